@@ -1,0 +1,1 @@
+//! The reference guessing game.

@@ -1,0 +1,134 @@
+//! What every back end takes and gives.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Files by their relative path, with `/` between folders.
+pub type Files = BTreeMap<String, File>;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    pub bytes: Arc<[u8]>,
+    pub executable: bool,
+}
+
+impl File {
+    pub fn plain(bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { bytes: bytes.into(), executable: false }
+    }
+}
+
+/// What one run may use, over all its processes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Time spent computing or asleep. Waiting for a busy processor does not count.
+    pub wall: Duration,
+    pub output_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { cpu: Duration::from_secs(3), wall: Duration::from_secs(15), output_bytes: 1 << 20 }
+    }
+}
+
+/// What all the runs on one host share.
+#[derive(Debug, Clone)]
+pub struct Setup {
+    /// Laid afresh in the work folder for each run.
+    pub files: Files,
+    /// Our own start-up code, laid in the support folder.
+    pub support: Files,
+    pub limits: Limits,
+}
+
+/// One run of a program.
+#[derive(Debug, Clone, Default)]
+pub struct Launch {
+    /// An absolute path, or one relative to `folder`.
+    pub program: PathBuf,
+    pub args: Vec<String>,
+    /// Added to a small fixed environment; nothing is inherited.
+    pub env: Vec<(String, String)>,
+    /// The current folder, relative to the work folder.
+    pub folder: String,
+    /// Laid over the host's files, for this run alone.
+    pub files: Files,
+    /// Laid in the support folder, for this run alone.
+    pub support: Files,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Input {
+    Line(String),
+    EndOfFile,
+}
+
+/// What happened between one input and the next.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Turn {
+    /// Stdout and stderr as one stream, without the echo of what was typed.
+    pub output: Vec<u8>,
+    /// `None` while the program waits for input.
+    pub ending: Option<Ending>,
+    /// False if the program ended and left the last input unread.
+    pub input_read: bool,
+    /// Time spent computing or asleep in this turn.
+    pub spent: Duration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Stopped(Limit),
+}
+
+/// The limit at which a program was stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Output,
+}
+
+/// Which files to bring back from the work folder.
+#[derive(Debug, Clone, Copy)]
+pub enum Collect<'a> {
+    /// Those of these that exist as plain files.
+    Named(&'a [String]),
+    Everything,
+}
+
+/// A failure of ours or of the machine, never of the program.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("could not {doing}: {source}")]
+    System { doing: String, source: std::io::Error },
+    #[error("the machine was too busy to give the program its time; grade it again when the load is lower")]
+    Starved,
+}
+
+/// A place where programs run, one at a time. Dropping it ends them and removes their files.
+pub trait Host: Send {
+    /// The work folder, as the program sees it.
+    fn work_folder(&self) -> &Path;
+    /// The support folder, as the program sees it.
+    fn support_folder(&self) -> &Path;
+    /// Ends any earlier run, lays fresh files and starts the program.
+    fn start(&mut self, launch: &Launch) -> Result<(), Error>;
+    /// Waits until the program wants input or has ended.
+    /// `patience` limits the time spent in this turn, on top of the limits on the run.
+    fn next_turn(&mut self, patience: Option<Duration>) -> Result<Turn, Error>;
+    /// Types one input. Call it only while the program waits.
+    fn send(&mut self, input: &Input) -> Result<(), Error>;
+    /// Ends every process of the run.
+    fn stop(&mut self) -> Result<(), Error>;
+    /// Ends the run and reads files that it left. Links are never followed.
+    fn collect(&mut self, which: Collect) -> Result<Files, Error>;
+    /// How turns are detected, for the record.
+    fn turn_detection(&self) -> &'static str;
+}
