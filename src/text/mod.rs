@@ -1,1 +1,5 @@
 //! Reading, matching and comparing text.
+
+mod decode;
+
+pub use decode::{Decoded, decode};
