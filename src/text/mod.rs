@@ -1,5 +1,26 @@
 //! Reading, matching and comparing text.
 
+mod compile;
 mod decode;
+mod diff;
+mod exact;
+mod forgiven;
+mod loose;
+mod number;
+mod output;
+mod pattern;
+mod screen;
+mod search;
+mod suggest;
+mod template;
+#[cfg(test)]
+mod tests;
+mod token;
 
 pub use decode::{Decoded, decode};
+pub use diff::{Segment, word_diff};
+pub use output::{Output, words};
+pub use pattern::{Match, Matching, Pattern};
+pub use screen::{printable, screen_text};
+pub use suggest::closest;
+pub use template::{CaptureKind, Piece, parse_template, split_typed};

@@ -1,0 +1,90 @@
+//! Exact matching: the moves from one character to the next.
+
+use super::CaptureKind;
+use super::compile::Want;
+use super::search::{Hit, Search, State, Step};
+use super::token::Kind;
+
+impl Search<'_> {
+    /// Whether a match may start or end at a byte without cutting a word or number in two.
+    pub fn is_exact_boundary(&self, byte: usize) -> bool {
+        let (before, after) = self.out.tokens.split_at(self.out.token_from(byte));
+        let cuts = before.last().is_some_and(|token| {
+            (token.span.end > byte && token.kind != Kind::Symbol)
+                || after.first().is_some_and(|next| next.continues)
+        });
+        self.out.text().is_char_boundary(byte) && !cuts
+    }
+
+    /// Adds the moves from a state, best first.
+    pub fn exact_steps(&self, state: State, steps: &mut Vec<Step>) {
+        let node = &self.wording.nodes[state.node];
+        let source = &self.wording.source[node.span.clone()];
+        let rest = &self.out.text()[state.at..];
+        let next_length = rest
+            .chars()
+            .next()
+            .filter(|&c| c != '\n')
+            .map(char::len_utf8);
+        let take = |end: usize| {
+            state.take(
+                end,
+                Hit {
+                    span: state.at..end,
+                    ..Hit::default()
+                },
+            )
+        };
+        match &node.want {
+            Want::Verbatim => {
+                if rest.starts_with(source) && !(self.rivals && source.trim().contains('\n')) {
+                    steps.push(take(state.at + source.len()));
+                }
+            }
+            Want::Capture {
+                name,
+                kind: CaptureKind::Text,
+            } => {
+                let line_end = self.out.line_around(state.at).end;
+                let shortest = if name.is_empty() {
+                    Some(0)
+                } else {
+                    next_length
+                };
+                let is_last = self.wording.ends_with_text_at(state.node);
+                steps.extend(shortest.map(|length| {
+                    let end = if is_last { line_end } else { state.at + length };
+                    state.take(
+                        end,
+                        Hit {
+                            span: state.at..line_end,
+                            ..Hit::default()
+                        },
+                    )
+                }));
+            }
+            Want::MoreText => {
+                let inside_number = self
+                    .out
+                    .tokens
+                    .get(self.out.token_from(state.at))
+                    .is_some_and(|next| next.continues && next.kind == Kind::Number);
+                if !inside_number {
+                    steps.push(state.pass(state.node + 1, state.at));
+                }
+                steps.extend(next_length.map(|length| state.pass(state.node, state.at + length)));
+            }
+            want => {
+                let by_spelling =
+                    matches!(want, Want::Number { .. }) && self.tolerance.is_none() && !self.rivals;
+                for (_, hit) in self.values(want, self.out.token_from(state.at)) {
+                    if hit.span.start == state.at
+                        && (!by_spelling || self.out.text()[hit.span.clone()] == *source)
+                    {
+                        steps.push(state.take(hit.span.end, hit));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Printed text, tokenized once so that many patterns can search it.
+
+use super::token::{Kind, Token, tokenize, units};
+use std::ops::Range;
+
+#[derive(Debug, Clone)]
+pub struct Output {
+    text: String,
+    pub(super) tokens: Vec<Token>,
+    pub(super) lines: Vec<Range<usize>>,
+}
+
+impl Output {
+    pub fn new(text: &str) -> Self {
+        let mut start = 0;
+        let lines = text.split('\n').map(|line| {
+            let span = start..start + line.len();
+            start = span.end + 1;
+            span
+        });
+        Self {
+            text: text.into(),
+            tokens: tokenize(text, ' '),
+            lines: lines.collect(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The lines that hold a word, number or symbol outside all of `spans`.
+    pub fn uncovered(&self, spans: &[Range<usize>]) -> Vec<String> {
+        let mut spans = spans.to_vec();
+        spans.sort_by_key(|span| span.start);
+        let mut spans = spans.into_iter().peekable();
+        let mut covered_to = 0;
+        let mut lines = Vec::new();
+        for token in &self.tokens {
+            while let Some(span) = spans.next_if(|span| span.start <= token.span.start) {
+                covered_to = covered_to.max(span.end);
+            }
+            if token.span.end > covered_to && lines.last() != Some(&token.line) {
+                lines.push(token.line);
+            }
+        }
+        lines
+            .into_iter()
+            .map(|line| self.text[self.lines[line].clone()].trim_end().into())
+            .collect()
+    }
+
+    /// The index of the first token that starts at or after a byte.
+    pub(super) fn token_from(&self, byte: usize) -> usize {
+        self.tokens.partition_point(|token| token.span.start < byte)
+    }
+
+    pub(super) fn line_around(&self, byte: usize) -> Range<usize> {
+        self.lines[self.lines.partition_point(|line| line.end < byte)].clone()
+    }
+}
+
+/// The normalised words and numbers of a text.
+pub fn words(s: &str) -> Vec<String> {
+    units(&tokenize(s, ' '))
+        .filter(|unit| unit.kind != Kind::Symbol)
+        .map(|unit| unit.key)
+        .collect()
+}

@@ -1,0 +1,307 @@
+//! An expected text, and the ways to look for it in a program's output.
+
+use super::compile::{Want, Wording};
+use super::forgiven::forgiven;
+use super::search::{Hit, Search};
+use super::token::{Kind, tokenize};
+use super::{CaptureKind, Output, Piece, number, words};
+use std::{cmp::Reverse, ops::Range, sync::Arc};
+
+/// The share of letter pairs that a line must have in common with a pattern to be shown beside it.
+const LEAST_LIKENESS: f64 = 0.35;
+const MOST_WRAPPED_LINES: usize = 4;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Matching {
+    pub exact: bool,
+    pub typos: bool,
+    pub tolerance: Option<f64>,
+    pub synonyms: Arc<Vec<(String, Vec<String>)>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Match {
+    /// Bytes of the output's text.
+    pub span: Range<usize>,
+    /// The named captures. Numbers have no grouping commas.
+    pub captures: Vec<(String, CaptureKind, String)>,
+    /// What differed but did not count, as short noun phrases.
+    pub forgiven: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Pattern {
+    /// The first is the pattern as written.
+    wordings: Vec<Wording>,
+    matching: Matching,
+    shown: String,
+}
+
+impl Pattern {
+    /// Each [`Piece::Value`] holds its computed text.
+    pub fn new(pieces: &[Piece], matching: &Matching) -> Self {
+        let wordings = if matching.exact {
+            vec![Wording::new(pieces, true)]
+        } else {
+            Wording::with_synonyms(pieces, &matching.synonyms)
+        };
+        let shown = pieces.iter().map(|piece| match piece {
+            Piece::Literal(text) | Piece::Value(text) => text.as_str(),
+            Piece::Capture { kind, .. } => kind.placeholder(),
+        });
+        Self {
+            wordings,
+            matching: matching.clone(),
+            shown: shown.collect(),
+        }
+    }
+
+    /// Whether any output at all would match.
+    pub fn is_vacuous(&self) -> bool {
+        self.wordings.iter().any(|wording| {
+            wording.nodes.iter().all(|node| match &node.want {
+                Want::Capture { name, kind } => name.is_empty() && *kind == CaptureKind::Text,
+                want => matches!(want, Want::MoreText),
+            })
+        })
+    }
+
+    /// The pattern as a student should read it.
+    pub fn shown(&self) -> String {
+        self.shown.clone()
+    }
+
+    /// The first match that starts at or after byte `from`.
+    pub fn find(&self, out: &Output, from: usize) -> Option<Match> {
+        self.best(
+            out,
+            from,
+            |search| search.matches().next(),
+            |span| span.start,
+        )
+    }
+
+    /// The last match that starts at or after byte `from`.
+    pub fn find_last(&self, out: &Output, from: usize) -> Option<Match> {
+        self.best(
+            out,
+            from,
+            |search| search.matches().last(),
+            |span| Reverse(span.end),
+        )
+    }
+
+    /// Matches, each on one line, that say the same as the pattern but with other numbers.
+    pub fn rivals(&self, out: &Output) -> Vec<Match> {
+        let mut rivals = Vec::new();
+        let mut real_typos = None;
+        for wording in &self.wordings {
+            if !wording
+                .nodes
+                .iter()
+                .any(|node| matches!(node.want, Want::Number { .. }))
+            {
+                continue;
+            }
+            let search = Search {
+                rivals: true,
+                ..self.search(wording, out, 0)
+            };
+            let has_words = tokenize(&wording.source, ' ')
+                .iter()
+                .any(|token| token.kind == Kind::Word);
+            for hits in search.matches() {
+                let differs =
+                    hits.iter()
+                        .any(|hit| match (&wording.nodes[hit.node].want, &hit.number) {
+                            (Want::Number { key, .. }, Some(printed)) => {
+                                !number::agree(key, printed, search.tolerance)
+                            }
+                            _ => false,
+                        });
+                let spelt_alike = misspelling(out, &hits).is_none_or(|typo| {
+                    real_typos
+                        .get_or_insert_with(|| self.real_typos(out))
+                        .contains(&typo)
+                });
+                if differs && spelt_alike && (has_words || fills_its_line(out, &hits)) {
+                    rivals.push(finish(&search, hits));
+                }
+            }
+        }
+        rivals.sort_by_key(|rival| rival.span.start);
+        rivals.dedup_by_key(|rival| rival.span.start);
+        rivals
+    }
+
+    /// The printed line, or the few wrapped lines, most like the pattern.
+    pub fn nearest(&self, out: &Output) -> Option<String> {
+        let wanted = outline(&self.shown_with_sample_numbers());
+        let lines: Vec<_> = out
+            .lines
+            .iter()
+            .map(|span| (span, outline(&out.text()[span.clone()])))
+            .filter(|(_, outline)| !outline.is_empty())
+            .collect();
+        let most_lines = MOST_WRAPPED_LINES.max(self.shown.lines().count());
+        let mut best: Option<(f64, Range<usize>)> = None;
+        for (index, (first, _)) in lines.iter().enumerate() {
+            let mut joined = String::new();
+            for (last, outline) in lines[index..].iter().take(most_lines) {
+                joined.push_str(outline);
+                let likeness = strsim::sorensen_dice(&wanted, &joined);
+                if likeness > best.as_ref().map_or(LEAST_LIKENESS, |(best, _)| *best) {
+                    best = Some((likeness, first.start..last.end));
+                }
+                if joined.len() >= wanted.len() {
+                    break;
+                }
+            }
+        }
+        best.map(|(_, span)| out.text()[span].to_owned())
+    }
+
+    fn shown_with_sample_numbers(&self) -> String {
+        self.shown
+            .replace(CaptureKind::Int.placeholder(), "0")
+            .replace(CaptureKind::Number.placeholder(), "0")
+            .replace(CaptureKind::Word.placeholder(), "")
+            .replace(CaptureKind::Text.placeholder(), "")
+    }
+
+    fn search<'a>(&self, wording: &'a Wording, out: &'a Output, from: usize) -> Search<'a> {
+        let Matching {
+            exact,
+            typos,
+            tolerance,
+            ..
+        } = self.matching;
+        Search {
+            wording,
+            out,
+            from,
+            exact,
+            typos,
+            tolerance,
+            rivals: false,
+        }
+    }
+
+    /// The match of lowest `rank` among the wordings. A typo is tried only when nothing matches without one.
+    fn best<Rank: Ord>(
+        &self,
+        out: &Output,
+        from: usize,
+        pick: impl Fn(&Search) -> Option<Vec<Hit>>,
+        rank: impl Fn(&Range<usize>) -> Rank,
+    ) -> Option<Match> {
+        if self.is_vacuous() {
+            return Some(Match {
+                span: from..from,
+                captures: Vec::new(),
+                forgiven: Vec::new(),
+            });
+        }
+        let attempt = |typos| {
+            let searches = self.wordings.iter().map(|wording| Search {
+                typos,
+                ..self.search(wording, out, from)
+            });
+            searches
+                .filter_map(|search| Some(finish(&search, pick(&search)?)))
+                .min_by_key(|found| rank(&found.span))
+        };
+        attempt(false).or_else(|| self.matching.typos.then(|| attempt(true))?)
+    }
+
+    /// How the real match is misspelt, if it is.
+    fn real_typos(&self, out: &Output) -> Vec<Vec<String>> {
+        let searches = || {
+            self.wordings
+                .iter()
+                .map(|wording| self.search(wording, out, 0))
+        };
+        if searches().any(|search| {
+            Search {
+                typos: false,
+                ..search
+            }
+            .matches()
+            .next()
+            .is_some()
+        }) {
+            return Vec::new();
+        }
+        searches()
+            .filter_map(|search| misspelling(out, &search.matches().next()?))
+            .collect()
+    }
+}
+
+fn misspelling(out: &Output, hits: &[Hit]) -> Option<Vec<String>> {
+    let typo = hits.iter().find_map(|hit| hit.typo.as_ref())?;
+    Some(words(&out.text()[typo.printed.clone()]))
+}
+
+/// Whether the hits account for every token of their line.
+fn fills_its_line(out: &Output, hits: &[Hit]) -> bool {
+    let Some(first) = hits.first() else {
+        return false;
+    };
+    let line = out.line_around(first.span.start);
+    out.tokens[out.token_from(line.start)..out.token_from(line.end)]
+        .iter()
+        .all(|token| hits.iter().any(|hit| hit.span.contains(&token.span.start)))
+}
+
+/// A text's tokens run together with every number alike, as a wrong number is the likeliest difference.
+fn outline(text: &str) -> String {
+    let tokens = tokenize(text, ' ');
+    let counted = tokens
+        .iter()
+        .filter(|token| token.kind != Kind::Number || !token.continues);
+    counted
+        .map(|token| {
+            if token.kind == Kind::Number {
+                "00"
+            } else {
+                &token.key
+            }
+        })
+        .collect()
+}
+
+fn finish(search: &Search, mut hits: Vec<Hit>) -> Match {
+    let mut captures = Vec::new();
+    for index in 0..hits.len() {
+        let next_start = hits
+            .get(index + 1)
+            .map_or(usize::MAX, |next| next.span.start);
+        let hit = &mut hits[index];
+        let Want::Capture { name, kind } = &search.wording.nodes[hit.node].want else {
+            continue;
+        };
+        if *kind == CaptureKind::Text {
+            hit.span.end = next_start.clamp(hit.span.start, hit.span.end);
+            if !search.exact {
+                hit.span = search.trim_text(hit.node, hit.span.clone());
+            }
+        }
+        if !name.is_empty() {
+            let value = hit
+                .number
+                .clone()
+                .unwrap_or_else(|| search.out.text()[hit.span.clone()].to_owned());
+            captures.push((name.clone(), *kind, value));
+        }
+    }
+    let span = hits
+        .first()
+        .zip(hits.last())
+        .map_or(0..0, |(first, last)| first.span.start..last.span.end);
+    Match {
+        span,
+        captures,
+        forgiven: forgiven(search, &hits),
+    }
+}

@@ -1,0 +1,113 @@
+//! What a terminal would show of a program's output, and text that is safe to show on one.
+
+use super::token::is_invisible;
+use encoding_rs::WINDOWS_1252;
+
+/// Keeps a flood of cursor moves from growing the text without bound.
+const WIDEST_MOVE: usize = 200;
+
+/// A program's output as plain lines. Text that was cleared from the screen is kept.
+pub fn screen_text(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+    }
+    let mut screen = Screen::default();
+    vte::Parser::new().advance(&mut screen, text.as_bytes());
+    screen.finished.extend(screen.line);
+    screen.finished
+}
+
+#[derive(Default)]
+struct Screen {
+    finished: String,
+    line: Vec<char>,
+    column: usize,
+}
+
+impl Screen {
+    fn end_line(&mut self) {
+        self.finished.extend(self.line.drain(..));
+        self.finished.push('\n');
+        self.column = 0;
+    }
+
+    fn start_fresh_line(&mut self) {
+        if !self.line.is_empty() {
+            self.end_line();
+        }
+        self.column = 0;
+    }
+
+    fn move_to(&mut self, column: usize) {
+        self.column = column.min(self.line.len().max(WIDEST_MOVE));
+    }
+
+    fn put(&mut self, c: char) {
+        if self.line.len() <= self.column {
+            self.line.resize(self.column + 1, ' ');
+        }
+        self.line[self.column] = c;
+        self.column += 1;
+    }
+}
+
+impl vte::Perform for Screen {
+    fn print(&mut self, c: char) {
+        if !c.is_control() {
+            self.put(c);
+        }
+    }
+
+    fn execute(&mut self, byte: u8) {
+        match byte {
+            b'\n' => self.end_line(),
+            b'\r' => self.column = 0,
+            b'\t' => self.put('\t'),
+            0x08 => self.column = self.column.saturating_sub(1),
+            0x0b | 0x0c => self.start_fresh_line(),
+            _ => {}
+        }
+    }
+
+    fn csi_dispatch(&mut self, params: &vte::Params, _: &[u8], _: bool, action: char) {
+        let first = params
+            .iter()
+            .flatten()
+            .next()
+            .map_or(0, |&n| usize::from(n));
+        match action {
+            'J' if first > 0 => self.start_fresh_line(),
+            'H' | 'f' | 'A' | 'B' | 'E' | 'F' | 'd' => self.start_fresh_line(),
+            'K' if first == 0 => self.line.truncate(self.column),
+            'K' if first == 2 => {
+                self.line.clear();
+                self.move_to(self.column);
+            }
+            'C' => self.move_to(self.column + first.max(1)),
+            'D' => self.column = self.column.saturating_sub(first.max(1)),
+            'G' => self.move_to(first.saturating_sub(1)),
+            _ => {}
+        }
+    }
+
+    fn esc_dispatch(&mut self, _: &[u8], _: bool, byte: u8) {
+        if byte == b'c' {
+            self.start_fresh_line();
+        }
+    }
+}
+
+/// One line that cannot move the cursor, reorder text or hide a character.
+pub fn printable(s: &str) -> String {
+    let mut shown = String::with_capacity(s.len());
+    for c in s.chars() {
+        if c.is_control() || is_invisible(c) || matches!(c, '\u{2028}' | '\u{2029}') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
