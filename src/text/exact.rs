@@ -75,12 +75,19 @@ impl Search<'_> {
                 steps.extend(next_length.map(|length| state.pass(state.node, state.at + length)));
             }
             want => {
+                let first = self.out.token_from(state.at);
+                if self
+                    .out
+                    .tokens
+                    .get(first)
+                    .is_none_or(|token| token.span.start != state.at)
+                {
+                    return;
+                }
                 let by_spelling =
                     matches!(want, Want::Number { .. }) && self.tolerance.is_none() && !self.rivals;
-                for (_, hit) in self.values(want, self.out.token_from(state.at)) {
-                    if hit.span.start == state.at
-                        && (!by_spelling || self.out.text()[hit.span.clone()] == *source)
-                    {
+                for (_, hit) in self.values(want, first) {
+                    if !by_spelling || self.out.text()[hit.span.clone()] == *source {
                         steps.push(state.take(hit.span.end, hit));
                     }
                 }
