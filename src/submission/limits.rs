@@ -1,0 +1,80 @@
+//! What a submission may hold: how much, and which names are clutter.
+
+use std::io::{self, Read};
+
+pub const MAX_BYTES: u64 = 32 << 20;
+pub const MAX_FILES: usize = 2_000;
+pub const MAX_PATH_DEPTH: usize = 20;
+pub const MAX_ZIP_DEPTH: usize = 3;
+/// The longest name that common file systems store.
+pub const MAX_NAME_BYTES: usize = 255;
+
+/// Marks the folder that holds it as a Python virtual environment.
+pub const ENVIRONMENT_MARKER: &str = "pyvenv.cfg";
+
+const JUNK: &[&str] = &[
+    ".git",
+    "__pycache__",
+    "__MACOSX",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    "node_modules",
+    ".idea",
+    ".vscode",
+    ".vs",
+    ".settings",
+    ".metadata",
+    ".ipynb_checkpoints",
+    ".mypy_cache",
+    ".pytest_cache",
+    ".ruff_cache",
+];
+
+pub fn is_junk(name: &str) -> bool {
+    name.starts_with("._") || JUNK.iter().any(|junk| junk.eq_ignore_ascii_case(name))
+}
+
+pub fn check_depth(path: &str) -> Result<(), String> {
+    if path.split('/').count() > MAX_PATH_DEPTH {
+        return Err(format!(
+            "{path:?} lies more than {MAX_PATH_DEPTH} folders deep; move it nearer the top"
+        ));
+    }
+    Ok(())
+}
+
+/// The room that is left.
+#[derive(Debug, Clone, Copy)]
+pub struct Budget {
+    pub bytes: u64,
+    pub files: usize,
+}
+
+impl Budget {
+    pub const SUBMISSION: Self = Self {
+        bytes: MAX_BYTES,
+        files: MAX_FILES,
+    };
+
+    /// Reads one file, counting the bytes that arrive and not a declared size. The inner error says which limit it broke.
+    pub fn read(&mut self, path: &str, source: impl Read) -> io::Result<Result<Vec<u8>, String>> {
+        const FIX: &str = "hand in only the program and the files it needs";
+        if self.files == 0 {
+            return Ok(Err(format!("there are more than {MAX_FILES} files; {FIX}")));
+        }
+        let (room, mut bytes) = (self.bytes, Vec::new());
+        let result = source.take(room + 1).read_to_end(&mut bytes);
+        self.files -= 1;
+        self.bytes = room.saturating_sub(bytes.len() as u64);
+        result?;
+        Ok(if bytes.len() as u64 > room {
+            Err(format!(
+                "{path:?} takes the files past {} MB; {FIX}",
+                MAX_BYTES >> 20
+            ))
+        } else {
+            Ok(bytes)
+        })
+    }
+}
