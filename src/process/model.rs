@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// Files by their relative path, with `/` between folders.
 pub type Files = BTreeMap<String, File>;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     pub bytes: Arc<[u8]>,
     pub executable: bool,
@@ -16,12 +18,15 @@ pub struct File {
 
 impl File {
     pub fn plain(bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { bytes: bytes.into(), executable: false }
+        Self {
+            bytes: bytes.into(),
+            executable: false,
+        }
     }
 }
 
 /// What one run may use, over all its processes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
     /// Time spent computing or asleep. Waiting for a busy processor does not count.
@@ -31,12 +36,16 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { cpu: Duration::from_secs(3), wall: Duration::from_secs(15), output_bytes: 1 << 20 }
+        Self {
+            cpu: Duration::from_secs(3),
+            wall: Duration::from_secs(15),
+            output_bytes: 1 << 20,
+        }
     }
 }
 
 /// What all the runs on one host share.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Setup {
     /// Laid afresh in the work folder for each run.
     pub files: Files,
@@ -46,7 +55,7 @@ pub struct Setup {
 }
 
 /// One run of a program.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Launch {
     /// An absolute path, or one relative to `folder`.
     pub program: PathBuf,
@@ -80,7 +89,7 @@ pub struct Turn {
     pub spent: Duration,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
@@ -88,7 +97,7 @@ pub enum Ending {
 }
 
 /// The limit at which a program was stopped.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
     Cpu,
     Wall,
@@ -107,8 +116,13 @@ pub enum Collect<'a> {
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("could not {doing}: {source}")]
-    System { doing: String, source: std::io::Error },
-    #[error("the machine was too busy to give the program its time; grade it again when the load is lower")]
+    System {
+        doing: String,
+        source: std::io::Error,
+    },
+    #[error(
+        "the machine was too busy to give the program its time; grade it again when the load is lower"
+    )]
     Starved,
 }
 
@@ -131,4 +145,18 @@ pub trait Host: Send {
     fn collect(&mut self, which: Collect) -> Result<Files, Error>;
     /// How turns are detected, for the record.
     fn turn_detection(&self) -> &'static str;
+}
+
+/// Names the step at which a system call failed.
+pub(super) trait Doing<T> {
+    fn doing(self, what: impl std::fmt::Display) -> Result<T, Error>;
+}
+
+impl<T, E: Into<std::io::Error>> Doing<T> for Result<T, E> {
+    fn doing(self, what: impl std::fmt::Display) -> Result<T, Error> {
+        self.map_err(|source| Error::System {
+            doing: what.to_string(),
+            source: source.into(),
+        })
+    }
 }

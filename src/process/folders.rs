@@ -1,0 +1,326 @@
+//! Lays, reads and wipes a host's folders. No program may be running, so paths cannot change under us.
+
+use std::fs::{self, Metadata, OpenOptions, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Component, Path, PathBuf};
+
+use super::{Collect, Doing, Error, File, Files};
+
+/// A named file is cut at this length.
+const NAMED_FILE_BYTES: u64 = 4 << 20;
+const ALL_FILES_BYTES: u64 = 64 << 20;
+const MOST_ENTRIES: usize = 10_000;
+/// Keeps paths far below the system's limit, even with the longest names.
+const DEEPEST_WIPE: usize = 8;
+
+#[derive(Debug)]
+pub struct Folders {
+    pub root: PathBuf,
+    pub work: PathBuf,
+    pub support: PathBuf,
+    pub home: PathBuf,
+    pub temp: PathBuf,
+}
+
+impl Folders {
+    pub fn under(root: PathBuf) -> Self {
+        let [work, support, home, temp] =
+            ["work", "support", "home", "tmp"].map(|name| root.join(name));
+        Self {
+            root,
+            work,
+            support,
+            home,
+            temp,
+        }
+    }
+
+    /// Leaves the four folders empty, whatever the last program did to them.
+    pub fn reset(&self) -> io::Result<()> {
+        if open_up_folder(&self.root)? {
+            empty(&self.root)?;
+        } else {
+            self.remove()?;
+            fs::DirBuilder::new().mode(0o700).create(&self.root)?;
+        }
+        [&self.work, &self.support, &self.home, &self.temp]
+            .into_iter()
+            .try_for_each(fs::create_dir)
+    }
+
+    pub fn remove(&self) -> io::Result<()> {
+        if open_up_folder(&self.root)? {
+            empty(&self.root)?;
+            fs::remove_dir(&self.root)
+        } else if look_at(&self.root)?.is_some() {
+            fs::remove_file(&self.root)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn collect(&self, which: Collect) -> Result<Files, Error> {
+        let read = || {
+            if !(open_up_folder(&self.root)? && open_up_folder(&self.work)?) {
+                return Ok(Files::new());
+            }
+            match which {
+                Collect::Named(names) => read_named(&self.work, names),
+                Collect::Everything => read_everything(&self.work),
+            }
+        };
+        read().doing("read the files that the program left")
+    }
+}
+
+/// Joins a relative path to a folder, unless it could lead out of it.
+pub fn inside(folder: &Path, relative: &str) -> io::Result<PathBuf> {
+    if Path::new(relative)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    {
+        Ok(folder.join(relative))
+    } else {
+        Err(io::Error::other(format!(
+            "{relative:?} must be a relative path without `..`"
+        )))
+    }
+}
+
+/// Writes `over`, and those of `base` that are not in its way.
+pub fn lay(folder: &Path, base: &Files, over: &Files) -> Result<(), Error> {
+    let clash = |a: &str, b: &str| Path::new(a).starts_with(b) || Path::new(b).starts_with(a);
+    let kept = base
+        .iter()
+        .filter(|(name, _)| !over.keys().any(|other| clash(name, other)));
+    kept.chain(over).try_for_each(|(name, file)| {
+        write(folder, name, file).doing(format_args!("write {name:?}"))
+    })
+}
+
+fn write(folder: &Path, name: &str, file: &File) -> io::Result<()> {
+    let path = inside(folder, name)?;
+    if let Some(parent) = path.parent().filter(|parent| *parent != folder) {
+        fs::create_dir_all(parent)?;
+    }
+    let mode = if file.executable { 0o755 } else { 0o644 };
+    OpenOptions::new()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .mode(mode)
+        .open(path)?
+        .write_all(&file.bytes)
+}
+
+fn look_at(path: &Path) -> io::Result<Option<Metadata>> {
+    match fs::symlink_metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+fn grant(path: &Path, metadata: &Metadata, rights: u32) -> io::Result<()> {
+    let mode = metadata.permissions().mode();
+    if mode & rights == rights {
+        Ok(())
+    } else {
+        fs::set_permissions(path, Permissions::from_mode(mode | rights))
+    }
+}
+
+/// Restores our rights to a folder. False for anything else, a link to a folder included.
+fn open_up_folder(path: &Path) -> io::Result<bool> {
+    match look_at(path)? {
+        Some(metadata) if metadata.is_dir() => grant(path, &metadata, 0o700).map(|()| true),
+        _ => Ok(false),
+    }
+}
+
+fn empty(top: &Path) -> io::Result<()> {
+    let mut too_deep = Vec::new();
+    empty_down_to(DEEPEST_WIPE, top, top, &mut too_deep)?;
+    while let Some(folder) = too_deep.pop() {
+        empty_down_to(DEEPEST_WIPE, &folder, top, &mut too_deep)?;
+        fs::remove_dir(folder)?;
+    }
+    Ok(())
+}
+
+/// Folders below `depth` are moved up into `top` and listed in `too_deep`.
+fn empty_down_to(
+    depth: usize,
+    folder: &Path,
+    top: &Path,
+    too_deep: &mut Vec<PathBuf>,
+) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = entry.path();
+        if folder == top && too_deep.contains(&path) {
+            continue;
+        }
+        if !(entry.file_type()?.is_dir() && open_up_folder(&path)?) {
+            fs::remove_file(path)?;
+        } else if depth == 0 {
+            let moved = tempfile::tempdir_in(top)?.keep();
+            fs::rename(path, &moved)?;
+            too_deep.push(moved);
+        } else {
+            empty_down_to(depth - 1, &path, top, too_deep)?;
+            fs::remove_dir(path)?;
+        }
+    }
+    Ok(())
+}
+
+fn read_plain(path: &Path, most_bytes: u64) -> io::Result<Option<File>> {
+    let Some(metadata) = look_at(path)?.filter(Metadata::is_file) else {
+        return Ok(None);
+    };
+    grant(path, &metadata, 0o400)?;
+    let mut bytes = Vec::new();
+    fs::File::open(path)?
+        .take(most_bytes)
+        .read_to_end(&mut bytes)?;
+    Ok(Some(File {
+        bytes: bytes.into(),
+        executable: metadata.permissions().mode() & 0o100 != 0,
+    }))
+}
+
+fn read_named(work: &Path, names: &[String]) -> io::Result<Files> {
+    let mut files = Files::new();
+    'names: for name in names {
+        inside(work, name)?;
+        let mut path = work.to_owned();
+        for part in Path::new(name).components() {
+            if !open_up_folder(&path)? {
+                continue 'names;
+            }
+            path.push(part);
+        }
+        files.extend(read_plain(&path, NAMED_FILE_BYTES)?.map(|file| (name.clone(), file)));
+    }
+    Ok(files)
+}
+
+/// Fails rather than cuts: half of a build's output would look like the program's own fault.
+fn read_everything(work: &Path) -> io::Result<Files> {
+    let too_much = || {
+        io::Error::other(format!(
+            "there are over {MOST_ENTRIES} files or {} MB",
+            ALL_FILES_BYTES >> 20
+        ))
+    };
+    let (mut files, mut room, mut entries) = (Files::new(), ALL_FILES_BYTES, 0);
+    let mut prefixes = vec![String::new()];
+    while let Some(prefix) = prefixes.pop() {
+        for entry in fs::read_dir(work.join(&prefix))? {
+            let entry = entry?;
+            entries += 1;
+            if entries > MOST_ENTRIES {
+                return Err(too_much());
+            }
+            let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            if open_up_folder(&work.join(&name))? {
+                prefixes.push(name + "/");
+            } else if let Some(file) = read_plain(&entry.path(), room + 1)? {
+                room = room
+                    .checked_sub(file.bytes.len() as u64)
+                    .ok_or_else(too_much)?;
+                files.insert(name, file);
+            }
+        }
+    }
+    Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::os::unix::fs::symlink;
+
+    fn fresh() -> (tempfile::TempDir, Folders) {
+        let outside = tempfile::tempdir().unwrap();
+        let folders = Folders::under(outside.path().join("host"));
+        folders.reset().unwrap();
+        (outside, folders)
+    }
+
+    fn files(entries: &[(&str, &str)]) -> Files {
+        entries
+            .iter()
+            .map(|(name, text)| (name.to_string(), File::plain(text.as_bytes())))
+            .collect()
+    }
+
+    #[test]
+    fn a_runs_own_files_replace_whatever_is_in_their_way() {
+        let (_outside, folders) = fresh();
+        let base = files(&[("a", "old"), ("b", "file"), ("c/d", "kept")]);
+        lay(
+            &folders.work,
+            &base,
+            &files(&[("a", "new"), ("b/e", "folder")]),
+        )
+        .unwrap();
+        let expected = files(&[("a", "new"), ("b/e", "folder"), ("c/d", "kept")]);
+        assert_eq!(folders.collect(Collect::Everything).unwrap(), expected);
+    }
+
+    #[test]
+    fn nothing_is_laid_outside() {
+        let (_outside, folders) = fresh();
+        assert!(lay(&folders.work, &files(&[("../x", "")]), &Files::new()).is_err());
+        assert!(!folders.root.join("x").exists());
+    }
+
+    #[test]
+    fn links_are_neither_read_nor_wiped_through() {
+        let (outside, folders) = fresh();
+        let secret = outside.path().join("secret");
+        fs::write(&secret, "x").unwrap();
+        symlink(&secret, folders.work.join("file")).unwrap();
+        symlink(outside.path(), folders.work.join("folder")).unwrap();
+        assert!(
+            folders
+                .collect(Collect::Named(&["file".into(), "folder/secret".into()]))
+                .unwrap()
+                .is_empty()
+        );
+        assert!(folders.collect(Collect::Everything).unwrap().is_empty());
+        folders.remove().unwrap();
+        assert!(secret.exists() && !folders.root.exists());
+    }
+
+    #[test]
+    fn locked_folders_deeper_than_any_path_are_wiped() {
+        let (_outside, folders) = fresh();
+        let (chain, next) = (folders.work.join("chain"), folders.work.join("next"));
+        fs::create_dir(&chain).unwrap();
+        for _ in 0..60 {
+            let inner = next.join("n".repeat(200));
+            fs::create_dir(&next).unwrap();
+            fs::rename(&chain, &inner).unwrap();
+            fs::set_permissions(inner, Permissions::from_mode(0o000)).unwrap();
+            fs::rename(&next, &chain).unwrap();
+        }
+        folders.reset().unwrap();
+        assert_eq!(fs::read_dir(&folders.work).unwrap().count(), 0);
+        assert_eq!(fs::read_dir(&folders.root).unwrap().count(), 4);
+    }
+
+    #[test]
+    fn a_huge_file_is_cut_when_named_and_refused_otherwise() {
+        let (_outside, folders) = fresh();
+        fs::File::create(folders.work.join("big"))
+            .unwrap()
+            .set_len(ALL_FILES_BYTES + 1)
+            .unwrap();
+        let named = folders.collect(Collect::Named(&["big".into()])).unwrap();
+        assert_eq!(named["big"].bytes.len() as u64, NAMED_FILE_BYTES);
+        assert!(folders.collect(Collect::Everything).is_err());
+    }
+}

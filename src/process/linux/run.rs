@@ -1,0 +1,208 @@
+//! One run of a program: waits for each of its turns, within the limits.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
+
+use super::link::Link;
+use super::protocol::Request;
+use super::syscall::Waiting;
+use super::terminal::Terminal;
+use super::tree::Tree;
+use crate::process::meter::{Activity, Meter, TICK};
+use crate::process::{Doing, Ending, Error, Input, Limit, Limits, Turn};
+
+/// Output wakes us at once and nearly always comes before a read, so these pauses only bound a silent turn's delay.
+const PAUSE_AT_START: Duration = Duration::from_millis(2);
+const PAUSE_AFTER_INPUT: Duration = Duration::from_micros(400);
+const PAUSE_AFTER_OUTPUT: Duration = Duration::from_micros(50);
+
+/// How long a program that waits for input or a timer must stay silent: longer than a usual dramatic pause.
+const FIRST_QUIET: Duration = Duration::from_millis(1200);
+/// Once that has passed in silence, the timer is taken to be a standing one.
+const LATER_QUIET: Duration = Duration::from_millis(100);
+
+const WATCH: &str = "watch the program";
+
+pub struct Run {
+    terminal: Terminal,
+    tree: Tree,
+    meter: Meter,
+    output: Vec<u8>,
+    output_room: u64,
+    overflowed: bool,
+    pause: Duration,
+    quiet_needed: Duration,
+    /// Carried from turn to turn, so that many short turns are metered like one long one.
+    until_sample: Duration,
+    ending: Option<Ending>,
+    probed: bool,
+}
+
+impl Run {
+    pub fn new(terminal: Terminal, tree: Tree, limits: Limits) -> Self {
+        Self {
+            terminal,
+            tree,
+            meter: Meter::new(limits),
+            output: Vec::new(),
+            output_room: limits.output_bytes,
+            overflowed: false,
+            pause: PAUSE_AT_START,
+            quiet_needed: FIRST_QUIET,
+            until_sample: TICK,
+            ending: None,
+            probed: false,
+        }
+    }
+
+    /// Whether any turn was found by probing the terminal.
+    pub fn probed(&self) -> bool {
+        self.probed
+    }
+
+    pub fn send(&mut self, input: &Input) -> Result<(), Error> {
+        self.pause = PAUSE_AFTER_INPUT;
+        self.terminal.type_in(input).doing("type to the program")
+    }
+
+    pub fn next_turn(&mut self, link: &Link, patience: Option<Duration>) -> Result<Turn, Error> {
+        self.meter.begin_turn();
+        let mut sampled = Instant::now();
+        if self.ending.is_none() {
+            self.ending = self.wait(link, patience, &mut sampled)?;
+        }
+        let unsampled = sampled.elapsed();
+        self.until_sample = self.until_sample.saturating_sub(unsampled);
+        if self.ending.is_some() {
+            if matches!(self.ending, Some(Ending::Stopped(_))) {
+                link.ask(&Request::Stop, None)?;
+            }
+            self.drain().doing(WATCH)?;
+        }
+        if self.overflowed {
+            self.ending = Some(Ending::Stopped(Limit::Output));
+        }
+        let mut output = std::mem::take(&mut self.output);
+        self.terminal.strip_own_echo(&mut output);
+        let input_read = self.terminal.input_was_read().doing(WATCH)?;
+        Ok(Turn {
+            output,
+            ending: self.ending,
+            input_read,
+            spent: self.meter.spent(unsampled),
+        })
+    }
+
+    /// `None` when the program wants input.
+    fn wait(
+        &mut self,
+        link: &Link,
+        patience: Option<Duration>,
+        sampled: &mut Instant,
+    ) -> Result<Option<Ending>, Error> {
+        loop {
+            let timeout = self
+                .pause
+                .min(self.until_sample.saturating_sub(sampled.elapsed()));
+            let [printed, ended] = self.sleep(link, timeout).doing(WATCH)?;
+            if ended {
+                return link.ending().map(Some);
+            }
+            self.pause = (self.pause * 3 / 2).min(TICK);
+            if printed {
+                self.read().doing(WATCH)?;
+            }
+            // After a whole line more output is likely, so looking can wait for the next pause.
+            let worth_a_look = !(printed && self.output.ends_with(b"\n"));
+            let waiting = if worth_a_look {
+                self.look().doing(WATCH)?
+            } else {
+                Waiting::No
+            };
+            if self.overflowed {
+                return Ok(Some(Ending::Stopped(Limit::Output)));
+            }
+            if waiting == Waiting::Perhaps && self.meter.quiet() >= self.quiet_needed {
+                self.quiet_needed = LATER_QUIET;
+                self.meter.forgive_quiet();
+                return Ok(None);
+            }
+            let gap = sampled.elapsed();
+            if gap >= self.until_sample {
+                (*sampled, self.until_sample) = (*sampled + gap, TICK);
+                self.sample(gap, waiting).doing(WATCH)?;
+                if let Some(limit) = self.meter.limit_reached(patience)? {
+                    return Ok(Some(Ending::Stopped(limit)));
+                }
+            }
+            if waiting == Waiting::Yes {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Returns whether there is output, and whether the program has ended.
+    fn sleep(&self, link: &Link, timeout: Duration) -> io::Result<[bool; 2]> {
+        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+        let mut fds = [self.terminal.output_fd(), link.fd()]
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
+        Ok(fds.map(|fd| !fd.revents().is_empty()))
+    }
+
+    /// The order makes it exact: the input is gone, then the program waits, then its output is complete.
+    fn look(&mut self) -> io::Result<Waiting> {
+        if !self.terminal.feed()? {
+            return Ok(Waiting::No);
+        }
+        let sighting = self.tree.look(&self.terminal)?;
+        if sighting.waiting == Waiting::No || !self.terminal.has_leader() {
+            return Ok(Waiting::No);
+        }
+        self.probed |= sighting.probed;
+        self.drain()?;
+        Ok(sighting.waiting)
+    }
+
+    fn sample(&mut self, gap: Duration, waiting: Waiting) -> io::Result<()> {
+        let usage = self.tree.usage()?;
+        let activity = match waiting {
+            _ if usage.runnable => Activity::Runnable,
+            Waiting::Perhaps | Waiting::Yes => Activity::PerhapsWaiting,
+            // It may have begun to wait since we looked, perhaps after a long queue for a processor.
+            Waiting::No if self.is_reading()? => Activity::PerhapsWaiting,
+            Waiting::No => Activity::Asleep,
+        };
+        self.meter.sample(gap, usage.cpu, activity);
+        Ok(())
+    }
+
+    fn is_reading(&mut self) -> io::Result<bool> {
+        Ok(self.tree.look(&self.terminal)?.waiting != Waiting::No)
+    }
+
+    fn drain(&mut self) -> io::Result<()> {
+        while self.read()? {}
+        Ok(())
+    }
+
+    /// Returns whether there may be more to read.
+    fn read(&mut self) -> io::Result<bool> {
+        if self.overflowed {
+            return Ok(false);
+        }
+        let length = self.terminal.read(&mut self.output)? as u64;
+        if length > 0 {
+            self.pause = PAUSE_AFTER_OUTPUT;
+            self.meter.charge_quiet();
+        }
+        let excess = length.saturating_sub(self.output_room);
+        self.output.truncate(self.output.len() - excess as usize);
+        self.output_room -= length - excess;
+        self.overflowed = excess > 0;
+        Ok(length > 0)
+    }
+}

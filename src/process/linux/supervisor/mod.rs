@@ -1,0 +1,211 @@
+//! The single-threaded helper that owns a host's folders and processes, and clears both away when the grader goes.
+
+mod signals;
+mod spawn;
+
+use std::fs;
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::process::ExitCode;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
+
+use super::procfs;
+use super::protocol::{self, Opening, Reply, Request};
+use crate::process::folders::{self, Folders};
+use crate::process::{Collect, Doing, Ending, Error, Launch, Limit, Setup};
+
+/// The hidden first argument that makes our executable a supervisor. Its socket is its standard input.
+pub const ARGUMENT: &str = "__supervise";
+
+pub fn serve() -> ExitCode {
+    if serve_until_closed().is_ok() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
+}
+
+fn serve_until_closed() -> io::Result<()> {
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let (opening, _) = protocol::receive(&socket)?;
+    match Supervisor::new(opening, &socket) {
+        Ok(mut supervisor) => supervisor.serve(&socket),
+        Err(error) => protocol::send(&socket, &Reply::from(error), None),
+    }
+}
+
+struct Supervisor {
+    setup: Setup,
+    folders: Folders,
+    child_signals: OwnedFd,
+    program: Option<Pid>,
+}
+
+impl Supervisor {
+    fn new(Opening { setup, temp_folder }: Opening, socket: &UnixStream) -> Result<Self, Error> {
+        let child_signals = detach(socket).doing("set up the process that supervises programs")?;
+        let folders = make_root(&temp_folder).doing(format_args!(
+            "make a folder in {} (set TMPDIR to use another place)",
+            temp_folder.display()
+        ))?;
+        Ok(Self {
+            setup,
+            folders,
+            child_signals,
+            program: None,
+        })
+    }
+
+    fn serve(&mut self, socket: &UnixStream) -> io::Result<()> {
+        protocol::send(
+            socket,
+            &Reply::Ready {
+                root: self.folders.root.clone(),
+            },
+            None,
+        )?;
+        loop {
+            let mut fds = [
+                PollFd::new(socket, PollFlags::IN),
+                PollFd::new(&self.child_signals, PollFlags::IN),
+            ];
+            retry_on_intr(|| poll(&mut fds, None))?;
+            let [asked, signalled] = fds.map(|fd| !fd.revents().is_empty());
+            if signalled && let Some(ending) = self.reap()? {
+                protocol::send(socket, &Reply::Ended(ending), None)?;
+            }
+            if asked {
+                let (request, terminal) = match protocol::receive(socket) {
+                    Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
+                    other => other?,
+                };
+                protocol::send(
+                    socket,
+                    &self.answer(request, terminal).unwrap_or_else(Reply::from),
+                    None,
+                )?;
+            }
+        }
+    }
+
+    fn answer(&mut self, request: Request, terminal: Option<OwnedFd>) -> Result<Reply, Error> {
+        self.end_run().doing("stop the program")?;
+        match request {
+            Request::Start(launch) => {
+                let terminal = terminal
+                    .ok_or(Errno::MFILE)
+                    .doing("hand over the terminal")?;
+                self.start(&launch, terminal).map(|()| Reply::Done)
+            }
+            Request::Stop => Ok(Reply::Done),
+            Request::CollectNamed(names) => self
+                .folders
+                .collect(Collect::Named(&names))
+                .map(Reply::Files),
+            Request::CollectEverything => {
+                self.folders.collect(Collect::Everything).map(Reply::Files)
+            }
+        }
+    }
+
+    fn start(&mut self, launch: &Launch, terminal: OwnedFd) -> Result<(), Error> {
+        self.folders.reset().doing("clear the program's folder")?;
+        folders::lay(&self.folders.work, &self.setup.files, &launch.files)?;
+        folders::lay(&self.folders.support, &self.setup.support, &launch.support)?;
+        let started = spawn::on_terminal(launch, &self.folders, self.setup.limits, terminal);
+        self.program = Some(started.doing(format_args!("start {}", launch.program.display()))?);
+        Ok(())
+    }
+
+    /// Reaps whatever has exited, and ends the run if the program itself has.
+    fn reap(&mut self) -> io::Result<Option<Ending>> {
+        signals::clear(&self.child_signals);
+        while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
+            if Some(pid) == self.program {
+                self.end_run()?;
+                return Ok(Some(ending(status)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// As a subreaper, we have descendants for exactly as long as we have children.
+    fn end_run(&mut self) -> io::Result<()> {
+        self.program = None;
+        loop {
+            match process::wait(WaitOptions::NOHANG) {
+                Ok(Some(_)) => {}
+                Ok(None) if kill_descendants()? => drop(process::wait(WaitOptions::empty())),
+                Ok(None) => std::thread::yield_now(),
+                Err(Errno::CHILD) => return Ok(()),
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        // The grader has gone, so there is nobody to tell of a failure.
+        let _ = self.end_run();
+        let _ = self.folders.remove();
+    }
+}
+
+/// Cuts every tie to the grader but the socket. Returns a descriptor that is readable when a child has exited.
+fn detach(socket: &UnixStream) -> io::Result<OwnedFd> {
+    process::setsid()?;
+    process::set_child_subreaper(Some(process::getpid()))?;
+    process::umask(0o022.into());
+    for fd in procfs::numbered_entries("/proc/self/fd")? {
+        if fd > 2 && fd != socket.as_raw_fd() {
+            // SAFETY: nothing in this process owns these: they were inherited, or are the listing's, already closed.
+            unsafe { libc::close(fd) };
+        }
+    }
+    signals::block_all_and_watch_children()
+}
+
+fn make_root(temp_folder: &Path) -> io::Result<Folders> {
+    let private = fs::Permissions::from_mode(0o700);
+    let root = tempfile::Builder::new()
+        .prefix("gradeline-")
+        .permissions(private)
+        .tempdir_in(temp_folder.canonicalize()?)?;
+    Ok(Folders::under(root.keep()))
+}
+
+/// Kills parents before listing their children, so that they can neither add to the list nor free a pid on it.
+/// Returns whether there was any to kill.
+fn kill_descendants() -> io::Result<bool> {
+    let mut doomed = procfs::children_of(process::getpid().as_raw_pid())?;
+    let found = !doomed.is_empty();
+    while let Some(id) = doomed.pop() {
+        let Some(pid) = Pid::from_raw(id) else {
+            continue;
+        };
+        // A group dies at once, however fast it forks. The program has its own session, so no stranger is in it.
+        if let Ok(group) = process::getpgid(Some(pid)) {
+            let _ = process::kill_process_group(group, Signal::KILL);
+        }
+        if process::kill_process(pid, Signal::KILL) == Err(Errno::PERM) {
+            return Err(Errno::PERM.into());
+        }
+        doomed.extend(procfs::children_of(id)?);
+    }
+    Ok(found)
+}
+
+fn ending(status: WaitStatus) -> Ending {
+    match status.terminating_signal() {
+        Some(libc::SIGXCPU) => Ending::Stopped(Limit::Cpu),
+        Some(signal) => Ending::Signalled(signal),
+        None => Ending::Exited(status.exit_status().unwrap_or_default()),
+    }
+}

@@ -1,0 +1,64 @@
+//! Starts a program in a session of its own, with the same surroundings on every machine.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+use super::signals;
+use crate::process::folders::{self, Folders};
+use crate::process::{Launch, Limits};
+
+pub fn on_terminal(
+    launch: &Launch,
+    folders: &Folders,
+    limits: Limits,
+    terminal: OwnedFd,
+) -> io::Result<Pid> {
+    let folder = folders::inside(&folders.work, &launch.folder)?;
+    std::fs::create_dir_all(&folder)?;
+    let mut command = Command::new(folder.join(&launch.program));
+    command
+        .args(&launch.args)
+        .current_dir(folder)
+        .env_clear()
+        .envs([
+            ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+            ("TERM", "dumb"),
+            ("LANG", "C.UTF-8"),
+            ("USER", "student"),
+        ])
+        .envs([("HOME", &folders.home), ("TMPDIR", &folders.temp)])
+        .envs(launch.env.iter().cloned())
+        .stdin(terminal.try_clone()?)
+        .stdout(terminal.try_clone()?)
+        .stderr(terminal);
+    // SAFETY: the supervisor has one thread, so its forked copy holds no lock; the closure only makes system calls.
+    unsafe { command.pre_exec(move || prepare_child(limits)) };
+    Ok(Pid::from_child(&command.spawn()?))
+}
+
+fn prepare_child(limits: Limits) -> io::Result<()> {
+    process::setsid()?;
+    process::ioctl_tiocsctty(rustix::stdio::stdin())?;
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    lower(Resource::Core, 0, 0)?;
+    // Only a backstop for when the grader is not looking: the meter stops a program first.
+    let seconds = limits.cpu.as_secs().saturating_add(2);
+    lower(Resource::Cpu, seconds, seconds.saturating_add(1))?;
+    signals::unblock_all();
+    Ok(())
+}
+
+fn lower(resource: Resource, soft: u64, hard: u64) -> io::Result<()> {
+    let ceiling = process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
+    Ok(process::setrlimit(
+        resource,
+        Rlimit {
+            current: Some(soft.min(ceiling)),
+            maximum: Some(hard.min(ceiling)),
+        },
+    )?)
+}
