@@ -37,27 +37,22 @@ impl Folders {
     }
 
     /// Leaves the four folders empty, whatever the last program did to them.
+    /// They are kept rather than made anew, as removing a folder takes milliseconds on some disks.
     pub fn reset(&self) -> io::Result<()> {
-        if open_up_folder(&self.root)? {
-            empty(&self.root)?;
-        } else {
-            self.remove()?;
-            fs::DirBuilder::new().mode(0o700).create(&self.root)?;
+        let kept = [&self.work, &self.support, &self.home, &self.temp];
+        ensure_folder(&self.root)?;
+        for entry in fs::read_dir(&self.root)? {
+            let path = entry?.path();
+            if !kept.contains(&&path) {
+                remove(&path)?;
+            }
         }
-        [&self.work, &self.support, &self.home, &self.temp]
-            .into_iter()
-            .try_for_each(fs::create_dir)
+        kept.into_iter()
+            .try_for_each(|folder| ensure_folder(folder).and_then(|()| empty(folder)))
     }
 
     pub fn remove(&self) -> io::Result<()> {
-        if open_up_folder(&self.root)? {
-            empty(&self.root)?;
-            fs::remove_dir(&self.root)
-        } else if look_at(&self.root)?.is_some() {
-            fs::remove_file(&self.root)
-        } else {
-            Ok(())
-        }
+        remove(&self.root)
     }
 
     pub fn collect(&self, which: Collect) -> Result<Files, Error> {
@@ -135,6 +130,25 @@ fn open_up_folder(path: &Path) -> io::Result<bool> {
     match look_at(path)? {
         Some(metadata) if metadata.is_dir() => grant(path, &metadata, 0o700).map(|()| true),
         _ => Ok(false),
+    }
+}
+
+fn ensure_folder(path: &Path) -> io::Result<()> {
+    if open_up_folder(path)? {
+        return Ok(());
+    }
+    remove(path)?;
+    fs::DirBuilder::new().mode(0o700).create(path)
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    if open_up_folder(path)? {
+        empty(path)?;
+        fs::remove_dir(path)
+    } else if look_at(path)?.is_some() {
+        fs::remove_file(path)
+    } else {
+        Ok(())
     }
 }
 

@@ -155,7 +155,11 @@ impl Run {
 
     /// The order makes it exact: the input is gone, then the program waits, then its output is complete.
     fn look(&mut self) -> io::Result<Waiting> {
-        if !self.terminal.feed()? {
+        if self.terminal.holds_input()? {
+            return Ok(Waiting::No);
+        }
+        if self.terminal.feed()? {
+            self.pause = PAUSE_AFTER_OUTPUT;
             return Ok(Waiting::No);
         }
         let sighting = self.tree.look(&self.terminal)?;

@@ -114,17 +114,14 @@ impl Terminal {
         self.master.write_all(&piece).map(|()| true)
     }
 
-    /// Whether the program has taken all of the input. Types more of a long line when there is room.
+    /// Call it when the terminal holds no input. Types more of a long line, and returns whether there was more.
     pub fn feed(&mut self) -> io::Result<bool> {
-        if self.holds_input()? {
-            return Ok(false);
-        }
         self.offered = None;
-        Ok(!self.type_next_piece()?)
+        self.type_next_piece()
     }
 
     /// Unlike asking for a byte count, polling waits until the kernel has delivered what we typed.
-    fn holds_input(&self) -> io::Result<bool> {
+    pub fn holds_input(&self) -> io::Result<bool> {
         let mut fds = [PollFd::new(&self.slave, PollFlags::IN)];
         retry_on_intr(|| poll(&mut fds, Some(&Timespec::default())))?;
         Ok(fds[0].revents().contains(PollFlags::IN))
@@ -228,7 +225,7 @@ mod tests {
         let (mut programs_end, mut read) = (File::from(programs_end), Vec::new());
         terminal.type_in(&Input::Line(line.into())).unwrap();
         assert!(!terminal.input_was_read().unwrap());
-        while !terminal.feed().unwrap() {
+        while terminal.holds_input().unwrap() || terminal.feed().unwrap() {
             let mut buffer = [0; 512];
             let length = programs_end.read(&mut buffer).unwrap();
             assert_ne!(length, 0, "a line must not read as the end of the file");
