@@ -3,13 +3,16 @@
 //! The library exposes the reference [`game`] and the command line's entry point, [`run`].
 //! The grader's API is the result JSON that the command line prints.
 
+mod checks;
+mod cli;
 pub mod game;
+mod grading;
+mod language;
+mod outcome;
 mod process;
+mod report;
+mod spec;
 mod submission;
 mod text;
 
-/// Runs the command line. Call it from `main`: gradeline starts its own executable again as a helper.
-pub fn run(args: impl IntoIterator<Item = std::ffi::OsString>) -> std::process::ExitCode {
-    let args: Vec<_> = args.into_iter().collect();
-    process::serve_if_helper(&args).unwrap_or(std::process::ExitCode::SUCCESS)
-}
+pub use cli::run;

@@ -21,27 +21,15 @@ pub enum PlayOutcome {
 /// Plays one game. Every line of `input` is an attempt, whatever it holds.
 ///
 /// Fails if reading or writing does, or with [`io::ErrorKind::InvalidInput`] if the rules forbid `secret`.
-pub fn play(
-    rules: &Rules,
-    secret: &str,
-    mut input: impl BufRead,
-    mut output: impl Write,
-) -> io::Result<PlayOutcome> {
-    rules
-        .check_secret(secret)
-        .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
+pub fn play(rules: &Rules, secret: &str, mut input: impl BufRead, mut output: impl Write) -> io::Result<PlayOutcome> {
+    rules.check_secret(secret).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
     introduce(rules, &mut output)?;
     let outcome = take_attempts(rules, secret, &mut input, &mut output)?;
     match outcome {
-        PlayOutcome::Won { attempts } => writeln!(
-            output,
-            "Congratulations! You deduced the secret number in {attempts} attempts."
-        )?,
-        PlayOutcome::Lost => writeln!(
-            output,
-            "You only get {} attempts, try again.",
-            rules.attempts()
-        )?,
+        PlayOutcome::Won { attempts } => {
+            writeln!(output, "Congratulations! You deduced the secret number in {attempts} attempts.")?
+        }
+        PlayOutcome::Lost => writeln!(output, "You only get {} attempts, try again.", rules.attempts())?,
         PlayOutcome::Abandoned => writeln!(output)?,
     }
     output.flush()?;
@@ -58,21 +46,14 @@ fn introduce(rules: &Rules, output: &mut impl Write) -> io::Result<()> {
              and 67891. Invalid secret numbers include 123456, 11234, and 1234."
         )?;
     } else {
-        let repeats = if rules.repeats() {
-            "digits may repeat"
-        } else {
-            "all digits are unique"
-        };
+        let repeats = if rules.repeats() { "digits may repeat" } else { "all digits are unique" };
         writeln!(
             output,
             "I have a randomly generated number that is {length} digits long where\n\
              {repeats}. The possible digits are {symbols}."
         )?;
     }
-    writeln!(
-        output,
-        "Use deductive reasoning to determine this random secret number."
-    )?;
+    writeln!(output, "Use deductive reasoning to determine this random secret number.")?;
     writeln!(output, "You have a maximum of {} tries.", rules.attempts())
 }
 
@@ -90,9 +71,7 @@ fn take_attempts(
             return Ok(PlayOutcome::Abandoned);
         }
         let line = String::from_utf8_lossy(&line);
-        let guess = line
-            .trim_start_matches('\u{feff}')
-            .trim_end_matches(['\r', '\n']);
+        let guess = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
         if guess.chars().count() != rules.length() {
             writeln!(output, "Need {} digit inputs only", rules.length())?;
             continue;
@@ -113,12 +92,7 @@ mod tests {
 
     fn played(input: &[u8]) -> (PlayOutcome, String) {
         let mut output = Vec::new();
-        let outcome = play(
-            &Rules::named("mindnumber").unwrap(),
-            "01234",
-            input,
-            &mut output,
-        );
+        let outcome = play(&Rules::named("mindnumber").unwrap(), "01234", input, &mut output);
         (outcome.unwrap(), String::from_utf8(output).unwrap())
     }
 
@@ -127,12 +101,7 @@ mod tests {
         let (outcome, screen) = played(b"123456\r\n00000\r\n09999\n01234");
         assert_eq!(outcome, PlayOutcome::Won { attempts: 4 });
         assert!(screen.contains("Attempt 1: Need 5 digit inputs only\n"));
-        assert_eq!(
-            screen
-                .matches("Digits found: 1\nCorrect position: 1\n")
-                .count(),
-            2
-        );
+        assert_eq!(screen.matches("Digits found: 1\nCorrect position: 1\n").count(), 2);
         assert!(screen.ends_with("secret number in 4 attempts.\n"));
     }
 
@@ -140,11 +109,7 @@ mod tests {
     fn the_last_attempt_can_win_and_none_follows_it() {
         let after = |blanks| played(format!("{}01234\n", "\n".repeat(blanks)).as_bytes());
         assert_eq!(after(31).0, PlayOutcome::Won { attempts: 32 });
-        assert!(
-            after(32)
-                .1
-                .ends_with("You only get 32 attempts, try again.\n")
-        );
+        assert!(after(32).1.ends_with("You only get 32 attempts, try again.\n"));
     }
 
     #[test]

@@ -25,15 +25,8 @@ pub struct Folders {
 
 impl Folders {
     pub fn under(root: PathBuf) -> Self {
-        let [work, support, home, temp] =
-            ["work", "support", "home", "tmp"].map(|name| root.join(name));
-        Self {
-            root,
-            work,
-            support,
-            home,
-            temp,
-        }
+        let [work, support, home, temp] = ["work", "support", "home", "tmp"].map(|name| root.join(name));
+        Self { root, work, support, home, temp }
     }
 
     /// Leaves the four folders empty, whatever the last program did to them.
@@ -47,8 +40,7 @@ impl Folders {
                 remove(&path)?;
             }
         }
-        kept.into_iter()
-            .try_for_each(|folder| ensure_folder(folder).and_then(|()| empty(folder)))
+        kept.into_iter().try_for_each(|folder| ensure_folder(folder).and_then(|()| empty(folder)))
     }
 
     pub fn remove(&self) -> io::Result<()> {
@@ -71,27 +63,18 @@ impl Folders {
 
 /// Joins a relative path to a folder, unless it could lead out of it.
 pub fn inside(folder: &Path, relative: &str) -> io::Result<PathBuf> {
-    if Path::new(relative)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-    {
+    if Path::new(relative).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         Ok(folder.join(relative))
     } else {
-        Err(io::Error::other(format!(
-            "{relative:?} must be a relative path without `..`"
-        )))
+        Err(io::Error::other(format!("{relative:?} must be a relative path without `..`")))
     }
 }
 
 /// Writes `over`, and those of `base` that are not in its way.
 pub fn lay(folder: &Path, base: &Files, over: &Files) -> Result<(), Error> {
     let clash = |a: &str, b: &str| Path::new(a).starts_with(b) || Path::new(b).starts_with(a);
-    let kept = base
-        .iter()
-        .filter(|(name, _)| !over.keys().any(|other| clash(name, other)));
-    kept.chain(over).try_for_each(|(name, file)| {
-        write(folder, name, file).doing(format_args!("write {name:?}"))
-    })
+    let kept = base.iter().filter(|(name, _)| !over.keys().any(|other| clash(name, other)));
+    kept.chain(over).try_for_each(|(name, file)| write(folder, name, file).doing(format_args!("write {name:?}")))
 }
 
 fn write(folder: &Path, name: &str, file: &File) -> io::Result<()> {
@@ -100,13 +83,7 @@ fn write(folder: &Path, name: &str, file: &File) -> io::Result<()> {
         fs::create_dir_all(parent)?;
     }
     let mode = if file.executable { 0o755 } else { 0o644 };
-    OpenOptions::new()
-        .write(true)
-        .create(true)
-        .truncate(true)
-        .mode(mode)
-        .open(path)?
-        .write_all(&file.bytes)
+    OpenOptions::new().write(true).create(true).truncate(true).mode(mode).open(path)?.write_all(&file.bytes)
 }
 
 fn look_at(path: &Path) -> io::Result<Option<Metadata>> {
@@ -118,11 +95,7 @@ fn look_at(path: &Path) -> io::Result<Option<Metadata>> {
 
 fn grant(path: &Path, metadata: &Metadata, rights: u32) -> io::Result<()> {
     let mode = metadata.permissions().mode();
-    if mode & rights == rights {
-        Ok(())
-    } else {
-        fs::set_permissions(path, Permissions::from_mode(mode | rights))
-    }
+    if mode & rights == rights { Ok(()) } else { fs::set_permissions(path, Permissions::from_mode(mode | rights)) }
 }
 
 /// Restores our rights to a folder. False for anything else, a link to a folder included.
@@ -163,12 +136,7 @@ fn empty(top: &Path) -> io::Result<()> {
 }
 
 /// Folders below `depth` are moved up into `top` and listed in `too_deep`.
-fn empty_down_to(
-    depth: usize,
-    folder: &Path,
-    top: &Path,
-    too_deep: &mut Vec<PathBuf>,
-) -> io::Result<()> {
+fn empty_down_to(depth: usize, folder: &Path, top: &Path, too_deep: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let path = entry.path();
@@ -195,13 +163,8 @@ fn read_plain(path: &Path, most_bytes: u64) -> io::Result<Option<File>> {
     };
     grant(path, &metadata, 0o400)?;
     let mut bytes = Vec::new();
-    fs::File::open(path)?
-        .take(most_bytes)
-        .read_to_end(&mut bytes)?;
-    Ok(Some(File {
-        bytes: bytes.into(),
-        executable: metadata.permissions().mode() & 0o100 != 0,
-    }))
+    fs::File::open(path)?.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(Some(File { bytes: bytes.into(), executable: metadata.permissions().mode() & 0o100 != 0 }))
 }
 
 fn read_named(work: &Path, names: &[String]) -> io::Result<Files> {
@@ -222,12 +185,7 @@ fn read_named(work: &Path, names: &[String]) -> io::Result<Files> {
 
 /// Fails rather than cuts: half of a build's output would look like the program's own fault.
 fn read_everything(work: &Path) -> io::Result<Files> {
-    let too_much = || {
-        io::Error::other(format!(
-            "there are over {MOST_ENTRIES} files or {} MB",
-            ALL_FILES_BYTES >> 20
-        ))
-    };
+    let too_much = || io::Error::other(format!("there are over {MOST_ENTRIES} files or {} MB", ALL_FILES_BYTES >> 20));
     let (mut files, mut room, mut entries) = (Files::new(), ALL_FILES_BYTES, 0);
     let mut prefixes = vec![String::new()];
     while let Some(prefix) = prefixes.pop() {
@@ -241,9 +199,7 @@ fn read_everything(work: &Path) -> io::Result<Files> {
             if open_up_folder(&work.join(&name))? {
                 prefixes.push(name + "/");
             } else if let Some(file) = read_plain(&entry.path(), room + 1)? {
-                room = room
-                    .checked_sub(file.bytes.len() as u64)
-                    .ok_or_else(too_much)?;
+                room = room.checked_sub(file.bytes.len() as u64).ok_or_else(too_much)?;
                 files.insert(name, file);
             }
         }
@@ -264,22 +220,14 @@ mod tests {
     }
 
     fn files(entries: &[(&str, &str)]) -> Files {
-        entries
-            .iter()
-            .map(|(name, text)| (name.to_string(), File::plain(text.as_bytes())))
-            .collect()
+        entries.iter().map(|(name, text)| (name.to_string(), File::plain(text.as_bytes()))).collect()
     }
 
     #[test]
     fn a_runs_own_files_replace_whatever_is_in_their_way() {
         let (_outside, folders) = fresh();
         let base = files(&[("a", "old"), ("b", "file"), ("c/d", "kept")]);
-        lay(
-            &folders.work,
-            &base,
-            &files(&[("a", "new"), ("b/e", "folder")]),
-        )
-        .unwrap();
+        lay(&folders.work, &base, &files(&[("a", "new"), ("b/e", "folder")])).unwrap();
         let expected = files(&[("a", "new"), ("b/e", "folder"), ("c/d", "kept")]);
         assert_eq!(folders.collect(Collect::Everything).unwrap(), expected);
     }
@@ -298,12 +246,7 @@ mod tests {
         fs::write(&secret, "x").unwrap();
         symlink(&secret, folders.work.join("file")).unwrap();
         symlink(outside.path(), folders.work.join("folder")).unwrap();
-        assert!(
-            folders
-                .collect(Collect::Named(&["file".into(), "folder/secret".into()]))
-                .unwrap()
-                .is_empty()
-        );
+        assert!(folders.collect(Collect::Named(&["file".into(), "folder/secret".into()])).unwrap().is_empty());
         assert!(folders.collect(Collect::Everything).unwrap().is_empty());
         folders.remove().unwrap();
         assert!(secret.exists() && !folders.root.exists());
@@ -329,10 +272,7 @@ mod tests {
     #[test]
     fn a_huge_file_is_cut_when_named_and_refused_otherwise() {
         let (_outside, folders) = fresh();
-        fs::File::create(folders.work.join("big"))
-            .unwrap()
-            .set_len(ALL_FILES_BYTES + 1)
-            .unwrap();
+        fs::File::create(folders.work.join("big")).unwrap().set_len(ALL_FILES_BYTES + 1).unwrap();
         let named = folders.collect(Collect::Named(&["big".into()])).unwrap();
         assert_eq!(named["big"].bytes.len() as u64, NAMED_FILE_BYTES);
         assert!(folders.collect(Collect::Everything).is_err());

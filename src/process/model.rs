@@ -18,10 +18,7 @@ pub struct File {
 
 impl File {
     pub fn plain(bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self {
-            bytes: bytes.into(),
-            executable: false,
-        }
+        Self { bytes: bytes.into(), executable: false }
     }
 }
 
@@ -36,11 +33,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self {
-            cpu: Duration::from_secs(3),
-            wall: Duration::from_secs(15),
-            output_bytes: 1 << 20,
-        }
+        Self { cpu: Duration::from_secs(3), wall: Duration::from_secs(15), output_bytes: 1 << 20 }
     }
 }
 
@@ -116,13 +109,8 @@ pub enum Collect<'a> {
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("could not {doing}: {source}")]
-    System {
-        doing: String,
-        source: std::io::Error,
-    },
-    #[error(
-        "the machine was too busy to give the program its time; grade it again when the load is lower"
-    )]
+    System { doing: String, source: std::io::Error },
+    #[error("the machine was too busy to give the program its time; grade it again when the load is lower")]
     Starved,
 }
 
@@ -154,9 +142,6 @@ pub(super) trait Doing<T> {
 
 impl<T, E: Into<std::io::Error>> Doing<T> for Result<T, E> {
     fn doing(self, what: impl std::fmt::Display) -> Result<T, Error> {
-        self.map_err(|source| Error::System {
-            doing: what.to_string(),
-            source: source.into(),
-        })
+        self.map_err(|source| Error::System { doing: what.to_string(), source: source.into() })
     }
 }

@@ -31,8 +31,7 @@ enum Likeness {
 }
 
 static ENTRY_POINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)\bmain\s*\(|__main__|^[^\s#].*\binput\s*\(|^input\s*\(|^while\b")
-        .expect("a valid pattern")
+    Regex::new(r"(?m)\bmain\s*\(|__main__|^[^\s#].*\binput\s*\(|^input\s*\(|^while\b").expect("a valid pattern")
 });
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*(?:from\s+\S+\s+import|import|#\s*include|mod)\b[^#\n]*|\brequire\s*\(.*")
@@ -43,22 +42,14 @@ impl Submission {
     /// `wanted` holds file names or globs, in order of preference.
     pub fn find_program(&self, wanted: &[String]) -> Found {
         if let Some(path) = &self.chosen {
-            let expected = wanted
-                .iter()
-                .any(|name| likeness(path, base_name(name)) == Some(Likeness::Exact));
+            let expected = wanted.iter().any(|name| likeness(path, base_name(name)) == Some(Likeness::Exact));
             return one(path, wanted.first().filter(|_| !expected));
         }
         let best = wanted.iter().filter_map(|name| {
-            let likenesses = || {
-                self.files
-                    .keys()
-                    .filter_map(|path| Some((likeness(path, name)?, path.as_str())))
-            };
+            let likenesses = || self.files.keys().filter_map(|path| Some((likeness(path, name)?, path.as_str())));
             let (best, _) = likenesses().min()?;
-            let paths: Vec<&str> = likenesses()
-                .filter(|(likeness, _)| *likeness == best)
-                .map(|(_, path)| path)
-                .collect();
+            let paths: Vec<&str> =
+                likenesses().filter(|(likeness, _)| *likeness == best).map(|(_, path)| path).collect();
             Some((best, name, paths))
         });
         let Some((likeness, name, mut paths)) = best.min_by_key(|(likeness, ..)| *likeness) else {
@@ -75,9 +66,7 @@ impl Submission {
         paths.retain(|path| contents.insert(&self.files[*path].bytes));
         if is_glob(name) && paths.len() > 1 {
             prefer(&mut paths, |path| !self.is_imported(path));
-            prefer(&mut paths, |path| {
-                ENTRY_POINT.is_match(&decode(&self.files[path].bytes).text)
-            });
+            prefer(&mut paths, |path| ENTRY_POINT.is_match(&decode(&self.files[path].bytes).text));
         }
         match paths[..] {
             [path] => one(path, (likeness != Likeness::Exact).then_some(name)),
@@ -91,31 +80,24 @@ impl Submission {
         let (stem, extension) = split_extension(name);
         self.files
             .iter()
-            .filter(|(other, _)| {
-                *other != path && !is_test(other) && split_extension(other).1 == extension
-            })
+            .filter(|(other, _)| *other != path && !is_test(other) && split_extension(other).1 == extension)
             .any(|(_, file)| {
-                IMPORT
-                    .find_iter(&decode(&file.bytes).text)
-                    .map(|line| line.as_str())
-                    .any(|line| match line.trim_start() {
+                IMPORT.find_iter(&decode(&file.bytes).text).map(|line| line.as_str()).any(|line| {
+                    match line.trim_start() {
                         line if line.starts_with('#') => mentions(line, name),
                         line if line.starts_with("from") && !line.starts_with("from .") => {
                             mentions(line.split(" import").next().unwrap_or(line), stem)
                         }
                         line => mentions(line, stem),
-                    })
+                    }
+                })
             })
     }
 }
 
 fn one(path: &str, instead_of: Option<&String>) -> Found {
-    let note = instead_of
-        .map(|name| format!("Graded {path}; the assignment asks for a file named {name}."));
-    Found::One {
-        path: path.to_owned(),
-        note,
-    }
+    let note = instead_of.map(|name| format!("Graded {path}; the assignment asks for a file named {name}."));
+    Found::One { path: path.to_owned(), note }
 }
 
 /// Keeps the paths that pass, unless none does.
@@ -132,10 +114,7 @@ fn is_glob(name: &str) -> bool {
 
 fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
     // As many trailing parts of the path as the wanted name has.
-    let start = path
-        .rmatch_indices('/')
-        .nth(wanted.matches('/').count())
-        .map_or(0, |(at, _)| at + 1);
+    let start = path.rmatch_indices('/').nth(wanted.matches('/').count()).map_or(0, |(at, _)| at + 1);
     let tail = &path[start..];
     if tail == wanted {
         return Some(Likeness::Exact);
@@ -147,33 +126,27 @@ fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
         return None;
     }
     if is_glob(wanted) {
-        let glob = GlobBuilder::new(wanted)
-            .case_insensitive(true)
-            .build()
-            .ok()?
-            .compile_matcher();
+        let glob = GlobBuilder::new(wanted).case_insensitive(true).build().ok()?.compile_matcher();
         return (glob.is_match(tail) || glob.is_match(path)).then_some(Likeness::Exact);
     }
 
     let (wanted_stem, extension) = split_extension(base_name(wanted));
     let stem = stem_before(base_name(path), extension)?;
     let (words, target) = (words(stem), words(wanted_stem).concat());
-    let holds_target = (0..words.len())
-        .any(|from| (from..words.len()).any(|to| words[from..=to].concat() == target));
+    let holds_target = (0..words.len()).any(|from| (from..words.len()).any(|to| words[from..=to].concat() == target));
     let slips = (target.chars().count() / 4).min(2);
     // A test file's name may be all in one case, which hides where its words part.
-    if ["test", "tests"].iter().any(|test| {
-        [format!("{target}{test}"), format!("{test}{target}")].contains(&words.concat())
-    }) {
+    if ["test", "tests"]
+        .iter()
+        .any(|test| [format!("{target}{test}"), format!("{test}{target}")].contains(&words.concat()))
+    {
         None
     } else if holds_target {
         Some(Likeness::Copy)
     } else if strsim::damerau_levenshtein(&words.concat(), &target) <= slips {
         Some(Likeness::NearSpelling)
     } else {
-        let ends_right = split_extension(base_name(path))
-            .1
-            .eq_ignore_ascii_case(extension);
+        let ends_right = split_extension(base_name(path)).1.eq_ignore_ascii_case(extension);
         (ends_right && !extension.is_empty()).then_some(Likeness::SameExtension)
     }
 }
@@ -190,19 +163,13 @@ fn stem_before<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
 
 /// Lower-case words, split at punctuation, at capitals, and between letters and digits.
 fn words(stem: &str) -> Vec<String> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\p{Lu}*[\p{L}--\p{Lu}]+|\p{Lu}+|\d+").expect("a valid pattern")
-    });
-    WORD.find_iter(stem)
-        .map(|word| word.as_str().to_lowercase())
-        .collect()
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\p{Lu}*[\p{L}--\p{Lu}]+|\p{Lu}+|\d+").expect("a valid pattern"));
+    WORD.find_iter(stem).map(|word| word.as_str().to_lowercase()).collect()
 }
 
 fn is_test(path: &str) -> bool {
     let name = base_name(path);
     let words = words(split_extension(name).0);
-    name == "conftest.py"
-        || words
-            .iter()
-            .any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))
+    name == "conftest.py" || words.iter().any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))
 }

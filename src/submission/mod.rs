@@ -47,11 +47,7 @@ impl Submission {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => not_found(path),
             _ => Error::Io(path.to_owned(), error),
         })?;
-        let named = if path.file_name().is_some() {
-            path
-        } else {
-            &real
-        };
+        let named = if path.file_name().is_some() { path } else { &real };
         let file_name = collect::name_of(named);
         let mut collector = Collector::new(exclude);
         let mut chosen = None;
@@ -72,12 +68,7 @@ impl Submission {
             chosen = Some(file_name.clone());
         }
         Ok(Submission {
-            name: if real.is_dir() {
-                &file_name
-            } else {
-                split_extension(&file_name).0
-            }
-            .to_owned(),
+            name: if real.is_dir() { &file_name } else { split_extension(&file_name).0 }.to_owned(),
             files: collector.files,
             chosen,
             notes: collector.notes,
@@ -93,19 +84,13 @@ impl Submission {
                 hasher.update(part);
             }
         }
-        hasher
-            .finalize()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
 
 fn not_found(path: &Path) -> Error {
     let wanted = collect::name_of(path).to_lowercase();
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let nearest = fs::read_dir(folder.unwrap_or(Path::new(".")))
         .into_iter()
         .flatten()
@@ -114,23 +99,15 @@ fn not_found(path: &Path) -> Error {
         .map(|name| {
             let lower = name.to_lowercase();
             let distance = |name| strsim::damerau_levenshtein(name, &wanted);
-            (
-                distance(&lower).min(distance(split_extension(&lower).0)),
-                name,
-            )
+            (distance(&lower).min(distance(split_extension(&lower).0)), name)
         })
-        .filter(|(distance, name)| {
-            *distance <= wanted.len() / 4 && path.with_file_name(name) != path
-        })
+        .filter(|(distance, name)| *distance <= wanted.len() / 4 && path.with_file_name(name) != path)
         .min();
     let advice = match nearest {
         Some((_, name)) => format!("did you mean {}?", path.with_file_name(name).display()),
         None => "check the spelling, and which folder you are in".to_owned(),
     };
-    Error::NotFound(format!(
-        "there is no file or folder {}; {advice}",
-        path.display()
-    ))
+    Error::NotFound(format!("there is no file or folder {}; {advice}", path.display()))
 }
 
 fn base_name(path: &str) -> &str {
@@ -139,15 +116,12 @@ fn base_name(path: &str) -> &str {
 
 /// A file name's stem, and its extension without the dot.
 fn split_extension(name: &str) -> (&str, &str) {
-    name.rsplit_once('.')
-        .filter(|(stem, _)| !stem.is_empty())
-        .unwrap_or((name, ""))
+    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
 }
 
 /// Whether `name` occurs in `text` other than as part of a longer word.
 fn mentions(text: &str, name: &str) -> bool {
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    text.match_indices(name).any(|(at, _)| {
-        !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word)
-    })
+    text.match_indices(name)
+        .any(|(at, _)| !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word))
 }

@@ -17,7 +17,7 @@ mod template;
 mod tests;
 mod token;
 
-pub use decode::{Decoded, decode};
+pub use decode::decode;
 pub use diff::{Segment, word_diff};
 pub use output::{Output, words};
 pub use pattern::{Match, Matching, Pattern};

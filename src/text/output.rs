@@ -18,11 +18,7 @@ impl Output {
             start = span.end + 1;
             span
         });
-        Self {
-            text: text.into(),
-            tokens: tokenize(text, ' '),
-            lines: lines.collect(),
-        }
+        Self { text: text.into(), tokens: tokenize(text, ' '), lines: lines.collect() }
     }
 
     pub fn text(&self) -> &str {
@@ -44,10 +40,7 @@ impl Output {
                 lines.push(token.line);
             }
         }
-        lines
-            .into_iter()
-            .map(|line| self.text[self.lines[line].clone()].trim_end().into())
-            .collect()
+        lines.into_iter().map(|line| self.text[self.lines[line].clone()].trim_end().into()).collect()
     }
 
     /// The index of the first token that starts at or after a byte.
@@ -62,8 +55,5 @@ impl Output {
 
 /// The normalised words and numbers of a text.
 pub fn words(s: &str) -> Vec<String> {
-    units(&tokenize(s, ' '))
-        .filter(|unit| unit.kind != Kind::Symbol)
-        .map(|unit| unit.key)
-        .collect()
+    units(&tokenize(s, ' ')).filter(|unit| unit.kind != Kind::Symbol).map(|unit| unit.key).collect()
 }

@@ -17,10 +17,7 @@ pub(super) struct Code {
 impl Code {
     pub fn from_fn(length: usize, mut symbol: impl FnMut(usize) -> u8) -> Self {
         let symbols = std::array::from_fn(|at| if at < length { symbol(at) } else { 0 });
-        Self {
-            symbols,
-            length: length as u8,
-        }
+        Self { symbols, length: length as u8 }
     }
 
     pub fn len(&self) -> usize {
@@ -32,10 +29,7 @@ impl Code {
     }
 
     pub fn variety(&self) -> usize {
-        self.as_slice()
-            .iter()
-            .fold(0u64, |set, symbol| set | 1 << symbol)
-            .count_ones() as usize
+        self.as_slice().iter().fold(0u64, |set, symbol| set | 1 << symbol).count_ones() as usize
     }
 
     pub fn has_repeats(&self) -> bool {
@@ -54,29 +48,17 @@ pub(super) struct Space {
 
 impl Space {
     pub fn new(rules: &Rules) -> Self {
-        Self {
-            rules: rules.clone(),
-            symbols: rules.symbols().chars().collect(),
-        }
+        Self { rules: rules.clone(), symbols: rules.symbols().chars().collect() }
     }
 
     pub fn encode(&self, text: &str) -> Option<Code> {
-        let index = |c| {
-            self.symbols
-                .iter()
-                .position(|&s| s == c)
-                .map_or(FOREIGN, |at| at as u8)
-        };
+        let index = |c| self.symbols.iter().position(|&s| s == c).map_or(FOREIGN, |at| at as u8);
         let indices: Vec<u8> = text.chars().map(index).collect();
-        (indices.len() == self.rules.length())
-            .then(|| Code::from_fn(indices.len(), |at| indices[at]))
+        (indices.len() == self.rules.length()).then(|| Code::from_fn(indices.len(), |at| indices[at]))
     }
 
     pub fn spell(&self, code: &Code) -> String {
-        code.as_slice()
-            .iter()
-            .map(|&index| self.symbols[index as usize])
-            .collect()
+        code.as_slice().iter().map(|&index| self.symbols[index as usize]).collect()
     }
 
     pub fn breaks_rules(&self, secret: &Code) -> bool {
@@ -95,13 +77,7 @@ impl Space {
 
     fn list(&self, repeats: bool) -> Vec<Code> {
         let mut all = Vec::new();
-        self.extend(
-            Code::from_fn(self.rules.length(), |_| 0),
-            0,
-            0,
-            repeats,
-            &mut all,
-        );
+        self.extend(Code::from_fn(self.rules.length(), |_| 0), 0, 0, repeats, &mut all);
         all
     }
 

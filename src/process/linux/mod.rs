@@ -32,23 +32,10 @@ pub struct TerminalHost {
 
 impl TerminalHost {
     pub fn open(setup: Setup) -> Result<Self, Error> {
-        let link =
-            Link::open().doing("start the process that supervises programs (is /proc mounted?)")?;
+        let link = Link::open().doing("start the process that supervises programs (is /proc mounted?)")?;
         let limits = setup.limits;
-        match link.ask(
-            &Opening {
-                setup,
-                temp_folder: std::env::temp_dir(),
-            },
-            None,
-        )? {
-            Reply::Ready { root } => Ok(Self {
-                link,
-                folders: Folders::under(root),
-                limits,
-                run: None,
-                probed: false,
-            }),
+        match link.ask(&Opening { setup, temp_folder: std::env::temp_dir() }, None)? {
+            Reply::Ready { root } => Ok(Self { link, folders: Folders::under(root), limits, run: None, probed: false }),
             _ => out_of_step(),
         }
     }
@@ -61,9 +48,7 @@ impl TerminalHost {
 }
 
 fn started(run: &mut Option<Run>) -> Result<&mut Run, Error> {
-    run.as_mut()
-        .ok_or_else(|| io::Error::other("it is not running"))
-        .doing("talk to the program")
+    run.as_mut().ok_or_else(|| io::Error::other("it is not running")).doing("talk to the program")
 }
 
 impl Host for TerminalHost {
@@ -78,8 +63,7 @@ impl Host for TerminalHost {
     fn start(&mut self, launch: &Launch) -> Result<(), Error> {
         let _earlier = self.run.take();
         let (terminal, programs_end) = Terminal::open().doing("open a terminal for the program")?;
-        self.link
-            .ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;
+        self.link.ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;
         let tree = Tree::below(self.link.pid().as_raw_pid()).doing("find the program in /proc")?;
         self.run = Some(Run::new(terminal, tree, self.limits));
         Ok(())
@@ -116,11 +100,7 @@ impl Host for TerminalHost {
     }
 
     fn turn_detection(&self) -> &'static str {
-        if self.probed {
-            "terminal-probe"
-        } else {
-            "system-call"
-        }
+        if self.probed { "terminal-probe" } else { "system-call" }
     }
 }
 

@@ -88,12 +88,7 @@ impl Run {
         let mut output = std::mem::take(&mut self.output);
         self.terminal.strip_own_echo(&mut output);
         let input_read = self.terminal.input_was_read().doing(WATCH)?;
-        Ok(Turn {
-            output,
-            ending: self.ending,
-            input_read,
-            spent: self.meter.spent(unsampled),
-        })
+        Ok(Turn { output, ending: self.ending, input_read, spent: self.meter.spent(unsampled) })
     }
 
     /// `None` when the program wants input.
@@ -104,9 +99,7 @@ impl Run {
         sampled: &mut Instant,
     ) -> Result<Option<Ending>, Error> {
         loop {
-            let timeout = self
-                .pause
-                .min(self.until_sample.saturating_sub(sampled.elapsed()));
+            let timeout = self.pause.min(self.until_sample.saturating_sub(sampled.elapsed()));
             let [printed, ended] = self.sleep(link, timeout).doing(WATCH)?;
             if ended {
                 return link.ending().map(Some);
@@ -117,11 +110,7 @@ impl Run {
             }
             // After a whole line more output is likely, so looking can wait for the next pause.
             let worth_a_look = !(printed && self.output.ends_with(b"\n"));
-            let waiting = if worth_a_look {
-                self.look().doing(WATCH)?
-            } else {
-                Waiting::No
-            };
+            let waiting = if worth_a_look { self.look().doing(WATCH)? } else { Waiting::No };
             if self.overflowed {
                 return Ok(Some(Ending::Stopped(Limit::Output)));
             }
@@ -147,8 +136,7 @@ impl Run {
     /// Returns whether there is output, and whether the program has ended.
     fn sleep(&self, link: &Link, timeout: Duration) -> io::Result<[bool; 2]> {
         let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-        let mut fds = [self.terminal.output_fd(), link.fd()]
-            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let mut fds = [self.terminal.output_fd(), link.fd()].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
         Ok(fds.map(|fd| !fd.revents().is_empty()))
     }

@@ -15,10 +15,7 @@ pub struct Sighting {
     pub probed: bool,
 }
 
-const NOT_WAITING: Sighting = Sighting {
-    waiting: Waiting::No,
-    probed: false,
-};
+const NOT_WAITING: Sighting = Sighting { waiting: Waiting::No, probed: false };
 
 pub struct Usage {
     pub cpu: Duration,
@@ -39,22 +36,10 @@ struct Thread {
 impl Thread {
     fn new(pid: i32, tid: i32) -> Self {
         let folder = format!("/proc/{pid}/task/{tid}");
-        let runs = if *HAS_SCHEDSTAT {
-            "schedstat"
-        } else {
-            "status"
-        };
-        let [stat, runs, children, syscall, memory] = ["stat", runs, "children", "syscall", "mem"]
-            .map(|name| ProcFile::new(format!("{folder}/{name}")));
-        Self {
-            folder,
-            stat,
-            runs,
-            children,
-            syscall,
-            memory,
-            asleep_at: None,
-        }
+        let runs = if *HAS_SCHEDSTAT { "schedstat" } else { "status" };
+        let [stat, runs, children, syscall, memory] =
+            ["stat", runs, "children", "syscall", "mem"].map(|name| ProcFile::new(format!("{folder}/{name}")));
+        Self { folder, stat, runs, children, syscall, memory, asleep_at: None }
     }
 
     fn stat(&mut self) -> io::Result<Option<Stat>> {
@@ -62,11 +47,7 @@ impl Thread {
     }
 
     fn runs(&mut self) -> io::Result<Option<u64>> {
-        self.runs.parse(if *HAS_SCHEDSTAT {
-            procfs::parse_run_count
-        } else {
-            procfs::parse_switch_count
-        })
+        self.runs.parse(if *HAS_SCHEDSTAT { procfs::parse_run_count } else { procfs::parse_switch_count })
     }
 
     fn waits_for(&mut self, terminal: &Terminal) -> io::Result<Option<Waiting>> {
@@ -87,19 +68,12 @@ struct Process {
 
 impl Process {
     fn new(pid: i32) -> Self {
-        Self {
-            pid,
-            stat: ProcFile::new(format!("/proc/{pid}/stat")),
-            threads: vec![Thread::new(pid, pid)],
-        }
+        Self { pid, stat: ProcFile::new(format!("/proc/{pid}/stat")), threads: vec![Thread::new(pid, pid)] }
     }
 
     fn list_threads(&mut self) -> io::Result<()> {
         let tids = procfs::numbered_entries(&format!("/proc/{}/task", self.pid))?;
-        let others = tids
-            .into_iter()
-            .filter(|&tid| tid != self.pid)
-            .map(|tid| Thread::new(self.pid, tid));
+        let others = tids.into_iter().filter(|&tid| tid != self.pid).map(|tid| Thread::new(self.pid, tid));
         self.threads.splice(1.., others);
         Ok(())
     }
@@ -110,12 +84,7 @@ impl Process {
         }
         let mut children = Vec::new();
         for thread in &mut self.threads {
-            children.extend(
-                thread
-                    .children
-                    .parse(|text| Some(procfs::parse_pids(text)))?
-                    .unwrap_or_default(),
-            );
+            children.extend(thread.children.parse(|text| Some(procfs::parse_pids(text)))?.unwrap_or_default());
         }
         Ok(children)
     }
@@ -185,25 +154,14 @@ impl Tree {
     /// Call it once the previous run has been reaped, so that its time is left out.
     pub fn below(supervisor: i32) -> io::Result<Self> {
         let mut supervisor = Process::new(supervisor);
-        let ticks_before_run = supervisor
-            .stat
-            .parse(Stat::parse)?
-            .ok_or(io::ErrorKind::NotFound)?
-            .reaped_ticks;
-        Ok(Self {
-            supervisor,
-            ticks_before_run,
-            known: BTreeMap::new(),
-        })
+        let ticks_before_run = supervisor.stat.parse(Stat::parse)?.ok_or(io::ErrorKind::NotFound)?.reaped_ticks;
+        Ok(Self { supervisor, ticks_before_run, known: BTreeMap::new() })
     }
 
     /// Call it only when all input has been consumed: until then a thread may still be in its previous read.
     pub fn look(&mut self, terminal: &Terminal) -> io::Result<Sighting> {
         match self.look_at_lone_thread(terminal)? {
-            Some(waiting) => Ok(Sighting {
-                waiting,
-                probed: false,
-            }),
+            Some(waiting) => Ok(Sighting { waiting, probed: false }),
             None => self.look_at_all(terminal),
         }
     }
@@ -222,11 +180,8 @@ impl Tree {
             Some(call) => call,
             None => return Ok(None),
         };
-        let alone = call.waits_for(terminal.device(), &thread.folder, &mut thread.memory)?
-            == Some(Waiting::Yes)
-            && thread
-                .stat()?
-                .is_some_and(|stat| stat.state == State::Asleep && stat.threads == 1)
+        let alone = call.waits_for(terminal.device(), &thread.folder, &mut thread.memory)? == Some(Waiting::Yes)
+            && thread.stat()?.is_some_and(|stat| stat.state == State::Asleep && stat.threads == 1)
             && process.children()?.is_empty()
             && self.supervisor.children()? == [process.pid];
         Ok(alone.then_some(Waiting::Yes))
@@ -246,26 +201,16 @@ impl Tree {
                 return Ok(NOT_WAITING);
             }
         }
-        Ok(if self.supervisor.children()? == roots {
-            sighting
-        } else {
-            NOT_WAITING
-        })
+        Ok(if self.supervisor.children()? == roots { sighting } else { NOT_WAITING })
     }
 
     fn find_reader(&mut self, terminal: &Terminal) -> io::Result<Sighting> {
         let (mut waiting, mut hidden) = (Waiting::No, false);
-        let threads = self
-            .known
-            .values_mut()
-            .flat_map(|process| &mut process.threads);
+        let threads = self.known.values_mut().flat_map(|process| &mut process.threads);
         for thread in threads.filter(|thread| thread.asleep_at.is_some()) {
             match thread.waits_for(terminal)? {
                 Some(Waiting::Yes) => {
-                    return Ok(Sighting {
-                        waiting: Waiting::Yes,
-                        probed: false,
-                    });
+                    return Ok(Sighting { waiting: Waiting::Yes, probed: false });
                 }
                 Some(seen) => waiting = waiting.max(seen),
                 None => hidden = true,
@@ -274,19 +219,12 @@ impl Tree {
         if hidden {
             waiting = waiting.max(terminal.probe_for_reader()?);
         }
-        Ok(Sighting {
-            waiting,
-            probed: hidden,
-        })
+        Ok(Sighting { waiting, probed: hidden })
     }
 
     pub fn usage(&mut self) -> io::Result<Usage> {
         // Parents are read before their children, so one reaped meanwhile is missed for now, never counted twice.
-        let reaped = self
-            .supervisor
-            .stat
-            .parse(Stat::parse)?
-            .map_or(0, |stat| stat.reaped_ticks);
+        let reaped = self.supervisor.stat.parse(Stat::parse)?.map_or(0, |stat| stat.reaped_ticks);
         let (mut ticks, mut runnable) = (reaped.saturating_sub(self.ticks_before_run), false);
         let roots = self.supervisor.children()?;
         self.walk(roots, |process| {
@@ -298,10 +236,7 @@ impl Tree {
             }
             Ok(true)
         })?;
-        Ok(Usage {
-            cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-            runnable,
-        })
+        Ok(Usage { cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()), runnable })
     }
 
     /// Visits each process until one gives false. After a whole walk, `known` holds just those visited.
@@ -315,9 +250,7 @@ impl Tree {
             if visited.contains_key(&pid) {
                 continue;
             }
-            let process = visited
-                .entry(pid)
-                .or_insert(self.known.remove(&pid).unwrap_or_else(|| Process::new(pid)));
+            let process = visited.entry(pid).or_insert(self.known.remove(&pid).unwrap_or_else(|| Process::new(pid)));
             if !visit(process)? {
                 self.known.append(&mut visited);
                 return Ok(false);

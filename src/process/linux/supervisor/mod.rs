@@ -24,11 +24,7 @@ use crate::process::{Collect, Doing, Ending, Error, Launch, Limit, Setup};
 pub const ARGUMENT: &str = "__supervise";
 
 pub fn serve() -> ExitCode {
-    if serve_until_closed().is_ok() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    }
+    if serve_until_closed().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn serve_until_closed() -> io::Result<()> {
@@ -50,31 +46,15 @@ struct Supervisor {
 impl Supervisor {
     fn new(Opening { setup, temp_folder }: Opening, socket: &UnixStream) -> Result<Self, Error> {
         let child_signals = detach(socket).doing("set up the process that supervises programs")?;
-        let folders = make_root(&temp_folder).doing(format_args!(
-            "make a folder in {} (set TMPDIR to use another place)",
-            temp_folder.display()
-        ))?;
-        Ok(Self {
-            setup,
-            folders,
-            child_signals,
-            program: None,
-        })
+        let folders = make_root(&temp_folder)
+            .doing(format_args!("make a folder in {} (set TMPDIR to use another place)", temp_folder.display()))?;
+        Ok(Self { setup, folders, child_signals, program: None })
     }
 
     fn serve(&mut self, socket: &UnixStream) -> io::Result<()> {
-        protocol::send(
-            socket,
-            &Reply::Ready {
-                root: self.folders.root.clone(),
-            },
-            None,
-        )?;
+        protocol::send(socket, &Reply::Ready { root: self.folders.root.clone() }, None)?;
         loop {
-            let mut fds = [
-                PollFd::new(socket, PollFlags::IN),
-                PollFd::new(&self.child_signals, PollFlags::IN),
-            ];
+            let mut fds = [PollFd::new(socket, PollFlags::IN), PollFd::new(&self.child_signals, PollFlags::IN)];
             retry_on_intr(|| poll(&mut fds, None))?;
             let [asked, signalled] = fds.map(|fd| !fd.revents().is_empty());
             if signalled && let Some(ending) = self.reap()? {
@@ -85,11 +65,7 @@ impl Supervisor {
                     Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
                     other => other?,
                 };
-                protocol::send(
-                    socket,
-                    &self.answer(request, terminal).unwrap_or_else(Reply::from),
-                    None,
-                )?;
+                protocol::send(socket, &self.answer(request, terminal).unwrap_or_else(Reply::from), None)?;
             }
         }
     }
@@ -98,19 +74,12 @@ impl Supervisor {
         self.end_run().doing("stop the program")?;
         match request {
             Request::Start(launch) => {
-                let terminal = terminal
-                    .ok_or(Errno::MFILE)
-                    .doing("hand over the terminal")?;
+                let terminal = terminal.ok_or(Errno::MFILE).doing("hand over the terminal")?;
                 self.start(&launch, terminal).map(|()| Reply::Done)
             }
             Request::Stop => Ok(Reply::Done),
-            Request::CollectNamed(names) => self
-                .folders
-                .collect(Collect::Named(&names))
-                .map(Reply::Files),
-            Request::CollectEverything => {
-                self.folders.collect(Collect::Everything).map(Reply::Files)
-            }
+            Request::CollectNamed(names) => self.folders.collect(Collect::Named(&names)).map(Reply::Files),
+            Request::CollectEverything => self.folders.collect(Collect::Everything).map(Reply::Files),
         }
     }
 
@@ -174,10 +143,8 @@ fn detach(socket: &UnixStream) -> io::Result<OwnedFd> {
 
 fn make_root(temp_folder: &Path) -> io::Result<Folders> {
     let private = fs::Permissions::from_mode(0o700);
-    let root = tempfile::Builder::new()
-        .prefix("gradeline-")
-        .permissions(private)
-        .tempdir_in(temp_folder.canonicalize()?)?;
+    let root =
+        tempfile::Builder::new().prefix("gradeline-").permissions(private).tempdir_in(temp_folder.canonicalize()?)?;
     Ok(Folders::under(root.keep()))
 }
 

@@ -11,12 +11,7 @@ use super::signals;
 use crate::process::folders::{self, Folders};
 use crate::process::{Launch, Limits};
 
-pub fn on_terminal(
-    launch: &Launch,
-    folders: &Folders,
-    limits: Limits,
-    terminal: OwnedFd,
-) -> io::Result<Pid> {
+pub fn on_terminal(launch: &Launch, folders: &Folders, limits: Limits, terminal: OwnedFd) -> io::Result<Pid> {
     let folder = folders::inside(&folders.work, &launch.folder)?;
     std::fs::create_dir_all(&folder)?;
     let mut command = Command::new(folder.join(&launch.program));
@@ -24,12 +19,7 @@ pub fn on_terminal(
         .args(&launch.args)
         .current_dir(folder)
         .env_clear()
-        .envs([
-            ("PATH", "/usr/local/bin:/usr/bin:/bin"),
-            ("TERM", "dumb"),
-            ("LANG", "C.UTF-8"),
-            ("USER", "student"),
-        ])
+        .envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("TERM", "dumb"), ("LANG", "C.UTF-8"), ("USER", "student")])
         .envs([("HOME", &folders.home), ("TMPDIR", &folders.temp)])
         .envs(launch.env.iter().cloned())
         .stdin(terminal.try_clone()?)
@@ -54,11 +44,5 @@ fn prepare_child(limits: Limits) -> io::Result<()> {
 
 fn lower(resource: Resource, soft: u64, hard: u64) -> io::Result<()> {
     let ceiling = process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
-    Ok(process::setrlimit(
-        resource,
-        Rlimit {
-            current: Some(soft.min(ceiling)),
-            maximum: Some(hard.min(ceiling)),
-        },
-    )?)
+    Ok(process::setrlimit(resource, Rlimit { current: Some(soft.min(ceiling)), maximum: Some(hard.min(ceiling)) })?)
 }

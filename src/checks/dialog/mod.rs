@@ -1,0 +1,80 @@
+//! A dialog with the program. Everything below this file talks to a [`Console`] and touches no process.
+
+mod judge;
+mod pauses;
+mod secret;
+mod steps;
+mod talk;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+pub use turn::not_printed;
+
+use super::runner::Reply;
+use super::tapes::Tapes;
+use super::{Observed, Trouble};
+use crate::game::Puzzle;
+use crate::language::{Pin, Start};
+use crate::process::Input;
+use crate::spec::{Dialog, Secret, Variables};
+use talk::Talk;
+
+/// Later calls get other secrets, so that a program which draws anew each turn is still caught.
+const PINNED_CALLS: u64 = 64;
+
+/// The program's side of a dialog.
+pub(super) trait Console {
+    fn start(&mut self, start: &Start) -> Result<Reply, Trouble>;
+    fn send(&mut self, input: &Input) -> Result<Reply, Trouble>;
+}
+
+pub(super) fn run(dialog: &Dialog, case: &Variables, seed: u64, tapes: &mut Tapes) -> Result<Observed, Trouble> {
+    let subject = tapes.runner.subject();
+    let secret = subject.spec.secret.as_ref();
+    let wish = dialog.secret.as_ref().map(|wish| wish.render(case)).transpose()?;
+    let pin = secret.filter(|_| subject.program.is_python()).and_then(|secret| pin(secret, wish.as_deref(), seed));
+    let hold = |pin, tapes: &mut Tapes| {
+        let start = Start { seed, pin, job: None };
+        on_own_run_if_needed(tapes, |tapes| Talk::new(dialog, subject.spec, case, &start, tapes).hold(wish.as_deref()))
+    };
+    let (observed, pin_is_doubtful) = hold(pin, tapes)?;
+    if pin_is_doubtful && ignores_pin(dialog, tapes)? {
+        return Ok(hold(None, tapes)?.0);
+    }
+    Ok(observed)
+}
+
+fn on_own_run_if_needed<T>(tapes: &mut Tapes, talk: impl Fn(&mut Tapes) -> Result<T, Trouble>) -> Result<T, Trouble> {
+    match talk(tapes) {
+        Err(Trouble::Diverged) => tapes.without_sharing(talk),
+        done => done,
+    }
+}
+
+fn pin(secret: &Secret, wish: Option<&str>, seed: u64) -> Option<Pin> {
+    let function = secret.pin.clone()?;
+    let first = wish.map_or_else(|| secret.puzzle.draw(seed), str::to_owned);
+    let later =
+        (1..PINNED_CALLS).map(|call| secret.puzzle.draw(seed.wrapping_add(call))).filter(|later| *later != first);
+    let typed = |text: String| match secret.puzzle {
+        Puzzle::Range { .. } => text.parse::<i64>().unwrap_or_default().into(),
+        Puzzle::Code { .. } => text.into(),
+    };
+    Some(Pin { function, secrets: [first.clone()].into_iter().chain(later).map(typed).collect() })
+}
+
+/// Whether the program calls the pinned function and then plays, correctly, with another secret.
+fn ignores_pin(dialog: &Dialog, tapes: &mut Tapes) -> Result<bool, Trouble> {
+    let subject = tapes.runner.subject();
+    if let Some(known) = subject.ignores_pin.get() {
+        return Ok(*known);
+    }
+    let seed = subject.seed_for("whether the pin holds");
+    let start = Start { seed, pin: subject.spec.secret.as_ref().and_then(|secret| pin(secret, None, seed)), job: None };
+    let play = |tapes: &mut Tapes| {
+        Talk::new(dialog, subject.spec, &Variables::new(), &start, tapes).wins_with_another_secret()
+    };
+    let ignores = on_own_run_if_needed(tapes, play)?;
+    Ok(*subject.ignores_pin.get_or_init(|| ignores))
+}

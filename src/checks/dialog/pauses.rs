@@ -1,0 +1,58 @@
+//! "Press Enter to continue": a wait that is no part of the dialog, and that we sit through as a person would.
+
+use crate::spec::{Action, Step};
+use crate::text::words;
+
+const PRESSES: [&str; 4] = ["press", "hit", "push", "tap"];
+const KEYS: [&str; 3] = ["enter", "return", "key"];
+const PURPOSES: [&str; 13] = [
+    "exit", "quit", "close", "end", "finish", "leave", "stop", "continue", "proceed", "start", "begin", "play", "ready",
+];
+/// With one of these, the prompt wants more than the key.
+const OTHER_REQUESTS: [&str; 6] = ["or", "and", "type", "again", "new", "another"];
+
+/// Whether the last sentence asks only for Enter.
+pub fn is_pause(line: &str) -> bool {
+    let has_words = |sentence: &&str| sentence.chars().any(char::is_alphabetic);
+    let words = words(line.split(['.', '!', '?']).rfind(has_words).unwrap_or_default());
+    let among = |list: &[&str], word: &String| list.contains(&word.as_str());
+    let Some(press) = words.iter().position(|word| among(&PRESSES, word)) else { return false };
+    let Some(key) =
+        words.iter().rposition(|word| among(&KEYS, word)).filter(|key| (press + 1..press + 4).contains(key))
+    else {
+        return false;
+    };
+    let bare = key + 1 == words.len() && words[..press].iter().all(|word| word == "please");
+    !words.iter().any(|word| among(&OTHER_REQUESTS, word)) && (bare || words.iter().any(|word| among(&PURPOSES, word)))
+}
+
+/// A dialog that expects such a prompt answers it itself.
+pub fn expects_a_pause(steps: &[Step]) -> bool {
+    steps.iter().any(|step| match &step.action {
+        Action::Expect(expectations) => expectations.iter().any(|expectation| is_pause(expectation.template.source())),
+        Action::Group(inner) => expects_a_pause(inner),
+        _ => false,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_request_for_the_key_alone_is_a_pause() {
+        for line in
+            ["Press Enter to exit", "Thanks! Hit <ENTER> to close...", "(press any key)", "Please press the Enter key:"]
+        {
+            assert!(is_pause(line), "{line}");
+        }
+        for line in [
+            "Type a name and press Enter:",
+            "Press Enter to play again",
+            "Name (press Enter for none):",
+            "Enter a key:",
+        ] {
+            assert!(!is_pause(line), "{line}");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Dialogs against a scripted console.
+
+use super::talk::Talk;
+use super::*;
+use crate::language::Printed;
+use crate::process::Ending;
+use crate::spec::Kind;
+
+/// Prints these texts in turn, whatever is typed. One that ends in `$` also ends the program.
+struct Scripted(std::vec::IntoIter<&'static str>);
+
+impl Console for Scripted {
+    fn start(&mut self, _: &Start) -> Result<Reply, Trouble> {
+        self.send(&Input::EndOfFile)
+    }
+
+    fn send(&mut self, _: &Input) -> Result<Reply, Trouble> {
+        let text = self.0.next().expect("the dialog typed more than the script allows");
+        let ending = text.ends_with('$').then_some(Ending::Exited(0));
+        let text = text.trim_end_matches('$').to_owned();
+        Ok(Reply { printed: Printed { shown: text.clone(), text, ..Printed::default() }, ending, input_unread: false })
+    }
+}
+
+fn findings(check: &str, outputs: &[&'static str]) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let yaml = format!("program: a.py\nrubric:\n- {{id: a, points: 1, checks: [{check}]}}");
+    std::fs::write(folder.path().join("gradeline.yaml"), yaml).unwrap();
+    let spec = crate::spec::load(folder.path()).unwrap_or_else(|error| panic!("{error}"));
+    let Kind::Dialog(dialog) = &spec.items[0].checks[0].kind else { panic!("not a dialog") };
+    let mut console = Scripted(Vec::from(outputs).into_iter());
+    let (observed, _) =
+        Talk::new(dialog, &spec, &Variables::new(), &Start::default(), &mut console).hold(None).unwrap();
+    observed.result.findings.into_iter().map(|finding| finding.message).collect()
+}
+
+#[track_caller]
+fn passes(check: &str, outputs: &[&'static str]) {
+    assert_eq!(findings(check, outputs), [""; 0]);
+}
+
+#[track_caller]
+fn fails(check: &str, outputs: &[&'static str], words: &str) {
+    let findings = findings(check, outputs);
+    assert!(findings.iter().any(|finding| finding.contains(words)), "{findings:?}");
+}
+
+#[test]
+fn an_expectation_sees_only_its_own_turn() {
+    let check = "{steps: [{type: 2}, {expect: Total 4}]}";
+    passes(check, &["Bill?", "total: 4\n$"]);
+    fails(check, &["Total 4\nBill?", "Bye$"], "did not print");
+}
+
+#[test]
+fn a_mismatch_does_not_end_the_dialog() {
+    assert_eq!(findings("{steps: [{expect: One}, {type: x}, {expect: Two}]}", &["?", "?"]).len(), 2);
+}
+
+#[test]
+fn expectations_come_in_order() {
+    fails("{steps: [{expect: [One, Two]}]}", &["Two\nOne\n"], "too early");
+}
+
+#[test]
+fn printing_every_answer_fails() {
+    fails("{steps: [{expect: Total 4}]}", &["Total 3\nTotal 4\nTotal 5\n$"], "another answer");
+    passes("{steps: [{expect: [Total 3, Total 4]}]}", &["Total 3\nTotal 4\n$"]);
+    passes("{steps: [{expect: Round 4}]}", &["Round 3 is over\nRound 4: "]);
+}
+
+#[test]
+fn nothing_passes_vacuously() {
+    fails("{steps: [{type: x}, {reject: Error}]}", &["$"], "without asking");
+    fails("{if_cut_short: pass, steps: [{type: x}, {ends: true}]}", &["$"], "without asking");
+}
+
+#[test]
+fn a_program_may_go_on_waiting_unless_it_must_end() {
+    passes("{steps: [{type: x}]}", &["?", "More? "]);
+    fails("{steps: [{type: x}, {ends: true}]}", &["?", "More? "], "should have ended");
+    fails("{steps: [{ends: 2}]}", &["$"], "status 0");
+}
+
+#[test]
+fn a_closing_pause_is_free() {
+    passes("{steps: [{expect: Bye}, {ends: true}]}", &["Bye\nPress Enter to exit", "$"]);
+    passes("{steps: [{expect: Bye}, {ends: true}]}", &["Bye\n", "$"]);
+    fails("{steps: [{ends: true}]}", &["Round 9\n", "Wrong\n$"], "should have ended");
+}
+
+#[test]
+fn a_capture_takes_the_last_match() {
+    passes(r#"{steps: [{expect: "n is ${n:int}"}, {assert: n == 2}]}"#, &["n is 1\nn is 2\n"]);
+}
+
+#[test]
+fn banned_text_is_allowed_where_it_is_expected() {
+    let check = "{never: Oops, steps: [{type: a}, {expect: Oops}, {type: b}]}";
+    passes(check, &["?", "Oops\n", "Fine\n"]);
+    fails(check, &["?", "Oops\n", "Oops\n"], "should not print");
+}
+
+#[test]
+fn extra_lines_can_be_forbidden() {
+    fails("{match: {extra_lines: false}, steps: [{expect: Hi}]}", &["Hi\ndebug\n$"], "more than it should");
+}

@@ -1,0 +1,84 @@
+//! Crashes and limits, in a student's words.
+
+use super::runner::Reply;
+use crate::language::Crash;
+use crate::outcome::Finding;
+use crate::process::{Ending, Limit, Limits};
+
+const MOST_LINES: usize = 12;
+const MOST_CHARACTERS: usize = 200;
+
+/// What went wrong, if the run ended in any way but by its own choice.
+pub fn failure(reply: &Reply, limits: &Limits) -> Option<Finding> {
+    if let Some(crash) = &reply.printed.crash {
+        return Some(crashed(crash));
+    }
+    Some(match reply.ending? {
+        Ending::Exited(_) => return None,
+        Ending::Signalled(signal) => Finding::root_cause(format!("Your program crashed: {}", signalled(signal))),
+        Ending::Stopped(limit) => {
+            let excerpt = excerpt(&reply.printed.text).filter(|_| limit == Limit::Output);
+            Finding { excerpt, ..Finding::root_cause(stopped(limit, limits)) }
+        }
+    })
+}
+
+pub fn crashed(crash: &Crash) -> Finding {
+    let opening = if crash.is_syntax { "Your program cannot start" } else { "Your program crashed" };
+    let advice = crash.advice.map(|advice| format!("\n{advice}")).unwrap_or_default();
+    Finding { place: crash.place.clone(), ..Finding::root_cause(format!("{opening}: {}{advice}", crash.summary)) }
+}
+
+fn signalled(signal: i32) -> String {
+    match signal {
+        7 | 11 => "it used memory that is not its own (segmentation fault).\nCheck array indexes, pointers and endless recursion.".to_owned(),
+        8 => "an arithmetic error.\nCheck for a division by zero.".to_owned(),
+        6 => "it aborted.\nLook for an exception that nothing catches, a failed assert, or an array that is too small.".to_owned(),
+        _ => format!("it was ended by signal {signal}."),
+    }
+}
+
+fn stopped(limit: Limit, limits: &Limits) -> String {
+    match limit {
+        Limit::Cpu => "Your program kept computing, so we stopped it.\nLook for a loop whose condition never becomes false.".to_owned(),
+        Limit::Wall => "Your program was still pausing or waiting when its time ran out.\nLook for a long sleep, or a wait for something other than typed input.".to_owned(),
+        Limit::Output => format!(
+            "Your program printed more than {}, so we stopped it.\nLook for a loop that prints but never asks for input again.",
+            size(limits.output_bytes)
+        ),
+    }
+}
+
+fn size(bytes: u64) -> String {
+    if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { format!("{} kB", bytes >> 10) }
+}
+
+/// How a run stood at the end, for its transcript.
+pub fn standing(ending: Option<Ending>) -> String {
+    match ending {
+        None => "still waiting for input".to_owned(),
+        Some(Ending::Exited(status)) => format!("ended with status {status}"),
+        Some(Ending::Signalled(signal)) => format!("ended by signal {signal}"),
+        Some(Ending::Stopped(_)) => "stopped at a limit".to_owned(),
+    }
+}
+
+/// The first lines of some output that are not blank, if there are any.
+pub fn excerpt(text: &str) -> Option<String> {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    let mut shown: Vec<_> =
+        lines.by_ref().take(MOST_LINES).map(|line| shorten(line.trim_end(), MOST_CHARACTERS)).collect();
+    if lines.next().is_some() {
+        shown.push("...".to_owned());
+    }
+    (!shown.is_empty()).then(|| shown.join("\n"))
+}
+
+/// Keeps the beginning and the end of a long text.
+pub fn shorten(text: &str, most_bytes: usize) -> String {
+    if text.len() <= most_bytes {
+        return text.to_owned();
+    }
+    let (head, tail) = (text.floor_char_boundary(most_bytes / 2), text.ceil_char_boundary(text.len() - most_bytes / 2));
+    format!("{} [...] {}", &text[..head], &text[tail..])
+}

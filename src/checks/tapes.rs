@@ -1,0 +1,111 @@
+//! Lets several checks share one run of the program, for as long as they type the same.
+
+use super::Trouble;
+use super::dialog::Console;
+use super::runner::{Reply, Runner};
+use crate::language::Start;
+use crate::process::Input;
+
+/// A run so far. Its first exchange has no input.
+#[derive(Clone)]
+struct Tape {
+    start: Start,
+    exchanges: Vec<(Option<Input>, Reply)>,
+}
+
+pub struct Tapes<'r, 'a> {
+    pub runner: &'r mut Runner<'a>,
+    tapes: Vec<Tape>,
+    /// The tape whose process is still running.
+    live: Option<usize>,
+    /// The tape being played, and how many of its exchanges have been.
+    playing: (usize, usize),
+    sharing: bool,
+}
+
+impl<'r, 'a> Tapes<'r, 'a> {
+    pub fn new(runner: &'r mut Runner<'a>) -> Self {
+        Self { runner, tapes: Vec::new(), live: None, playing: (0, 0), sharing: true }
+    }
+
+    /// After this, every run is a real one until something is recorded again.
+    pub fn erase(&mut self) {
+        self.tapes.clear();
+        self.live = None;
+    }
+
+    /// For a program that does not repeat itself: each start is a real one.
+    pub fn without_sharing<T>(&mut self, talk: impl FnOnce(&mut Self) -> T) -> T {
+        self.sharing = false;
+        let done = talk(self);
+        self.sharing = true;
+        done
+    }
+
+    fn play(&mut self, tape: usize, exchange: usize) -> Reply {
+        self.playing = (tape, exchange + 1);
+        self.tapes[tape].exchanges[exchange].1.clone()
+    }
+
+    /// Brings a new process to the point that has been played. It must answer as the tape did.
+    fn catch_up(&mut self) -> Result<usize, Trouble> {
+        let (tape, played) = self.playing;
+        // An unseeded program may hold another secret behind the same answers.
+        if played > 1 && !self.runner.subject().program.is_python() {
+            return Err(Trouble::Diverged);
+        }
+        let mut tape = self.tapes[tape].clone();
+        tape.exchanges.truncate(played);
+        self.live = None;
+        for (input, recorded) in &tape.exchanges {
+            let reply = match input {
+                None => self.runner.start(&tape.start)?,
+                Some(input) => self.runner.send(input)?,
+            };
+            if reply != *recorded {
+                return Err(Trouble::Diverged);
+            }
+        }
+        self.tapes.push(tape);
+        Ok(self.tapes.len() - 1)
+    }
+}
+
+impl Console for Tapes<'_, '_> {
+    fn start(&mut self, start: &Start) -> Result<Reply, Trouble> {
+        if !self.sharing {
+            self.erase();
+        }
+        if let Some(tape) = self.tapes.iter().rposition(|tape| tape.start == *start) {
+            return Ok(self.play(tape, 0));
+        }
+        self.live = None;
+        let reply = self.runner.start(start)?;
+        self.tapes.push(Tape { start: start.clone(), exchanges: vec![(None, reply)] });
+        self.live = Some(self.tapes.len() - 1);
+        Ok(self.play(self.tapes.len() - 1, 0))
+    }
+
+    fn send(&mut self, input: &Input) -> Result<Reply, Trouble> {
+        let (mut tape, played) = self.playing;
+        let current = &self.tapes[tape];
+        let continues = |other: &Tape| {
+            other.exchanges.get(played).is_some_and(|(typed, _)| typed.as_ref() == Some(input))
+                && other.start == current.start
+                && other.exchanges[..played] == current.exchanges[..played]
+        };
+        let may_switch = played == 1 || self.runner.subject().program.is_python();
+        let other = || self.tapes.iter().rposition(continues).filter(|_| may_switch);
+        if let Some(recorded) = continues(current).then_some(tape).or_else(other) {
+            return Ok(self.play(recorded, played));
+        }
+        if self.live != Some(tape) || current.exchanges.len() != played {
+            tape = self.catch_up()?;
+        }
+        self.live = None;
+        let reply = self.runner.send(input)?;
+        self.tapes[tape].exchanges.push((Some(input.clone()), reply));
+        self.live = Some(tape);
+        Ok(self.play(tape, played))
+    }
+}

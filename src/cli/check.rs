@@ -1,0 +1,119 @@
+//! `gradeline check`
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::{Exit, Failure, RunOptions};
+use crate::grading::Grader;
+use crate::language::Toolchains;
+use crate::outcome::{ItemStatus, Outcome, Points, Status};
+use crate::report::{self, terminal};
+use crate::spec::{self, Spec};
+use crate::submission::{self, Submission};
+
+/// More would only compete for the student's own processor.
+const MOST_WORKERS: usize = 4;
+
+#[derive(Args)]
+pub struct Options {
+    /// A built-in spec, a YAML file, or a folder that holds gradeline.yaml [default: gradeline.yaml]
+    spec: Option<PathBuf>,
+    /// The file, folder or zip to grade [default: .]
+    path: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Write the report to this file
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Grade only this rubric item; may be repeated
+    #[arg(long, value_name = "ITEM", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Exit with 0 when at least this many points are earned
+    #[arg(long, value_name = "POINTS")]
+    min_score: Option<Points>,
+    /// Show every dialog in full
+    #[arg(long)]
+    transcripts: bool,
+    /// Grade the spec's own solution
+    #[arg(long, conflicts_with = "path")]
+    solution: bool,
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(options: &Options) -> Result<Exit, Failure> {
+    let (spec_name, path) = options.spec_and_path()?;
+    let spec = spec::load(spec_name)?;
+    let only = options.only.iter().map(|id| item_id(&spec, id)).collect::<Result<Vec<_>, _>>()?;
+    let toolchains = Toolchains::new(options.run.python.clone());
+    let workers = super::cores().min(MOST_WORKERS);
+    let grader = Grader { spec: &spec, toolchains: &toolchains, seed: options.run.seed, only: &only, workers };
+    let outcome = if options.solution {
+        let missing = || Failure::usage("the spec names no solution; add a line such as `solution: solution.py`");
+        grader.grade_solution(spec.solutions.first().ok_or_else(missing)?)
+    } else {
+        match Submission::open(path, &spec.own_paths) {
+            Ok(submission) => grader.grade(&submission),
+            Err(submission::Error::Refused(reason)) => {
+                grader.refuse(&path.file_stem().unwrap_or_default().to_string_lossy(), reason)
+            }
+            Err(error) => return Err(Failure::usage(error)),
+        }
+    };
+    let text = match options.format {
+        Format::Json => report::json(&outcome),
+        Format::Text => {
+            let colour = options.output.is_none() && super::stdout_takes_colour();
+            terminal::render(&outcome, terminal::Style { colour, transcripts: options.transcripts })
+        }
+    };
+    super::emit(&text, options.output.as_deref())?;
+    Ok(exit(&outcome, options.min_score))
+}
+
+impl Options {
+    fn spec_and_path(&self) -> Result<(&Path, &Path), Failure> {
+        let (default_spec, here) = (Path::new(spec::DEFAULT_NAME), Path::new("."));
+        let is_yaml = |name: &Path| {
+            name.extension().is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
+        };
+        match (self.spec.as_deref(), self.path.as_deref()) {
+            (Some(spec), Some(path)) => Ok((spec, path)),
+            (Some(spec), None) if self.solution || is_yaml(spec) || spec::built_in(spec).is_some() => Ok((spec, here)),
+            (path, _) if default_spec.exists() => Ok((default_spec, path.unwrap_or(here))),
+            _ => Err(Failure::usage(format!(
+                "there is no {} in this folder\nname the spec first: gradeline check SPEC PATH, where SPEC is a YAML file or one of: {}",
+                spec::DEFAULT_NAME,
+                spec::BUILT_INS.join(", ")
+            ))),
+        }
+    }
+}
+
+fn item_id(spec: &Spec, wanted: &str) -> Result<String, Failure> {
+    let ids = spec.items.iter().map(|item| item.id.as_str());
+    let unknown =
+        || Failure::usage(format!("the rubric has no item `{wanted}`; {}", spec::suggestion(wanted, ids.clone())));
+    ids.clone().find(|id| id.eq_ignore_ascii_case(wanted)).map(str::to_owned).ok_or_else(unknown)
+}
+
+fn exit(outcome: &Outcome, min_score: Option<Points>) -> Exit {
+    let fell_short = match min_score {
+        Some(least) => outcome.earned < least,
+        None => outcome.items.iter().any(|item| !item.bonus && item.lost_points()),
+    };
+    if outcome.status == Status::NotGraded {
+        Exit::NotGraded
+    } else if fell_short || outcome.items.iter().any(|item| item.status == ItemStatus::NotGraded) {
+        Exit::FellShort
+    } else {
+        Exit::Done
+    }
+}

@@ -1,0 +1,128 @@
+//! The command line: arguments in, exit code out. One file per command.
+
+mod check;
+mod play;
+
+use std::ffi::OsString;
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::grading::DEFAULT_SEED;
+use crate::spec;
+
+#[derive(Parser)]
+#[command(name = "gradeline", version, about = "Grades interactive console programs by talking to them")]
+#[command(
+    after_help = "Exit codes: 0 done; 1 points were lost; 2 bad usage, spec or path; 3 something could not be graded."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Grade one submission, and show where points were lost
+    Check(check::Options),
+    /// Play the reference guessing game
+    Play(play::Options),
+}
+
+/// What every command that runs programs takes.
+#[derive(Args)]
+struct RunOptions {
+    /// The seed from which each check's own is made
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// The Python interpreter, or a virtual environment's folder [default: python3 on PATH]
+    #[arg(long, value_name = "PATH")]
+    python: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    FellShort = 1,
+    Usage = 2,
+    NotGraded = 3,
+}
+
+/// Ends a command early, with a message.
+struct Failure(Exit, String);
+
+impl Failure {
+    fn usage(message: impl std::fmt::Display) -> Self {
+        Self(Exit::Usage, format!("error: {message}"))
+    }
+
+    fn ours(message: impl std::fmt::Display) -> Self {
+        Self(Exit::NotGraded, format!("error: {message}"))
+    }
+}
+
+impl From<spec::Error> for Failure {
+    fn from(error: spec::Error) -> Self {
+        match error {
+            spec::Error::Mistakes(drawn) => Self(Exit::Usage, drawn),
+            spec::Error::Unreadable(problem) => Self::usage(problem),
+        }
+    }
+}
+
+/// Runs the command line. Call it first thing in `main`: gradeline starts its own executable again as a helper.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let args: Vec<_> = args.into_iter().collect();
+    if let Some(code) = crate::process::serve_if_helper(&args) {
+        return code;
+    }
+    let done = match Cli::try_parse_from(args) {
+        Ok(cli) => match cli.command {
+            Command::Check(options) => check::run(&options),
+            Command::Play(options) => play::run(&options),
+        },
+        Err(error) => {
+            let _ = error.print();
+            Ok(if error.use_stderr() { Exit::Usage } else { Exit::Done })
+        }
+    };
+    let exit = done.unwrap_or_else(|Failure(exit, message)| {
+        warn(&message);
+        exit
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn warn(message: &str) {
+    let lines: Vec<_> = message.lines().map(crate::text::printable).collect();
+    // If stderr is gone too, there is nobody left to tell.
+    let _ = writeln!(std::io::stderr(), "{}", lines.join("\n"));
+}
+
+fn stdout_takes_colour() -> bool {
+    let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
+    let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && (set("CLICOLOR_FORCE") || std::io::stdout().is_terminal() && !dumb)
+}
+
+/// Writes to the file, or else to stdout. A reader that has stopped listening is no error.
+fn emit(text: &str, file: Option<&Path>) -> Result<(), Failure> {
+    if let Some(file) = file {
+        return std::fs::write(file, text)
+            .map_err(|error| Failure::usage(format!("cannot write `{}`: {error}", file.display())));
+    }
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::ours(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,0 +1,45 @@
+//! Adds up points. Nothing else does.
+
+use crate::outcome::{CheckResult, ItemResult, ItemStatus, Outcome, Points, Status, Verdict};
+use crate::spec::Item;
+
+/// `checks` is `None` for an item that was skipped.
+pub fn item(item: &Item, checks: Option<Vec<CheckResult>>) -> ItemResult {
+    let (status, score) = match &checks {
+        None => (ItemStatus::Skipped, None),
+        Some(checks) if checks.iter().any(|check| check.verdict == Verdict::NotGraded) => (ItemStatus::NotGraded, None),
+        Some(checks) => (ItemStatus::Scored, Some(earned(item, checks))),
+    };
+    ItemResult {
+        id: item.id.clone(),
+        title: item.title.clone(),
+        status,
+        score,
+        max_score: item.points,
+        bonus: item.bonus,
+        checks: checks.unwrap_or_default(),
+    }
+}
+
+fn earned(item: &Item, checks: &[CheckResult]) -> Points {
+    let weight = |check: &CheckResult| u64::from(check.weight);
+    let all = checks.iter().map(weight).sum();
+    let passed = checks.iter().filter(|check| check.verdict == Verdict::Passed).map(weight).sum();
+    if item.all_or_nothing && passed < all { Points::ZERO } else { item.points.share(passed, all) }
+}
+
+/// Sets the totals, and the status if a check could not be graded.
+pub fn total(outcome: &mut Outcome) {
+    let items = || outcome.items.iter();
+    outcome.earned = items().filter_map(|item| item.score).sum();
+    outcome.pending = items().filter(|item| item.score.is_none()).map(|item| item.max_score).sum();
+    outcome.max_score = items().filter(|item| !item.bonus).map(|item| item.max_score).sum();
+    outcome.score = items().all(|item| item.score.is_some()).then_some(outcome.earned);
+    let ungraded = items().flat_map(|item| &item.checks).filter(|check| check.verdict == Verdict::NotGraded);
+    for reason in ungraded.flat_map(|check| &check.notes) {
+        outcome.status = Status::NotGraded;
+        if !outcome.problems.contains(reason) {
+            outcome.problems.push(reason.clone());
+        }
+    }
+}

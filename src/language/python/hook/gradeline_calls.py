@@ -1,0 +1,45 @@
+"""Makes calls into the student's code and reports what they gave. It is never told what they should give."""
+
+from __future__ import annotations
+
+import os
+import sys
+from time import monotonic
+
+import gradeline_wire as wire
+from gradeline_load import Loader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+
+def make_call(call: dict, names: dict[str, object], folder: str) -> dict[str, object]:
+    values: list[object] = []
+    error = None
+    try:
+        if call["setup"]:
+            exec(compile(call["setup"], "<setup>", "exec", dont_inherit=True), names)
+        code = compile(call["code"], "<call>", "eval", dont_inherit=True)
+        for _ in range(call["times"]):
+            value = eval(code, names)
+            values.append({"json": wire.encode(value), "shown": wire.short(repr(value))})
+    except BaseException as raised:
+        error = wire.describe(raised, folder)
+    return {"values": values, "error": error}
+
+
+def run(job: dict, folder: str) -> NoReturn:
+    started = monotonic()
+
+    def make_calls(names: dict[str, object], error: BaseException | None) -> NoReturn:
+        functions = [name for name, value in names.items() if callable(value)]
+        wire.send("loaded", {"functions": functions, "error": wire.describe(error, folder) if error else None})
+        for call in job["calls"]:
+            report = make_call(call, dict(names), folder)
+            wire.send("called", {**report, "seconds": monotonic() - started})
+        os._exit(0)
+
+    path = os.path.abspath(sys.argv[0])
+    sys.path.insert(0, os.path.dirname(path))
+    Loader(path, make_calls).load(job["definitions_only"])

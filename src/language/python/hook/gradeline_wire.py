@@ -1,0 +1,82 @@
+"""Messages to gradeline. They travel in the program's own output, so that they keep their place in it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from _json import encode_basestring_ascii as quoted
+
+OPEN, CLOSE = "\x1b]7717;", "\x07"
+MOST_DEPTH = 40
+MOST_TEXT = 300
+
+# A copy, because the program may close or redirect its own.
+_terminal = os.dup(1)
+
+
+def read(text: str) -> dict:
+    """JSON, without the ten milliseconds that importing `json` takes. Only gradeline writes this text."""
+    settings: dict = eval(text, {"true": True, "false": False, "null": None})
+    return settings
+
+
+def encode(value: object, depth: int = 0) -> str:
+    """JSON, with `$` keys for what JSON cannot hold."""
+    if value is None:
+        return "null"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int):
+        digits = int.__repr__(value)
+        return digits if -(2**63) <= value < 2**64 else f'{{"$int":"{digits}"}}'
+    if isinstance(value, float) and value - value == 0:
+        return float.__repr__(value)
+    if isinstance(value, str):
+        return quoted(str.encode(value, "utf-8", "replace").decode())
+    if depth < MOST_DEPTH:
+        if isinstance(value, (set, frozenset)):
+            value = sorted(value, key=lambda item: (0, item) if isinstance(item, (int, float)) else (1, repr(item)))
+        if isinstance(value, (list, tuple)):
+            return "[" + ",".join([encode(item, depth + 1) for item in value]) + "]"
+        if isinstance(value, dict):
+            entries = [f"{encode(str(key))}:{encode(item, depth + 1)}" for key, item in value.items()]
+            return "{" + ",".join(entries) + "}"
+    return f'{{"$object":{encode(short(repr(value)))}}}'
+
+
+def short(text: str) -> str:
+    return text if len(text) <= MOST_TEXT else text[:MOST_TEXT] + "..."
+
+
+def send(kind: str, body: object = None) -> None:
+    for stream in (sys.__stdout__, sys.__stderr__):
+        try:
+            if stream:
+                stream.flush()
+        except (OSError, ValueError):
+            continue  # The program closed it.
+    data = f"{OPEN}{encode({kind: body})}{CLOSE}".encode()
+    while data:
+        data = data[os.write(_terminal, data) :]
+
+
+def describe(error: BaseException, folder: str) -> dict[str, object]:
+    """An exception, with the last line of the student's own that it passed through."""
+    file, line, message = None, None, str(error)
+    trace = error.__traceback__
+    while trace:
+        if is_students(trace.tb_frame.f_code.co_filename, folder):
+            file, line = trace.tb_frame.f_code.co_filename, trace.tb_lineno
+        trace = trace.tb_next
+    if isinstance(error, SyntaxError) and error.filename and is_students(error.filename, folder):
+        file, line, message = error.filename, error.lineno, error.msg
+    return {
+        "kinds": [kind.__name__ for kind in type(error).__mro__],
+        "message": short(message),
+        "file": file and os.path.relpath(file, folder).replace(os.sep, "/"),
+        "line": line,
+    }
+
+
+def is_students(file: str, folder: str) -> bool:
+    return not file.startswith("<") and os.path.abspath(file).startswith(folder + os.sep)

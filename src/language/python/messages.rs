@@ -1,0 +1,110 @@
+//! What we tell the hook, and what it tells us from inside the program's output.
+
+use serde::{Deserialize, Serialize};
+
+const OPEN: &[u8] = b"\x1b]7717;";
+const CLOSE: u8 = 0x07;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CallJob {
+    pub calls: Vec<CallRequest>,
+    /// Skip the file's top-level statements that are not definitions.
+    pub definitions_only: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CallRequest {
+    pub setup: Option<String>,
+    pub code: String,
+    pub times: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Message {
+    /// The pinned function was called; false if its real result is of another type than the secret.
+    Pinned(bool),
+    Crashed(Exception),
+    /// The program asked to sleep past its time limit.
+    Overslept(()),
+    Loaded(Loaded),
+    Called(CallReport),
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Exception {
+    /// Its type, then that type's ancestors.
+    pub kinds: Vec<String>,
+    pub message: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+pub struct Loaded {
+    pub functions: Vec<String>,
+    pub error: Option<Exception>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct CallReport {
+    pub values: Vec<Returned>,
+    pub error: Option<Exception>,
+    /// Since the process began.
+    pub seconds: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Returned {
+    pub json: String,
+    /// As Python would write it.
+    pub shown: String,
+}
+
+impl Exception {
+    pub fn kind(&self) -> &str {
+        self.kinds.first().map_or("Exception", String::as_str)
+    }
+
+    pub fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|own| own == kind)
+    }
+
+    pub fn summary(&self) -> String {
+        if self.message.is_empty() { self.kind().to_owned() } else { format!("{}: {}", self.kind(), self.message) }
+    }
+
+    /// What this kind of exception usually means, for a beginner.
+    pub fn advice(&self) -> Option<&'static str> {
+        Some(match self.kind() {
+            "IndentationError" | "TabError" => "Line up this line with its block, and do not mix tabs and spaces.",
+            "SyntaxError" => "Look at this line and the one above for a missing colon, bracket or quote.",
+            "NameError" | "UnboundLocalError" => "Check the spelling, and that the name gets a value before this line.",
+            "ValueError" if self.message.contains("int()") || self.message.contains("to float") => {
+                "int() and float() fail on text that is not a number."
+            }
+            "TypeError" if self.message.contains("concatenate") => {
+                "Use str() or an f-string to put a number into text."
+            }
+            "TypeError" if self.message.contains("NoneType") => "A function without `return` gives None.",
+            "IndexError" => "An index goes from 0 to one less than the length.",
+            "KeyError" => "Test with `in` before you look up a key that may be absent.",
+            "ModuleNotFoundError" => "Check the spelling, and hand in every file that you import.",
+            "RecursionError" => "A function keeps calling itself: check the case that should stop it.",
+            _ => return None,
+        })
+    }
+}
+
+/// Each message with the output before it, and last the output after them all.
+pub fn split_messages(mut output: &[u8]) -> Vec<(&[u8], Option<Message>)> {
+    let mut parts = Vec::new();
+    while let Some(open) = output.windows(OPEN.len()).position(|window| window == OPEN) {
+        let (before, body) = (&output[..open], &output[open + OPEN.len()..]);
+        let close = body.iter().position(|&byte| byte == CLOSE).unwrap_or(body.len());
+        parts.push((before, serde_json::from_slice(&body[..close]).ok()));
+        output = body.get(close + 1..).unwrap_or_default();
+    }
+    parts.push((output, None));
+    parts
+}

@@ -1,0 +1,118 @@
+//! Python: finding the real interpreter, and starting it with our hook.
+
+mod messages;
+mod source;
+mod traceback;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub use messages::{CallJob, CallReport, CallRequest, Exception, Loaded, Message, split_messages};
+pub use source::recode;
+pub use traceback::{tidy_tracebacks, without_tracebacks};
+
+use super::Start;
+use crate::process::{File, Files, Launch, Limits};
+
+macro_rules! hook_modules {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("hook/", $name, ".py")))),*] };
+}
+
+const HOOK: &[(&str, &str)] = hook_modules!(
+    "sitecustomize",
+    "gradeline_wire",
+    "gradeline_chance",
+    "gradeline_clock",
+    "gradeline_pin",
+    "gradeline_load",
+    "gradeline_calls"
+);
+
+#[derive(Debug)]
+pub struct Python {
+    /// The interpreter itself, never a version manager's shim, which would cost more than the run.
+    pub executable: PathBuf,
+    pub version: String,
+    /// The hook, compiled.
+    pub support: Files,
+}
+
+impl Python {
+    /// `chosen` is an interpreter or the folder of a virtual environment; without it, PATH is searched.
+    pub fn find(chosen: Option<&Path>) -> Result<Self, String> {
+        let Some(chosen) = chosen else {
+            let mut found = ["python3", "python"].into_iter().filter_map(super::on_path).map(|path| Self::probe(&path));
+            return match found.next() {
+                Some(Err(problem)) => found.find(Result::is_ok).unwrap_or(Err(problem)),
+                Some(python) => python,
+                None => Err("Python 3 was not found on PATH; install it, or name it with --python PATH".to_owned()),
+            };
+        };
+        let inside = ["bin/python3", "bin/python", "Scripts/python.exe"].into_iter().map(|name| chosen.join(name));
+        let file =
+            inside.chain([chosen.to_owned()]).find(|path| path.is_file()).or_else(|| super::on_path(chosen.to_str()?));
+        let missing =
+            || format!("there is no Python at `{}`; give --python an interpreter or a venv's folder", chosen.display());
+        Self::probe(&file.and_then(|file| std::path::absolute(file).ok()).ok_or_else(missing)?)
+    }
+
+    fn probe(path: &Path) -> Result<Self, String> {
+        let broken = |why: &str| {
+            format!(
+                "`{}` does not work as Python 3.8 or newer ({why}); name another with --python PATH",
+                path.display()
+            )
+        };
+        let output = Command::new(path)
+            .args(["-I", "-c", include_str!("probe.py")])
+            .args(HOOK.iter().flat_map(|(name, source)| [name, source]))
+            .stdin(Stdio::null())
+            .output()
+            .map_err(|error| broken(&error.to_string()))?;
+        let mut told: Files = String::from_utf8_lossy(&output.stdout)
+            .lines()
+            .filter_map(|line| line.strip_prefix("gradeline ")?.split_once(' '))
+            .filter_map(|(key, value)| Some((key.to_owned(), File::plain(from_hex(value)?))))
+            .collect();
+        let mut take = |key| told.remove(key).map(|file| String::from_utf8_lossy(&file.bytes).into_owned());
+        match (take("version"), take("executable")) {
+            (Some(version), Some(executable)) if told.len() == HOOK.len() => {
+                Ok(Self { executable: executable.into(), version, support: told })
+            }
+            (Some(version), _) => Err(broken(&format!("it is version {version}"))),
+            _ => Err(broken(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("it gave no answer"))),
+        }
+    }
+
+    pub fn launch(&self, script: &str, start: &Start, work: &Path, support: &Path, limits: &Limits) -> Launch {
+        let run = serde_json::json!({
+            "folder": work.to_string_lossy(),
+            "seed": start.seed,
+            "wall": limits.wall.as_secs_f64(),
+            "pin": start.pin,
+            "job": start.job,
+        });
+        let env = [
+            ("PYTHONPATH", &*support.to_string_lossy()),
+            ("PYTHONHASHSEED", "1"),
+            ("PYTHONUTF8", "1"),
+            ("PYTHONDONTWRITEBYTECODE", "1"),
+            ("PYTHONNOUSERSITE", "1"),
+            // A warning quotes the source, which could pass for output.
+            ("PYTHONWARNINGS", "ignore"),
+        ]
+        .map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let script = if script.starts_with('-') { format!("./{script}") } else { script.to_owned() };
+        Launch {
+            program: self.executable.clone(),
+            args: vec![script],
+            env: env.into(),
+            support: Files::from([("run.json".to_owned(), File::plain(run.to_string().into_bytes()))]),
+            ..Launch::default()
+        }
+    }
+}
+
+fn from_hex(text: &str) -> Option<Vec<u8>> {
+    (0..text.len()).step_by(2).map(|start| u8::from_str_radix(text.get(start..start + 2)?, 16).ok()).collect()
+}

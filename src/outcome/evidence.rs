@@ -1,0 +1,126 @@
+//! What each check saw.
+
+use serde::{Deserialize, Serialize};
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+/// One case of one check.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CheckResult {
+    pub name: String,
+    /// Which row of the check's table this is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    pub verdict: Verdict,
+    pub weight: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// Differences that cost nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forgiven: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transcripts: Vec<Transcript>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Passed,
+    Failed,
+    /// Through no fault of the student.
+    #[default]
+    NotGraded,
+}
+
+/// One reason why a check failed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    pub message: String,
+    /// When it happened, such as `After we typed "18"`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    /// What the program gave in place of `expected`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+    /// Whether every character of `expected` counts.
+    #[serde(skip_serializing_if = "is_false")]
+    pub exact: bool,
+    /// Lines to show as they are: a turn's output, a compiler's message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    /// Indexes of the transcript and of the exchange in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<(usize, usize)>,
+    /// A fault such as a crash, which may fail many checks and is reported once.
+    #[serde(skip_serializing_if = "is_false")]
+    pub root_cause: bool,
+}
+
+impl Finding {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
+    }
+
+    pub fn root_cause(message: impl Into<String>) -> Self {
+        Self { root_cause: true, ..Self::new(message) }
+    }
+
+    pub fn comparing(self, expected: impl Into<String>, actual: Option<String>) -> Self {
+        Self { expected: Some(expected.into()), actual, ..self }
+    }
+}
+
+/// A line of the student's own code.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+    pub code: String,
+}
+
+/// One run, as it looked on screen.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Transcript {
+    pub exchanges: Vec<Exchange>,
+    /// How the run stood at the end, such as `ended with status 0`.
+    pub ending: String,
+}
+
+/// One input, and what was printed until the next. The first exchange has no input.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub typed: Option<Typed>,
+    pub printed: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Typed {
+    Line(String),
+    EndOfFile,
+}
+
+impl CheckResult {
+    /// Passed if there is nothing to report.
+    pub fn from_findings(findings: Vec<Finding>) -> Self {
+        let verdict = if findings.is_empty() { Verdict::Passed } else { Verdict::Failed };
+        Self { verdict, findings, ..Self::default() }
+    }
+
+    pub fn not_graded(reason: String) -> Self {
+        Self { verdict: Verdict::NotGraded, notes: vec![reason], ..Self::default() }
+    }
+}

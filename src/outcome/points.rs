@@ -1,0 +1,116 @@
+//! Points as integer hundredths, so that sums are exact.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, Sub};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Points(i64);
+
+impl Points {
+    pub const ZERO: Self = Self(0);
+    const MOST: f64 = 1e6;
+
+    pub fn from_f64(points: f64) -> Result<Self, String> {
+        let hundredths = points * 100.0;
+        if !(0.0..=Self::MOST).contains(&points) {
+            Err(format!("points go from 0 to {}, and {points} is outside that", Self::MOST))
+        } else if (hundredths - hundredths.round()).abs() > 1e-6 {
+            Err(format!("points have at most two decimals, and {points} has more"))
+        } else {
+            Ok(Self(hundredths.round() as i64))
+        }
+    }
+
+    pub fn as_f64(self) -> f64 {
+        self.0 as f64 / 100.0
+    }
+
+    /// The share `passed / all` of these points. A failure never rounds up to full marks.
+    pub fn share(self, passed: u64, all: u64) -> Self {
+        if passed >= all {
+            return self;
+        }
+        let (passed, all) = (i128::from(passed), i128::from(all));
+        let rounded = (2 * i128::from(self.0) * passed + all) / (2 * all);
+        Self((rounded as i64).min(self.0 - 1).max(0))
+    }
+}
+
+impl Add for Points {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Points {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl Sum for Points {
+    fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
+        points.fold(Self::ZERO, Add::add)
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.as_f64().to_string())
+    }
+}
+
+impl FromStr for Points {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number =
+            text.trim().parse().map_err(|_| format!("`{text}` is not a number of points, such as 8 or 7.5"))?;
+        Self::from_f64(number)
+    }
+}
+
+impl Serialize for Points {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if self.0 % 100 == 0 { to.serialize_i64(self.0 / 100) } else { to.serialize_f64(self.as_f64()) }
+    }
+}
+
+impl<'de> Deserialize<'de> for Points {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Ok(Self((f64::deserialize(from)? * 100.0).round() as i64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn points(text: &str) -> Points {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn shares_round_to_the_nearest_hundredth() {
+        assert_eq!(points("10").share(1, 3), points("3.33"));
+        assert_eq!(points("10").share(2, 3), points("6.67"));
+        assert_eq!(points("10").share(0, 3), Points::ZERO);
+    }
+
+    #[test]
+    fn a_failure_never_rounds_up_to_full_marks() {
+        assert_eq!(points("1").share(999, 1000), points("0.99"));
+    }
+
+    #[test]
+    fn odd_amounts_are_refused() {
+        for text in ["-1", "1.234", "NaN", "inf", "ten"] {
+            assert!(text.parse::<Points>().is_err(), "{text}");
+        }
+    }
+}

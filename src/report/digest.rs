@@ -1,0 +1,115 @@
+//! Chooses what a report says: each root cause once, and a few examples of each other failure.
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::outcome::{CheckResult, Finding, ItemResult, Outcome, Place, Verdict};
+
+const MOST_EXAMPLES: usize = 3;
+
+pub struct Digest<'a> {
+    /// Faults that cost points in more than one item.
+    pub root_causes: Vec<RootCause<'a>>,
+    pub items: Vec<(&'a ItemResult, Vec<Failure<'a>>)>,
+    pub notes: Vec<&'a str>,
+    pub forgiven: Vec<&'a str>,
+}
+
+pub struct RootCause<'a> {
+    pub finding: &'a Finding,
+    pub items: Vec<&'a str>,
+}
+
+/// The failed cases of one check.
+pub struct Failure<'a> {
+    pub name: &'a str,
+    pub failed_cases: usize,
+    pub cases: usize,
+    pub examples: Vec<(&'a CheckResult, &'a Finding)>,
+    pub more: usize,
+    pub hint: Option<&'a str>,
+}
+
+/// Two crashes on one line are one fault, whatever value set them off.
+#[derive(PartialEq, Eq, Hash)]
+enum Cause<'a> {
+    Line(&'a str, usize),
+    Message(&'a str),
+}
+
+fn cause(finding: &Finding) -> Option<Cause<'_>> {
+    finding.root_cause.then(|| match &finding.place {
+        Some(Place { file, line, .. }) => Cause::Line(file, *line),
+        None => Cause::Message(&finding.message),
+    })
+}
+
+impl<'a> Digest<'a> {
+    pub fn of(outcome: &'a Outcome) -> Self {
+        let mut causes: IndexMap<Cause, RootCause> = IndexMap::new();
+        for item in &outcome.items {
+            for finding in item.checks.iter().flat_map(|check| &check.findings) {
+                let Some(cause) = cause(finding) else { continue };
+                let root = causes.entry(cause).or_insert(RootCause { finding, items: Vec::new() });
+                if root.items.last() != Some(&item.id.as_str()) {
+                    root.items.push(&item.id);
+                }
+            }
+        }
+        causes.retain(|_, root| root.items.len() > 1);
+        let mut said: IndexSet<_> = causes.values().filter_map(|root| cause(root.finding)).collect();
+        let items = outcome.items.iter().map(|item| (item, failures(item, &mut said)));
+        let checks =
+            || outcome.items.iter().flat_map(|item| &item.checks).filter(|check| check.verdict != Verdict::NotGraded);
+        let distinct = |texts: &mut dyn Iterator<Item = &'a String>| {
+            Vec::from_iter(texts.map(String::as_str).collect::<IndexSet<_>>())
+        };
+        Self {
+            items: items.filter(|(_, failures)| !failures.is_empty()).collect(),
+            root_causes: causes.into_values().collect(),
+            notes: distinct(&mut outcome.notes.iter().chain(checks().flat_map(|check| &check.notes))),
+            forgiven: distinct(&mut checks().flat_map(|check| &check.forgiven)),
+        }
+    }
+}
+
+fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Failure<'a>> {
+    let mut seen: Vec<&Finding> = Vec::new();
+    let mut failures = Vec::new();
+    for cases in item.checks.chunk_by(|one, other| one.name == other.name) {
+        let mut examples = Vec::new();
+        for (case, finding) in cases.iter().flat_map(|case| case.findings.iter().map(move |finding| (case, finding))) {
+            let same = |other: &&Finding| {
+                (&other.when, &other.message, &other.expected) == (&finding.when, &finding.message, &finding.expected)
+            };
+            if cause(finding).is_none_or(|cause| said.insert(cause)) && !seen.iter().any(same) {
+                seen.push(finding);
+                examples.push((case, finding));
+            }
+        }
+        let Some(&(first, _)) = examples.first() else { continue };
+        let more = examples.len().saturating_sub(MOST_EXAMPLES);
+        examples.truncate(MOST_EXAMPLES);
+        failures.push(Failure {
+            name: &first.name,
+            failed_cases: cases.iter().filter(|case| case.verdict == Verdict::Failed).count(),
+            cases: cases.len(),
+            examples,
+            more,
+            hint: first.hint.as_deref(),
+        });
+    }
+    failures
+}
+
+/// The total in words, such as `96/100` or `85/105 so far; 15 points are still to be marked`.
+pub fn total(outcome: &Outcome) -> String {
+    use crate::outcome::ItemStatus::{Manual, NotGraded, Skipped};
+    let has = |status| outcome.items.iter().any(|item| item.status == status);
+    let (earned, most, pending) = (outcome.earned, outcome.max_score, outcome.pending);
+    match outcome.score {
+        Some(score) => format!("{score}/{most}"),
+        None if has(NotGraded) => "none yet, because not everything could be graded".to_owned(),
+        None if has(Skipped) && !has(Manual) => format!("{earned}/{most} so far; {pending} points were not checked"),
+        None => format!("{earned}/{most} so far; {pending} points are marked later"),
+    }
+}

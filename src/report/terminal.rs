@@ -1,0 +1,208 @@
+//! The student's report, for a terminal.
+
+use colored::{ColoredString, Colorize};
+
+use super::digest::{self, Digest, Failure};
+use crate::outcome::{Finding, ItemResult, ItemStatus, Outcome, Points, Status, Transcript, Typed};
+use crate::text::{Segment, printable, word_diff};
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub colour: bool,
+    /// Also show every run in full.
+    pub transcripts: bool,
+}
+
+struct Page {
+    text: String,
+    style: Style,
+}
+
+pub fn render(outcome: &Outcome, style: Style) -> String {
+    colored::control::set_override(style.colour);
+    let mut page = Page { text: String::new(), style };
+    page.report(outcome);
+    page.text
+}
+
+impl Page {
+    fn line(&mut self, indent: usize, text: impl std::fmt::Display) {
+        self.text.push_str(format!("{:indent$}{text}", "").trim_end());
+        self.text.push('\n');
+    }
+
+    /// Text from a program or a spec, which must not reach the terminal as anything but text.
+    fn quoted(&mut self, indent: usize, text: &str, paint: impl Fn(&str) -> ColoredString) {
+        text.lines().for_each(|line| self.line(indent, paint(&printable(line))));
+    }
+
+    fn report(&mut self, outcome: &Outcome) {
+        let digest = Digest::of(outcome);
+        let subject = outcome.program.as_ref().unwrap_or(&outcome.submission);
+        self.line(0, format!("{}: {}", printable(&outcome.title).bold(), printable(subject)));
+        self.text.push('\n');
+        self.rubric(outcome);
+        if !outcome.problems.is_empty() {
+            self.text.push('\n');
+            let heading = if outcome.status == Status::NotGraded {
+                "Not graded, through no fault of yours"
+            } else {
+                "Needs review"
+            };
+            self.line(0, heading.yellow().bold());
+            outcome.problems.iter().for_each(|problem| self.quoted(2, problem, |text| text.normal()));
+        }
+        for root in &digest.root_causes {
+            self.text.push('\n');
+            self.line(0, format!("{} (it costs points in {})", "Fix this first".red().bold(), root.items.join(", ")));
+            self.finding(2, root.finding);
+        }
+        for (item, failures) in &digest.items {
+            self.text.push('\n');
+            self.line(0, format!("{} {}: {} ({})", mark(item), item.id.bold(), printable(&item.title), fraction(item)));
+            failures.iter().for_each(|failure| self.failure(failure));
+        }
+        self.notes(&digest);
+        if self.style.transcripts {
+            self.transcripts(outcome);
+        }
+        self.text.push('\n');
+        self.line(0, format!("Score: {}", digest::total(outcome)).bold());
+    }
+
+    fn rubric(&mut self, outcome: &Outcome) {
+        let widest = |text: fn(&ItemResult) -> String| {
+            outcome.items.iter().map(|item| text(item).chars().count()).max().unwrap_or(0)
+        };
+        let (id_width, score_width) = (widest(|item| item.id.clone()), widest(fraction));
+        for item in &outcome.items {
+            let remark = match item.status {
+                ItemStatus::Scored if item.bonus => " (bonus)",
+                ItemStatus::Scored => "",
+                ItemStatus::Manual => " (marked by a person)",
+                ItemStatus::NotGraded => " (not graded)",
+                ItemStatus::Skipped => " (skipped)",
+            };
+            let (id, score, title) = (&item.id, fraction(item), printable(&item.title));
+            self.line(2, format!("{} {id:id_width$}  {score:>score_width$}  {title}{}", mark(item), remark.dimmed()));
+        }
+    }
+
+    fn failure(&mut self, failure: &Failure) {
+        let count = if failure.cases > 1 {
+            format!(" ({} of {} failed)", failure.failed_cases, failure.cases)
+        } else {
+            String::new()
+        };
+        self.line(2, format!("{}{count}", printable(failure.name).underline()));
+        failure.examples.iter().for_each(|(_, finding)| self.finding(4, finding));
+        if failure.more > 0 {
+            self.line(4, format!("... and {} more like these", failure.more).dimmed());
+        }
+        if let Some(hint) = failure.hint {
+            self.quoted(4, &format!("Hint: {hint}"), |text| text.cyan());
+        }
+    }
+
+    fn finding(&mut self, mut indent: usize, finding: &Finding) {
+        if let Some(when) = &finding.when {
+            self.quoted(indent, &format!("{when}:"), |text| text.normal());
+            indent += 2;
+        }
+        self.quoted(indent, &finding.message, |text| text.normal());
+        if let Some(place) = &finding.place {
+            self.quoted(indent + 2, &format!("{}, line {}:  {}", place.file, place.line, place.code), |text| {
+                text.yellow()
+            });
+        }
+        match (&finding.expected, &finding.actual) {
+            (Some(expected), Some(actual)) => {
+                let (expected, actual) = word_diff(expected, actual, finding.exact);
+                self.compared(indent + 2, "expected", &expected, |text| text.green());
+                self.compared(indent + 2, "printed", &actual, |text| text.red());
+            }
+            (Some(text), None) => self.line(indent + 2, format!("expected: {}", printable(text).green())),
+            (None, Some(text)) => self.line(indent + 2, format!("printed:  {}", printable(text).red())),
+            (None, None) => {}
+        }
+        for (index, line) in finding.excerpt.iter().flat_map(|excerpt| excerpt.lines()).enumerate() {
+            let label = match (index, &finding.expected) {
+                (0, Some(_)) => "printed:  ",
+                (_, Some(_)) => "          ",
+                (_, None) => "| ",
+            };
+            self.line(indent + 2, format!("{label}{}", printable(line)));
+        }
+    }
+
+    /// Marks the differing words by colour or, without it, by carets below them.
+    fn compared(&mut self, indent: usize, label: &str, segments: &[Segment], paint: fn(&str) -> ColoredString) {
+        let (mut line, mut carets) = (String::new(), String::new());
+        for segment in segments {
+            let text = printable(&segment.text.replace('\n', " "));
+            carets.extend(text.chars().map(|_| if segment.differs { '^' } else { ' ' }));
+            line.push_str(&if segment.differs { paint(&text).bold().reversed().to_string() } else { text });
+        }
+        self.line(indent, format!("{:10}{line}", format!("{label}:")));
+        if !self.style.colour && carets.contains('^') {
+            self.line(indent + 10, carets);
+        }
+    }
+
+    fn notes(&mut self, digest: &Digest) {
+        if !digest.notes.is_empty() || !digest.forgiven.is_empty() {
+            self.text.push('\n');
+        }
+        digest.notes.iter().for_each(|note| self.quoted(0, &format!("Note: {note}"), |text| text.dimmed()));
+        if !digest.forgiven.is_empty() {
+            self.quoted(0, &format!("Note: these differences cost nothing: {}.", digest.forgiven.join(", ")), |text| {
+                text.dimmed()
+            });
+        }
+    }
+
+    fn transcripts(&mut self, outcome: &Outcome) {
+        let mut shown: Vec<&Transcript> = Vec::new();
+        for item in &outcome.items {
+            for (check, transcript) in
+                item.checks.iter().flat_map(|check| check.transcripts.iter().map(move |run| (check, run)))
+            {
+                if !shown.contains(&transcript) {
+                    shown.push(transcript);
+                    self.text.push('\n');
+                    self.quoted(0, &format!("Transcript of {}: {}", item.id, check.name), |text| text.bold());
+                    self.transcript(transcript);
+                }
+            }
+        }
+    }
+
+    fn transcript(&mut self, transcript: &Transcript) {
+        let mut screen = String::new();
+        for exchange in &transcript.exchanges {
+            let typed = exchange.typed.as_ref().map(|typed| match typed {
+                Typed::Line(line) => printable(line),
+                Typed::EndOfFile => "^D".to_owned(),
+            });
+            if let Some(typed) = typed {
+                screen.push_str(&format!("{}\n", format!("<<{typed}>>").cyan()));
+            }
+            screen.push_str(&exchange.printed.split('\n').map(printable).collect::<Vec<_>>().join("\n"));
+        }
+        screen.lines().for_each(|line| self.line(2, format!("| {line}")));
+        self.line(2, format!("({})", transcript.ending).dimmed());
+    }
+}
+
+fn mark(item: &ItemResult) -> ColoredString {
+    match item.score {
+        None => "?".yellow(),
+        Some(_) if !item.lost_points() => "✓".green(),
+        Some(Points::ZERO) => "✗".red(),
+        Some(_) => "✗".yellow(),
+    }
+}
+
+fn fraction(item: &ItemResult) -> String {
+    format!("{}/{}", item.score.map_or_else(|| "-".to_owned(), |score| score.to_string()), item.max_score)
+}

@@ -1,0 +1,221 @@
+//! Checks a spec as written and makes the model. After a mistake it goes on, to find the others.
+
+mod check;
+mod secret;
+mod steps;
+mod table;
+mod text;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use text::lost_tails;
+
+use super::mistake::{At, Mistake, Spot, Turning, suggestion};
+use super::model::{Item, Solution, Spec, Strictness};
+use super::node::Node;
+use super::source::{Source, Unreadable};
+use super::{FORMAT, syntax};
+use crate::game::Rules;
+use crate::outcome::Points;
+use crate::process::Limits;
+
+struct Compiler<'a> {
+    written: &'a syntax::Spec,
+    source: &'a Source,
+    mistakes: &'a RefCell<Vec<Mistake>>,
+    /// Of the check in hand: the variables that get a value, and where each is read.
+    defined: BTreeSet<String>,
+    used: Vec<(String, Spot)>,
+    /// The routines being expanded, outermost first.
+    routines: Vec<String>,
+    step_count: usize,
+}
+
+pub fn spec(written: &syntax::Spec, source: &Source, mistakes: &RefCell<Vec<Mistake>>) -> Spec {
+    let mut compiler = Compiler {
+        written,
+        source,
+        mistakes,
+        defined: BTreeSet::new(),
+        used: Vec::new(),
+        routines: Vec::new(),
+        step_count: 0,
+    };
+    compiler.spec()
+}
+
+fn top(key: &str) -> At {
+    At::default().key(key)
+}
+
+impl Compiler<'_> {
+    fn complain(&self, spot: impl Into<Spot>, message: impl Into<String>, help: impl Into<String>) {
+        let mistake = Mistake::new(spot, message, help);
+        let mut mistakes = self.mistakes.borrow_mut();
+        if !mistakes.contains(&mistake) {
+            mistakes.push(mistake);
+        }
+    }
+
+    /// Reports a key that is absent, unless a misspelt one in the same place already explains that.
+    fn missing(&self, at: &At, message: impl Into<String>, help: impl Into<String>) {
+        let explains = |mistake: &Mistake| match &mistake.spot {
+            Spot::Key(key) => matches!(key.0.split_last(), Some((Turning::Key(_), parent)) if parent == at.0),
+            spot => *spot == Spot::Value(at.clone()) && mistake.message.starts_with("expected"),
+        };
+        if !self.mistakes.borrow().iter().any(explains) {
+            self.complain(at.clone(), message, help);
+        }
+    }
+
+    fn readable<T>(&self, read: Result<T, Unreadable>, at: At) -> Option<T> {
+        read.map_err(|Unreadable(message, help)| self.complain(at, message, help)).ok()
+    }
+
+    fn spec(&mut self) -> Spec {
+        let written = self.written;
+        if written.format.is_some_and(|format| format != FORMAT) {
+            self.complain(top("format"), "there is no such format", format!("write `format: {FORMAT}`"));
+        }
+        self.check_program();
+        let mut strictness = Strictness::default();
+        strictness.matching.synonyms = Arc::new(written.synonyms.clone().into_iter().collect());
+        let strictness = self.strictness(&strictness, &written.matching);
+        let secret = written.secret.as_ref().and_then(|secret| self.secret(secret, &strictness));
+        let items: Vec<_> = written.rubric.iter().map(|item| self.item(item, &strictness, secret.as_ref())).collect();
+        self.check_rubric(&items);
+        let solutions =
+            written.solution.iter().enumerate().filter_map(|(index, one)| self.solution(&one.0, index)).collect();
+        let (hash, own_paths) = self.source.finish();
+        Spec {
+            title: written.title.clone().or_else(|| written.program.first().cloned()).unwrap_or_default(),
+            program: written.program.clone(),
+            solutions,
+            limits: self.limits(),
+            secret,
+            items,
+            hash,
+            own_paths,
+        }
+    }
+
+    fn check_program(&self) {
+        if self.written.program.is_empty() {
+            self.missing(
+                &At::default(),
+                "the spec does not say which file to run",
+                "add a line such as `program: main.py`",
+            );
+        }
+        for (index, name) in self.written.program.iter().enumerate() {
+            if let Err(problem) = crate::language::Language::of(name) {
+                self.complain(top("program").index(index), problem, "the extension picks the language");
+            }
+        }
+    }
+
+    fn limits(&self) -> Limits {
+        let amount = |key: &str, amount: Option<f64>, most: f64| {
+            let fits = |amount: &f64| *amount > 0.0 && *amount <= most;
+            if amount.is_some_and(|amount| !fits(&amount)) {
+                self.complain(top("limits").key(key), format!("`{key}` must be above 0 and at most {most}"), "");
+            }
+            amount.filter(fits)
+        };
+        let seconds = |key, seconds| amount(key, seconds, 3600.0).map(Duration::from_secs_f64);
+        let bytes = |key, megabytes, most| {
+            amount(key, megabytes, most).map(|megabytes| (megabytes * f64::from(1 << 20)) as u64)
+        };
+        let (written, default) = (&self.written.limits, Limits::default());
+        let cpu = seconds("cpu", written.cpu).unwrap_or(default.cpu);
+        Limits {
+            cpu,
+            wall: seconds("wall", written.wall).unwrap_or(default.wall.max(cpu)),
+            output_bytes: bytes("output", written.output, 64.0).unwrap_or(default.output_bytes),
+        }
+    }
+
+    fn solution(&self, node: &Node, index: usize) -> Option<Solution> {
+        let at = top("solution").index(index);
+        match node {
+            Node::Scalar { spelling: name, .. } => {
+                let files = self.readable(self.source.files(name), at)?;
+                Some(Solution::Files { name: name.clone(), files })
+            }
+            Node::Map(entries)
+                if let (1, Some(Node::Scalar { spelling: mode, .. })) = (entries.len(), entries.get("game")) =>
+            {
+                self.game(mode, at).map(|_| Solution::Game(mode.clone()))
+            }
+            _ => {
+                self.complain(at, "this is not a solution", "name a file or a folder, or write {game: MODE}");
+                None
+            }
+        }
+    }
+
+    fn game(&self, mode: &str, at: At) -> Option<Rules> {
+        let rules = Rules::named(mode);
+        if rules.is_none() {
+            self.complain(at, format!("there is no game `{mode}`"), suggestion(mode, Rules::names().iter().copied()));
+        }
+        rules
+    }
+
+    fn points(&self, points: f64, at: At) -> Points {
+        Points::from_f64(points).map_err(|problem| self.complain(at, problem, "")).unwrap_or_default()
+    }
+
+    fn item(&mut self, item: &syntax::Item, strictness: &Strictness, secret: Option<&super::Secret>) -> Item {
+        let id = item.id.clone().unwrap_or_default();
+        if item.id.is_none() {
+            self.missing(&item.at, "this item has no `id`", "add a short name, such as `id: greeting`");
+        } else if id.is_empty() || !id.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter)) {
+            self.complain(
+                item.at.key("id"),
+                "an id has only letters, digits, `-`, `_` and `.`",
+                "put longer text in `title`",
+            );
+        }
+        if item.points.is_none() {
+            self.missing(&item.at, "this item has no `points`", "add a line such as `points: 5`");
+        }
+        if item.checks.is_empty() {
+            self.missing(&item.at, "this item has no `checks`", "list at least one under `checks:`");
+        }
+        Item {
+            title: item.title.clone().unwrap_or_else(|| id.clone()),
+            points: self.points(item.points.unwrap_or_default(), item.at.key("points")),
+            all_or_nothing: item.all_or_nothing,
+            bonus: item.bonus,
+            checks: item.checks.iter().filter_map(|check| self.check(check, item, strictness, secret)).collect(),
+            id,
+        }
+    }
+
+    fn check_rubric(&self, items: &[Item]) {
+        if items.is_empty() {
+            self.missing(&At::default(), "the spec has no `rubric`", "list the items that earn points under `rubric:`");
+        }
+        let mut ids = BTreeSet::new();
+        for (item, written) in items.iter().zip(&self.written.rubric) {
+            if !item.id.is_empty() && !ids.insert(item.id.to_lowercase()) {
+                self.complain(
+                    written.at.key("id"),
+                    format!("two items have the id `{}`", item.id),
+                    "give this one another",
+                );
+            }
+        }
+        let sum: Points = items.iter().filter(|item| !item.bonus).map(|item| item.points).sum();
+        let all_have_points = self.written.rubric.iter().all(|item| item.points.is_some());
+        let total = self.written.total.map(|total| self.points(total, top("total")));
+        if let Some(total) = total.filter(|total| all_have_points && *total != sum) {
+            let message = format!("the items add up to {sum} points, not {total}");
+            self.complain(top("total"), message, "change `total` or an item's `points`; bonus items do not count");
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! The steps of a dialog, written out or read from a transcript.
+
+use super::Compiler;
+use super::text::says_nothing;
+use crate::spec::mistake::{At, Spot, suggestion};
+use crate::spec::model::{Action, Repeat, Step, Strictness};
+use crate::spec::reader::flag;
+use crate::spec::syntax;
+use crate::spec::transcript::{self, Entry};
+use crate::text::words;
+
+const ACTIONS: &str = "type, send, expect, reject, asks, ends, set, assert, find, clues, restart, do, steps";
+const MOST_TIMES: u32 = 10_000;
+/// How often `until` repeats when `times` is not given.
+const TIMES_UNTIL: u32 = 100;
+/// Routines that use routines multiply.
+const MOST_STEPS: usize = 100_000;
+
+impl Compiler<'_> {
+    pub(super) fn steps(&mut self, steps: &[syntax::Step], strictness: &Strictness) -> Vec<Step> {
+        steps.iter().filter_map(|step| self.step(step, strictness)).collect()
+    }
+
+    fn step(&mut self, step: &syntax::Step, outer: &Strictness) -> Option<Step> {
+        let at = &step.at;
+        self.step_count += 1;
+        if self.step_count > MOST_STEPS {
+            self.complain(
+                At::default(),
+                format!("the spec has more than {MOST_STEPS} steps"),
+                "repeat steps with `times`",
+            );
+            return None;
+        }
+        let mut actions = self.actions(step, &self.strictness(outer, &step.matching));
+        match actions[..] {
+            [] => self.missing(at, "this step does nothing", format!("give it one of: {ACTIONS}")),
+            [(first, _), (second, _), ..] => self.complain(
+                Spot::Key(at.key(second)),
+                format!("one step cannot both `{first}` and `{second}`"),
+                "make each a step of its own, on a line that begins with `- `",
+            ),
+            _ => {}
+        }
+        let until = step.until.as_ref().and_then(|until| self.expression(until, at.key("until")));
+        let times = self.count(step.times, at.key("times"), MOST_TIMES);
+        let repeat = match &step.each {
+            Some(_) if times.is_some() || until.is_some() => {
+                self.complain(
+                    Spot::Key(at.key("each")),
+                    "`each` does not go with `times` or `until`",
+                    "keep one of them",
+                );
+                return None;
+            }
+            Some(table) => Repeat::Each(self.table(&table.0, &at.key("each"))),
+            None => Repeat::Times(times.unwrap_or(if until.is_some() { TIMES_UNTIL } else { 1 }), until),
+        };
+        Some(Step {
+            condition: step.condition.as_ref().and_then(|condition| self.expression(condition, at.key("if"))),
+            message: self.optional_text(step.message.as_ref(), at.key("message")),
+            repeat,
+            action: actions.pop()?.1?,
+        })
+    }
+
+    pub(super) fn count(&self, count: Option<u32>, at: At, most: u32) -> Option<u32> {
+        if count.is_some_and(|count| count == 0 || count > most) {
+            self.complain(at, format!("this must be from 1 to {most}"), "");
+        }
+        count
+    }
+
+    /// Each action that the step names, by its key; `None` where it holds a mistake.
+    fn actions(&mut self, step: &syntax::Step, strictness: &Strictness) -> Vec<(&'static str, Option<Action>)> {
+        let at = &step.at;
+        let mut actions = Vec::new();
+        if let Some(line) = &step.line {
+            let typed = |line| self.text(line, at.key("type")).map(|line| Step::from(Action::Type(line)));
+            let mut lines: Vec<_> = line.strip_suffix('\n').unwrap_or(line).split('\n').filter_map(typed).collect();
+            let action = if lines.len() == 1 { lines.remove(0).action } else { Action::Group(lines.into()) };
+            actions.push(("type", Some(action)));
+        }
+        if step.send.is_some() {
+            actions.push(("send", Some(Action::EndOfFile)));
+        }
+        if !step.expect.is_empty() {
+            actions.push(("expect", Some(Action::Expect(self.patterns(&step.expect, &at.key("expect"), strictness)))));
+        }
+        if !step.reject.is_empty() {
+            actions.push(("reject", Some(Action::Reject(self.patterns(&step.reject, &at.key("reject"), strictness)))));
+        }
+        if let Some(asks) = &step.asks {
+            actions.push(("asks", self.asks(asks, at.key("asks"))));
+        }
+        if let Some(ends) = &step.ends {
+            actions.push(("ends", self.ends(ends, at.key("ends"))));
+        }
+        if !step.set.is_empty() {
+            let assignment = |(name, source): (&String, &String)| {
+                self.define(name, Spot::Key(at.key("set").key(name)));
+                Some((name.clone(), self.expression(source, at.key("set").key(name))?))
+            };
+            actions.push(("set", Some(Action::Set(step.set.iter().filter_map(assignment).collect()))));
+        }
+        if let Some(condition) = &step.assert {
+            actions.push(("assert", self.expression(condition, at.key("assert")).map(Action::Assert)));
+        }
+        for (key, given, action) in
+            [("find", step.find.is_some(), Action::FindSecret), ("clues", step.clues.is_some(), Action::CluesAreRight)]
+        {
+            if given {
+                self.needs_secret(at.key(key));
+                actions.push((key, Some(action)));
+            }
+        }
+        if step.restart == Some(true) {
+            actions.push(("restart", Some(Action::Restart)));
+        }
+        if let Some(name) = &step.routine {
+            actions.push(("do", self.routine(name, at.key("do"), strictness)));
+        }
+        if !step.steps.is_empty() {
+            actions.push(("steps", Some(Action::Group(self.steps(&step.steps, strictness).into()))));
+        }
+        actions
+    }
+
+    pub(super) fn needs_secret(&self, at: At) {
+        if self.written.secret.is_none() {
+            self.complain(
+                at,
+                "the spec describes no secret",
+                "add a `secret:` section with the game's rules and clues",
+            );
+        }
+    }
+
+    fn asks(&self, text: &str, at: At) -> Option<Action> {
+        if flag(text) != Some(true) {
+            self.complain(at, "`asks` can only be true", "to say that the program asks no more, write `ends: true`");
+        }
+        Some(Action::Asks)
+    }
+
+    fn ends(&self, text: &str, at: At) -> Option<Action> {
+        let status = text.parse::<u8>().ok();
+        if status.is_none() && flag(text) != Some(true) {
+            self.complain(
+                at,
+                "`ends` is true, or an exit status from 0 to 255",
+                "to say that the program goes on, write `asks: true`",
+            );
+        }
+        Some(Action::Ends(status.map(i32::from)))
+    }
+
+    fn routine(&mut self, name: &str, at: At, strictness: &Strictness) -> Option<Action> {
+        let routines = &self.written.routines;
+        let Some(steps) = routines.get(name) else {
+            self.complain(
+                at,
+                format!("there is no routine `{name}`"),
+                suggestion(name, routines.keys().map(String::as_str)),
+            );
+            return None;
+        };
+        if self.routines.iter().any(|outer| outer == name) || self.routines.len() >= 20 {
+            self.complain(
+                at,
+                format!("the routine `{name}` uses itself, or is nested too deeply"),
+                "repeat it with `times` or `until`",
+            );
+            return None;
+        }
+        self.routines.push(name.to_owned());
+        let steps = self.steps(steps, strictness);
+        self.routines.pop();
+        Some(Action::Group(steps.into()))
+    }
+
+    /// The steps of a transcript. With `only`, the other lines are not judged.
+    pub(super) fn transcript(&mut self, file: &str, check: &syntax::Check, strictness: &Strictness) -> Vec<Step> {
+        let Some(text) = self.readable(self.source.text(file), check.at.key("transcript")) else { return Vec::new() };
+        let phrase = |text: &str| format!(" {} ", words(text).join(" "));
+        let mut chosen: Vec<_> = check.only.iter().map(|text| (phrase(text), false)).collect();
+        let strictness = &Strictness { forbid_extra_lines: false, ..strictness.clone() };
+        let mut steps = Vec::new();
+        for (index, line) in text.lines().enumerate() {
+            let spot = Spot::Elsewhere { file: self.source.shown(file), line: index + 1, text: line.to_owned() };
+            let entries = transcript::read_line(line).map_err(|problem| self.complain(spot.clone(), problem, ""));
+            for entry in entries.unwrap_or_default() {
+                let action = match entry {
+                    Entry::Typed(typed) => self.text(&typed, spot.clone()).map(Action::Type),
+                    Entry::EndOfFile => Some(Action::EndOfFile),
+                    Entry::Anything => Some(Action::AllowExtraLines),
+                    Entry::Printed(printed) => {
+                        let line = phrase(&printed);
+                        let hits = chosen
+                            .iter_mut()
+                            .filter(|(wanted, _)| line.contains(wanted))
+                            .map(|(_, hit)| *hit = true)
+                            .count();
+                        let pattern = self.pattern(&printed, spot.clone(), strictness);
+                        let judged = hits > 0 || chosen.is_empty();
+                        pattern
+                            .filter(|pattern| judged && !says_nothing(pattern))
+                            .map(|pattern| Action::Expect(vec![pattern]))
+                    }
+                };
+                steps.extend(action.map(Step::from));
+            }
+        }
+        for (index, _) in chosen.iter().enumerate().filter(|(_, (_, hit))| !hit) {
+            self.complain(
+                check.at.key("only").index(index),
+                format!("no line of `{file}` holds this"),
+                "copy words from the lines to judge",
+            );
+        }
+        // What comes after the last judged line could only fail the check for another item's fault.
+        if !chosen.is_empty() && check.steps.is_empty() && check.never.is_empty() {
+            let judged = steps.iter().rposition(|step| matches!(step.action, Action::Expect(_)));
+            steps.truncate(judged.map_or(0, |last| last + 1));
+        }
+        steps
+    }
+}

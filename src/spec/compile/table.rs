@@ -1,0 +1,100 @@
+//! Tables of cases, and expected values.
+
+use super::Compiler;
+use crate::spec::expr::{Variable, Variables};
+use crate::spec::mistake::At;
+use crate::spec::model::Value;
+use crate::spec::node::Node;
+
+const MOST_ROWS: usize = 1_000;
+
+impl Compiler<'_> {
+    /// A list of rows, lists of values to combine, or a number of rows.
+    pub(super) fn table(&mut self, node: &Node, at: &At) -> Vec<Variables> {
+        let rows = match node {
+            Node::List(rows) => self.listed_rows(rows, at),
+            Node::Map(columns) => columns.iter().fold(vec![Variables::new()], |rows, (name, values)| {
+                let values = match values {
+                    Node::List(values) => values.as_slice(),
+                    lone => std::slice::from_ref(lone),
+                };
+                let with =
+                    |row: &Variables, value| row.clone().into_iter().chain([(name.clone(), variable(value))]).collect();
+                rows.iter()
+                    .flat_map(|row| values.iter().map(move |value| with(row, value)))
+                    .take(MOST_ROWS + 1)
+                    .collect()
+            }),
+            Node::Scalar { value, .. } => (1..=value.as_u64().unwrap_or(0).min(MOST_ROWS as u64 + 1))
+                .map(|number| Variables::from([("case".to_owned(), Variable::new(number))]))
+                .collect(),
+        };
+        if rows.is_empty() || rows.len() > MOST_ROWS {
+            let help = "write a number, {name: [value, value]}, or a list of rows such as {a: 1, b: 2}";
+            self.complain(at.clone(), format!("`each` must give from 1 to {MOST_ROWS} cases"), help);
+        }
+        for name in rows.first().into_iter().flat_map(Variables::keys) {
+            self.define(name, at.clone());
+        }
+        rows
+    }
+
+    fn listed_rows(&self, rows: &[Node], at: &At) -> Vec<Variables> {
+        let mut table: Vec<Variables> = Vec::new();
+        for (index, row) in rows.iter().enumerate() {
+            let Node::Map(cells) = row else {
+                self.complain(
+                    at.index(index),
+                    "a row names its values",
+                    "write {name: value}, or each: {name: [value, value]}",
+                );
+                return vec![Variables::new()];
+            };
+            let row: Variables = cells.iter().map(|(name, value)| (name.clone(), variable(value))).collect();
+            if let Some(first) = table.first().filter(|first| !first.keys().eq(row.keys())) {
+                let names = first.keys().cloned().collect::<Vec<_>>().join(", ");
+                self.complain(
+                    at.index(index),
+                    "this row has other names than the first",
+                    format!("every row needs: {names}"),
+                );
+            }
+            table.push(row);
+        }
+        table
+    }
+
+    pub(super) fn value(&mut self, node: &Node, at: &At) -> Option<Value> {
+        Some(match node {
+            Node::Scalar { value: serde_json::Value::String(text), .. } => Value::Text(self.text(text, at.clone())?),
+            // Too large for a JSON number, so written as the hook writes it.
+            Node::Scalar { spelling, value }
+                if value.is_f64() && spelling.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') =>
+            {
+                Value::Plain(serde_json::json!({ "$int": spelling }))
+            }
+            Node::Scalar { value, .. } => Value::Plain(value.clone()),
+            Node::List(items) => Value::List(
+                items.iter().enumerate().filter_map(|(index, item)| self.value(item, &at.index(index))).collect(),
+            ),
+            Node::Map(entries) => {
+                let entry =
+                    |(key, value): (&String, _)| Some((self.text(key, at.key(key))?, self.value(value, &at.key(key))?));
+                Value::Map(entries.iter().filter_map(entry).collect())
+            }
+        })
+    }
+}
+
+fn variable(node: &Node) -> Variable {
+    let value = |node| variable(node).value;
+    match node {
+        Node::Scalar { spelling, value } => {
+            Variable { value: minijinja::value::Serde(value).into(), spelling: Some(spelling.clone()) }
+        }
+        Node::List(items) => Variable::new(items.iter().map(value).collect::<Vec<_>>()),
+        Node::Map(entries) => {
+            Variable::new(minijinja::Value::from_pairs(entries.iter().map(|(key, node)| (key.as_str(), value(node)))))
+        }
+    }
+}

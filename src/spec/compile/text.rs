@@ -1,0 +1,152 @@
+//! Patterns, typed text and expressions, with a record of the variables that they set and read.
+
+use super::Compiler;
+use crate::spec::expr::{Expr, Template};
+use crate::spec::mistake::{At, Mistake, Spot, suggestion};
+use crate::spec::model::{CLUE_VARIABLES, Expectation, Strictness};
+use crate::spec::{Variables, syntax};
+use crate::text::Pattern;
+
+impl Compiler<'_> {
+    pub(super) fn strictness(&self, outer: &Strictness, written: &syntax::Matching) -> Strictness {
+        if written.tolerance.is_some_and(|tolerance| tolerance < 0.0) {
+            self.complain(written.at.key("tolerance"), "a tolerance cannot be negative", "use 0 to compare by value");
+        }
+        let mut inner = outer.clone();
+        inner.matching.exact = written.exact.unwrap_or(outer.matching.exact);
+        inner.matching.typos = written.typos.unwrap_or(outer.matching.typos);
+        inner.matching.tolerance = written.tolerance.or(outer.matching.tolerance);
+        inner.forbid_extra_lines = written.extra_lines.map_or(outer.forbid_extra_lines, |free| !free);
+        inner.allow_other_numbers = written.other_numbers.unwrap_or(outer.allow_other_numbers);
+        inner
+    }
+
+    pub(super) fn expression(&mut self, source: &str, at: At) -> Option<Expr> {
+        if source.contains("${") {
+            self.complain(at, "this is already an expression", "leave out the `${` and `}`");
+            return None;
+        }
+        let expression = Expr::parse(source).map_err(|problem| self.complain(at.clone(), problem, "")).ok()?;
+        self.reads(expression.names().iter(), &at.into(), false);
+        Some(expression)
+    }
+
+    /// Text that is typed or shown, and so has no captures.
+    pub(super) fn text(&mut self, source: &str, spot: impl Into<Spot>) -> Option<Template> {
+        let spot = spot.into();
+        let template = self.template(source, &spot)?;
+        if template.captures().next().is_some() {
+            self.complain(
+                spot.clone(),
+                "a capture such as `${n:int}` can only stand in expected text",
+                "write `${n}` for its value",
+            );
+        }
+        self.reads(template.names(), &spot, false);
+        Some(template)
+    }
+
+    pub(super) fn optional_text(&mut self, source: Option<&String>, at: At) -> Option<Template> {
+        self.text(source?, at)
+    }
+
+    pub(super) fn pattern(
+        &mut self,
+        source: &str,
+        spot: impl Into<Spot>,
+        strictness: &Strictness,
+    ) -> Option<Expectation> {
+        let spot = spot.into();
+        let template = self.template(source, &spot)?;
+        self.reads(template.names(), &spot, true);
+        for name in template.captures().filter(|name| !name.is_empty()) {
+            self.define(name, spot.clone());
+        }
+        Some(Expectation { template, strictness: strictness.clone() })
+    }
+
+    /// One pattern for each line of each text.
+    pub(super) fn patterns(&mut self, sources: &[String], at: &At, strictness: &Strictness) -> Vec<Expectation> {
+        let mut patterns = Vec::new();
+        for (index, source) in sources.iter().enumerate() {
+            let lines: Vec<_> =
+                source.lines().filter_map(|line| self.pattern(line, at.index(index), strictness)).collect();
+            if lines.len() == source.lines().count() && lines.iter().all(says_nothing) {
+                let help = "write the words to look for; punctuation counts only with `match: {exact: true}`";
+                self.complain(at.index(index), "this text would match any output", help);
+            }
+            patterns.extend(lines.into_iter().filter(|line| !says_nothing(line)));
+        }
+        patterns
+    }
+
+    pub(super) fn define(&mut self, name: &str, spot: impl Into<Spot>) {
+        let is_name = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+            && name.starts_with(|first: char| !first.is_ascii_digit());
+        if !is_name {
+            self.complain(
+                spot,
+                format!("`{name}` cannot name a variable"),
+                "use letters, digits and `_`, starting with a letter",
+            );
+        }
+        self.defined.insert(name.to_owned());
+    }
+
+    /// Reports each variable that was read since the last call and that nothing sets.
+    pub(super) fn close_scope(&mut self, built_in: &[&str]) {
+        let (defined, used) = (std::mem::take(&mut self.defined), std::mem::take(&mut self.used));
+        let known: Vec<_> = defined.iter().map(String::as_str).chain(built_in.iter().copied()).collect();
+        for (name, spot) in used.into_iter().filter(|(name, _)| !known.contains(&name.as_str())) {
+            self.complain(spot, format!("unknown variable `{name}`"), suggestion(&name, known.iter().copied()));
+        }
+    }
+
+    fn template(&self, source: &str, spot: &Spot) -> Option<Template> {
+        Template::parse(source).map_err(|problem| self.complain(spot.clone(), problem, "")).ok()
+    }
+
+    fn reads<'n>(&mut self, names: impl Iterator<Item = &'n String>, spot: &Spot, in_pattern: bool) {
+        // The right clue is known only once the secret is, so it cannot steer the dialog.
+        let is_clue =
+            |name: &str| self.written.secret.is_some() && CLUE_VARIABLES.iter().any(|(clue, _)| *clue == name);
+        let names: Vec<_> = names.filter(|name| !(in_pattern && is_clue(name))).collect();
+        self.used.extend(names.into_iter().map(|name| (name.clone(), spot.clone())));
+    }
+}
+
+pub(super) fn says_nothing(expectation: &Expectation) -> bool {
+    let fixed = expectation.template.pieces(&Variables::new());
+    fixed.is_ok_and(|pieces| Pattern::new(&pieces, &expectation.strictness.matching).is_vacuous())
+}
+
+/// Finds text such as `expect: Item #1`, of which YAML would silently keep only `Item`.
+pub fn lost_tails(source: &str) -> Vec<Mistake> {
+    const TEXT_KEYS: [&str; 9] = ["type", "expect", "reject", "never", "watch", "prints", "returns", "only", "won"];
+    let mut mistakes = Vec::new();
+    let mut list_owner = "";
+    for (index, line) in source.lines().enumerate() {
+        let entry = line.trim_start().trim_start_matches("- ").trim_start();
+        if let Some(key) = entry.trim_end().strip_suffix(':') {
+            list_owner = key;
+        }
+        let (key, value) = match entry.split_once(": ") {
+            Some((key, value)) if !key.contains([' ', '"', '\'']) => (key, value.trim_start()),
+            _ if line.trim_start().starts_with("- ") => (list_owner, entry),
+            _ => continue,
+        };
+        let tail = if value.starts_with('#') { Some(value) } else { value.find(" #").map(|start| &value[start + 1..]) };
+        let looks_like_text = |tail: &&str| tail[1..].starts_with(|next: char| !next.is_whitespace());
+        if let Some(tail) = tail.filter(looks_like_text)
+            && TEXT_KEYS.contains(&key)
+            && !value.starts_with(['"', '\'', '[', '{', '|', '>'])
+        {
+            mistakes.push(Mistake::new(
+                Spot::Position(index + 1, line[..line.len() - tail.len()].chars().count() + 1),
+                format!("YAML takes `{tail}` for a comment, and drops it"),
+                "put quotes around the text; if it is a comment, put a space after the #",
+            ));
+        }
+    }
+    mistakes
+}

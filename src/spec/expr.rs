@@ -1,0 +1,209 @@
+//! Expressions, and text with `${}` in it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use minijinja::{Environment, UndefinedBehavior, Value};
+
+use super::filters;
+use crate::text::{CaptureKind, Piece, parse_template};
+
+const FUEL: u64 = 100_000;
+const MOST_CHARACTERS: usize = 4_000;
+
+static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    environment.set_fuel(Some(FUEL));
+    environment.set_debug(false);
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    filters::add_to(&mut environment);
+    environment
+});
+
+/// A value, and how it was written if printing it would give other digits.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Variable {
+    pub value: Value,
+    pub spelling: Option<String>,
+}
+
+pub type Variables = BTreeMap<String, Variable>;
+
+impl Variable {
+    pub fn new(value: impl Into<Value>) -> Self {
+        Self { value: value.into(), spelling: None }
+    }
+
+    pub fn captured(kind: CaptureKind, text: String) -> Self {
+        let number = match kind {
+            CaptureKind::Int | CaptureKind::Number => {
+                text.parse::<i64>().map(Value::from).or_else(|_| text.parse::<f64>().map(Value::from)).ok()
+            }
+            CaptureKind::Word | CaptureKind::Text => None,
+        };
+        Self { value: number.unwrap_or_else(|| Value::from(text.as_str())), spelling: Some(text) }
+    }
+
+    pub fn text(&self) -> String {
+        self.spelling.clone().unwrap_or_else(|| filters::plain(&self.value))
+    }
+}
+
+/// Where an expression finds its variables.
+pub trait Scope {
+    fn variable(&self, name: &str) -> Option<Variable>;
+}
+
+impl Scope for Variables {
+    fn variable(&self, name: &str) -> Option<Variable> {
+        self.get(name).cloned()
+    }
+}
+
+/// An expression that could not be worked out.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("the spec's expression `{expression}` failed: {reason}")]
+pub struct ExprError {
+    pub expression: String,
+    pub reason: String,
+    /// The variables that had no value.
+    pub unset: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Expr {
+    source: Arc<str>,
+    names: Arc<[String]>,
+}
+
+impl Expr {
+    pub fn parse(source: &str) -> Result<Self, String> {
+        let source = source.trim();
+        if source.len() > MOST_CHARACTERS {
+            return Err(format!("an expression may have {MOST_CHARACTERS} characters, and this one has more"));
+        }
+        let compiled = ENVIRONMENT
+            .compile_expression(source)
+            .map_err(|error| format!("`{source}` is not an expression: {}", describe(&error)))?;
+        let is_global = |name: &String| ENVIRONMENT.globals().any(|(global, _)| global == name);
+        let mut names: Vec<_> =
+            compiled.undeclared_variables(false).into_iter().filter(|name| !is_global(name)).collect();
+        names.sort();
+        Ok(Self { source: source.into(), names: names.into() })
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// The variables that it reads.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// May be undefined, if the expression is just a variable without a value.
+    pub fn evaluate(&self, scope: &dyn Scope) -> Result<Variable, ExprError> {
+        if *self.names == [&*self.source] {
+            return Ok(scope.variable(&self.source).unwrap_or(Variable::new(Value::UNDEFINED)));
+        }
+        let known = self.names.iter().filter_map(|name| Some((name.as_str(), scope.variable(name)?.value)));
+        ENVIRONMENT
+            .compile_expression(&self.source)
+            .and_then(|compiled| compiled.eval(Value::from_pairs(known)))
+            .map(Variable::new)
+            .map_err(|error| self.failure(describe(&error), scope))
+    }
+
+    pub fn value(&self, scope: &dyn Scope) -> Result<Variable, ExprError> {
+        let variable = self.evaluate(scope)?;
+        if variable.value.is_undefined() {
+            return Err(self.failure("it has no value".to_owned(), scope));
+        }
+        Ok(variable)
+    }
+
+    pub fn holds(&self, scope: &dyn Scope) -> Result<bool, ExprError> {
+        Ok(self.value(scope)?.value.is_true())
+    }
+
+    fn failure(&self, reason: String, scope: &dyn Scope) -> ExprError {
+        let is_unset = |name: &&String| scope.variable(name).is_none_or(|variable| variable.value.is_undefined());
+        ExprError {
+            expression: self.source.to_string(),
+            reason,
+            unset: self.names.iter().filter(is_unset).cloned().collect(),
+        }
+    }
+}
+
+fn describe(error: &minijinja::Error) -> String {
+    error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+}
+
+#[derive(Debug, Clone)]
+enum Part {
+    Fixed(Piece),
+    Computed(Expr),
+}
+
+/// Text with `${expression}` values and `${name:kind}` captures.
+#[derive(Debug, Clone)]
+pub struct Template {
+    source: Arc<str>,
+    parts: Arc<[Part]>,
+}
+
+impl Template {
+    pub fn parse(source: &str) -> Result<Self, String> {
+        let part = |piece| match piece {
+            Piece::Value(expression) => Expr::parse(&expression).map(Part::Computed),
+            fixed => Ok(Part::Fixed(fixed)),
+        };
+        let parts = parse_template(source)?.into_iter().map(part).collect::<Result<_, _>>()?;
+        Ok(Self { source: source.into(), parts })
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.parts.iter().flat_map(|part| match part {
+            Part::Computed(expression) => expression.names(),
+            Part::Fixed(_) => &[],
+        })
+    }
+
+    /// The names of its captures; a nameless one is empty.
+    pub fn captures(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Fixed(Piece::Capture { name, .. }) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The expression, if the text is one `${}` and nothing else.
+    pub fn lone_expression(&self) -> Option<&Expr> {
+        match &*self.parts {
+            [Part::Computed(expression)] => Some(expression),
+            _ => None,
+        }
+    }
+
+    /// Its pieces, with each value worked out.
+    pub fn pieces(&self, scope: &dyn Scope) -> Result<Vec<Piece>, ExprError> {
+        let piece = |part: &Part| match part {
+            Part::Fixed(piece) => Ok(piece.clone()),
+            Part::Computed(expression) => Ok(Piece::Value(expression.value(scope)?.text())),
+        };
+        self.parts.iter().map(piece).collect()
+    }
+
+    pub fn render(&self, scope: &dyn Scope) -> Result<String, ExprError> {
+        let text = |piece| match piece {
+            Piece::Literal(text) | Piece::Value(text) => text,
+            Piece::Capture { .. } => String::new(),
+        };
+        Ok(self.pieces(scope)?.into_iter().map(text).collect())
+    }
+}

@@ -1,0 +1,94 @@
+//! What expressions can use beyond minijinja's own filters and tests, and how values are written.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use minijinja::value::ValueKind;
+use minijinja::{Environment, Error, ErrorKind, Value};
+use regex::Regex;
+
+pub fn add_to(environment: &mut Environment) {
+    environment.add_filter("repr", |value: Value| python_repr(&value));
+    environment.add_filter("fixed", |number: f64, decimals: u8| format!("{number:.*}", usize::from(decimals)));
+    environment.add_test("matching", matching);
+}
+
+/// Whether the whole of a text fits a regular expression.
+fn matching(value: Value, pattern: &str) -> Result<bool, Error> {
+    thread_local! {
+        static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default();
+    }
+    let Some(text) = value.as_str() else { return Ok(false) };
+    COMPILED.with_borrow_mut(|compiled| {
+        if !compiled.contains_key(pattern) {
+            let whole = Regex::new(&format!(r"\A(?:{pattern})\z"))
+                .map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))?;
+            compiled.insert(pattern.to_owned(), whole);
+        }
+        Ok(compiled[pattern].is_match(text))
+    })
+}
+
+/// A value as a person would type it: `12 / 4` is `4`, and `0.1 + 0.2` is `0.3`.
+pub fn plain(value: &Value) -> String {
+    match (value.as_str(), float(value)) {
+        (Some(text), _) => text.to_owned(),
+        (_, Some(number)) => format!("{number:.13e}").parse().map_or(number, |tidy: f64| tidy + 0.0).to_string(),
+        _ => python_repr(value),
+    }
+}
+
+fn float(value: &Value) -> Option<f64> {
+    (value.is_number() && !value.is_integer()).then(|| f64::try_from(value.clone()).ok())?
+}
+
+/// A value as Python source.
+pub fn python_repr(value: &Value) -> String {
+    let items = || value.try_iter().into_iter().flatten();
+    match value.kind() {
+        ValueKind::None | ValueKind::Undefined => "None".to_owned(),
+        ValueKind::Bool => if value.is_true() { "True" } else { "False" }.to_owned(),
+        ValueKind::String => python_string(value.as_str().unwrap_or_default()),
+        ValueKind::Seq | ValueKind::Iterable => {
+            format!("[{}]", items().map(|item| python_repr(&item)).collect::<Vec<_>>().join(", "))
+        }
+        ValueKind::Map => {
+            let entry = |key: Value| {
+                format!("{}: {}", python_repr(&key), python_repr(&value.get_item(&key).unwrap_or_default()))
+            };
+            format!("{{{}}}", items().map(entry).collect::<Vec<_>>().join(", "))
+        }
+        _ => float(value).map_or_else(|| value.to_string(), |number| format!("{number:?}")),
+    }
+}
+
+fn python_string(text: &str) -> String {
+    let escaped = text.chars().map(|character| match character {
+        '\\' | '\'' => format!("\\{character}"),
+        '\n' => "\\n".to_owned(),
+        '\t' => "\\t".to_owned(),
+        control if control.is_control() => format!("\\x{:02x}", u32::from(control)),
+        other => other.to_string(),
+    });
+    format!("'{}'", escaped.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::spec::{Template, Variables};
+
+    fn rendered(text: &str) -> String {
+        Template::parse(text).unwrap().render(&Variables::new()).unwrap()
+    }
+
+    #[test]
+    fn numbers_are_written_as_people_type_them() {
+        assert_eq!(rendered("${12 / 4} ${0.1 + 0.2} ${7 / 2} ${0 * -1.5}"), "4 0.3 3.5 0");
+        assert_eq!(rendered("$${2.7 | fixed(2)}"), "$2.70");
+    }
+
+    #[test]
+    fn repr_makes_python_source() {
+        assert_eq!(rendered(r#"${{"it's": [1, 2.0, none, true]} | repr}"#), r"{'it\'s': [1, 2.0, None, True]}");
+    }
+}

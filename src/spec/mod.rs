@@ -1,0 +1,77 @@
+//! From a YAML file to a checked model.
+
+mod compile;
+mod expr;
+mod filters;
+mod mistake;
+mod model;
+mod node;
+mod reader;
+mod source;
+mod syntax;
+mod transcript;
+
+use std::cell::RefCell;
+use std::path::Path;
+
+pub use expr::{Expr, ExprError, Scope, Template, Variable, Variables};
+pub use filters::python_repr;
+pub use mistake::suggestion;
+pub use model::*;
+pub use source::{BUILT_INS, DEFAULT_NAME, built_in};
+
+use mistake::{At, Mistake};
+use node::Node;
+use source::{Source, Unreadable};
+
+/// The version of the spec format.
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Unreadable(String),
+    /// Drawn with their lines, ready to print.
+    #[error("{0}")]
+    Mistakes(String),
+}
+
+/// Loads a built-in, a YAML file, or the `gradeline.yaml` in a folder.
+pub fn load(name: &Path) -> Result<Spec, Error> {
+    let source = Source::find(name).map_err(Error::Unreadable)?;
+    let text = source.text(&source.main).map_err(|Unreadable(problem, _)| Error::Unreadable(problem))?;
+    build(&text, &source)
+        .map_err(|mistakes| Error::Mistakes(mistake::render(&mistakes, &source.shown(&source.main), &text)))
+}
+
+fn build(text: &str, source: &Source) -> Result<Spec, Vec<Mistake>> {
+    let tree = node::parse(text).map_err(|mistake| vec![mistake])?;
+    refuse_other_files(&tree).map_err(|mistake| vec![mistake])?;
+    let mistakes = RefCell::new(compile::lost_tails(text));
+    let spec = reader::read(&tree, At::default(), &mistakes).map(|written| compile::spec(&written, source, &mistakes));
+    match (spec, mistakes.into_inner()) {
+        (Some(spec), mistakes) if mistakes.is_empty() => Ok(spec),
+        (_, mistakes) => Err(mistakes),
+    }
+}
+
+/// A newer format or another kind of file would give a flood of misleading mistakes.
+fn refuse_other_files(tree: &Node) -> Result<(), Mistake> {
+    let Node::Map(entries) = tree else {
+        return Err(Mistake::new(
+            At::default(),
+            "this is not a spec",
+            "a spec is a YAML file with the keys `program` and `rubric`",
+        ));
+    };
+    match entries.get("format") {
+        Some(Node::Scalar { value, .. }) if value.as_u64().is_some_and(|format| format > u64::from(FORMAT)) => {
+            Err(Mistake::new(
+                At::default().key("format"),
+                format!("this spec has format {value}, which is newer than this gradeline can read"),
+                format!("install a newer gradeline; this one reads format {FORMAT}"),
+            ))
+        }
+        _ => Ok(()),
+    }
+}

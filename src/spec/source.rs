@@ -1,0 +1,150 @@
+//! Where a spec's files come from: a folder on disk, or one embedded in the binary.
+
+use std::cell::RefCell;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use sha2::{Digest, Sha256};
+
+use super::mistake::suggestion;
+use crate::process::{File, Files};
+use crate::submission::Submission;
+
+static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
+
+pub const BUILT_INS: [&str; 1] = ["mindnumber"];
+pub const DEFAULT_NAME: &str = "gradeline.yaml";
+const MOST_FILE_BYTES: u64 = 8 << 20;
+
+/// A file that could not be read: what is wrong, and a likely fix.
+pub struct Unreadable(pub String, pub String);
+
+pub struct Source {
+    folder: PathBuf,
+    embedded: bool,
+    /// The YAML file's name in the folder.
+    pub main: String,
+    hash: RefCell<Sha256>,
+    paths: RefCell<Vec<PathBuf>>,
+}
+
+impl Source {
+    /// `name` is a built-in, a YAML file, or a folder that holds `gradeline.yaml`.
+    pub fn find(name: &Path) -> Result<Self, String> {
+        let source = |folder: &Path, embedded, main: &str| Self {
+            folder: folder.to_owned(),
+            embedded,
+            main: main.to_owned(),
+            hash: RefCell::default(),
+            paths: RefCell::default(),
+        };
+        let shown = name.to_string_lossy();
+        if let Some(built_in) = built_in(name) {
+            Ok(source(Path::new(built_in), true, DEFAULT_NAME))
+        } else if name.is_dir() {
+            let main = [DEFAULT_NAME, "gradeline.yml"].into_iter().find(|main| name.join(main).is_file());
+            let missing = || {
+                format!(
+                    "the folder `{shown}` holds no {DEFAULT_NAME}; name the spec's YAML file, or a built-in: {}",
+                    BUILT_INS.join(", ")
+                )
+            };
+            Ok(source(name, false, main.ok_or_else(missing)?))
+        } else if let (true, Some(folder), Some(main)) = (name.exists(), name.parent(), name.file_name()) {
+            Ok(source(folder, false, &main.to_string_lossy()))
+        } else {
+            Err(format!(
+                "there is no spec `{shown}`: it is neither a file nor a built-in; {}",
+                suggestion(&shown, BUILT_INS)
+            ))
+        }
+    }
+
+    /// How a file of this spec is named in messages.
+    pub fn shown(&self, file: &str) -> String {
+        self.folder.join(file).display().to_string()
+    }
+
+    pub fn bytes(&self, file: &str) -> Result<Vec<u8>, Unreadable> {
+        let path = self.folder.join(file.replace('\\', "/"));
+        let bytes = if self.embedded {
+            SHIPPED.get_file(&path).ok_or_else(|| self.missing(file))?.contents().to_vec()
+        } else {
+            let mut bytes = Vec::new();
+            let read =
+                std::fs::File::open(&path).and_then(|opened| opened.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes));
+            match read {
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Err(self.missing(file)),
+                Err(error) => return Err(Unreadable(format!("cannot read `{file}`: {error}"), String::new())),
+                Ok(size) if size as u64 > MOST_FILE_BYTES => {
+                    return Err(Unreadable(format!("`{file}` is larger than 8 MB"), "use a smaller file".to_owned()));
+                }
+                Ok(_) => self.paths.borrow_mut().push(path),
+            }
+            bytes
+        };
+        self.remember(&bytes);
+        Ok(bytes)
+    }
+
+    pub fn text(&self, file: &str) -> Result<String, Unreadable> {
+        Ok(crate::text::decode(&self.bytes(file)?).text.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    /// One file, or all that a folder holds.
+    pub fn files(&self, name: &str) -> Result<Files, Unreadable> {
+        let path = self.folder.join(name);
+        let mut files = Files::new();
+        if let (true, Some(folder)) = (self.embedded, SHIPPED.get_dir(&path)) {
+            gather(folder, folder.path(), &mut files);
+        } else if !self.embedded && path.is_dir() {
+            files = Submission::open(&path, &[]).map_err(|error| Unreadable(error.to_string(), String::new()))?.files;
+            self.paths.borrow_mut().push(path);
+        } else {
+            let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
+            return Ok(Files::from([(base.to_owned(), File::plain(self.bytes(name)?))]));
+        }
+        for (name, file) in &files {
+            self.remember(name.as_bytes());
+            self.remember(&file.bytes);
+        }
+        Ok(files)
+    }
+
+    /// The hash of all that was read, and its paths on disk.
+    pub fn finish(&self) -> (String, Vec<PathBuf>) {
+        (self.hash.take().finalize().iter().map(|byte| format!("{byte:02x}")).collect(), self.paths.take())
+    }
+
+    fn remember(&self, bytes: &[u8]) {
+        let mut hash = self.hash.borrow_mut();
+        hash.update((bytes.len() as u64).to_le_bytes());
+        hash.update(bytes);
+    }
+
+    fn missing(&self, file: &str) -> Unreadable {
+        let beside = std::fs::read_dir(Path::new(".").join(&self.folder)).into_iter().flatten().flatten();
+        let beside: Vec<_> = beside.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        let help = match crate::text::closest(file, beside.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "paths start from the folder that holds the spec".to_owned(),
+        };
+        Unreadable(format!("there is no file `{file}`"), help)
+    }
+}
+
+/// The built-in of this name, in any letter case.
+pub fn built_in(name: &Path) -> Option<&'static str> {
+    BUILT_INS.into_iter().find(|built_in| name.as_os_str().eq_ignore_ascii_case(built_in))
+}
+
+fn gather(folder: &Dir, top: &Path, files: &mut Files) {
+    for file in folder.files() {
+        let name = file.path().strip_prefix(top).unwrap_or(file.path());
+        files.insert(name.to_string_lossy().replace('\\', "/"), File::plain(file.contents()));
+    }
+    for inner in folder.dirs().filter(|inner| !inner.path().ends_with("__pycache__")) {
+        gather(inner, top, files);
+    }
+}

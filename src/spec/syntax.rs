@@ -1,0 +1,251 @@
+//! A spec as it is written. [`super::compile`] checks it and makes the model.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::mistake::At;
+use super::node::Node;
+use crate::game::Counting;
+
+/// Any YAML value, with its spelling.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Literal(pub Node);
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Spec {
+    /// The version of this file's format: 1.
+    pub format: Option<u32>,
+    /// The assignment's name.
+    pub title: Option<String>,
+    /// The file to run: a name or a glob, or a list of them. The extension picks the language.
+    pub program: Vec<String>,
+    /// What the points should add up to, without bonus points.
+    pub total: Option<f64>,
+    /// A file or folder that earns full marks, or `{game: MODE}` for the reference game.
+    pub solution: Vec<Literal>,
+    /// Other wordings that are as good as a phrase.
+    pub synonyms: IndexMap<String, Vec<String>>,
+    #[serde(rename = "match")]
+    pub matching: Matching,
+    pub limits: Limits,
+    pub secret: Option<Secret>,
+    /// Patterns whose captures keep the latest values seen, on any turn.
+    pub watch: Vec<String>,
+    /// Named steps, for `do`.
+    pub routines: IndexMap<String, Vec<Step>>,
+    /// The items that earn points.
+    pub rubric: Vec<Item>,
+}
+
+/// How closely output must match.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(default)]
+pub struct Matching {
+    #[serde(rename = "$at")]
+    pub at: At,
+    /// Letter case, spacing and punctuation count.
+    pub exact: Option<bool>,
+    /// Lines that no step expects are free (the default).
+    pub extra_lines: Option<bool>,
+    /// One wrong letter in each pattern is free.
+    pub typos: Option<bool>,
+    /// Numbers are compared by value, and may be this far off.
+    pub tolerance: Option<f64>,
+    /// The same words may also appear with other numbers.
+    pub other_numbers: Option<bool>,
+}
+
+/// What one run may use.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Limits {
+    /// Seconds of processor time.
+    pub cpu: Option<f64>,
+    /// Seconds spent computing or asleep.
+    pub wall: Option<f64>,
+    /// Megabytes of output.
+    pub output: Option<f64>,
+}
+
+/// The secret of a guessing game.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Secret {
+    /// A mode of the reference game, whose rules the keys below may change.
+    pub game: Option<String>,
+    pub length: Option<u32>,
+    pub symbols: Option<String>,
+    /// Whether a symbol may occur twice in the secret.
+    pub repeats: Option<bool>,
+    /// Whether a symbol may occur twice in a guess.
+    pub guess_repeats: Option<bool>,
+    pub attempts: Option<u32>,
+    pub counting: Option<Counting>,
+    /// The lowest and highest value of a secret that is a whole number.
+    pub range: Vec<f64>,
+    /// The Python function that makes the secret.
+    pub pin: Option<String>,
+    pub clues: Clues,
+    /// What the program says when a guess wins.
+    pub won: Option<String>,
+}
+
+/// How the program prints its clues.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Clues {
+    /// Symbols that are in the secret, with an `${:int}` capture.
+    pub found: Option<String>,
+    /// Symbols in the right place.
+    pub placed: Option<String>,
+    /// Symbols that are in the secret, but elsewhere.
+    pub misplaced: Option<String>,
+    pub too_high: Option<String>,
+    pub too_low: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Item {
+    #[serde(rename = "$at")]
+    pub at: At,
+    /// A short name, for `--only`, marks files and gradebook columns.
+    pub id: Option<String>,
+    pub title: Option<String>,
+    pub points: Option<f64>,
+    /// One failed check loses all the points. Otherwise they are shared by weight.
+    pub all_or_nothing: bool,
+    /// The points come on top of the total.
+    pub bonus: bool,
+    /// For the checks that have no hint of their own.
+    pub hint: Option<String>,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Check {
+    #[serde(rename = "$at")]
+    pub at: At,
+    pub name: Option<String>,
+    /// What to try when this check fails.
+    pub hint: Option<String>,
+    /// The share of each case in the item's points.
+    pub weight: Option<u32>,
+    /// A table of cases: a list of rows, lists of values by name, or a number.
+    pub each: Option<Literal>,
+    /// Run this often, each time with another seed.
+    pub runs: Option<u32>,
+    /// A condition at the end. With `runs`, each value that the runs made is a list.
+    pub assert: Option<String>,
+    /// What to say when `assert` or `satisfies` is false.
+    pub message: Option<String>,
+    /// Checks with the same label get the same seed, and share a run as long as they type the same.
+    pub seed: Option<String>,
+    #[serde(rename = "match")]
+    pub matching: Matching,
+
+    /// A file that shows the dialog, with what is typed in `<<...>>`.
+    pub transcript: Option<String>,
+    /// Judge only the transcript's lines that hold one of these.
+    pub only: Vec<String>,
+    /// The dialog, or what follows the transcript.
+    pub steps: Vec<Step>,
+    /// Text that may appear after an input only where a step expects it.
+    pub never: Vec<String>,
+    /// Patterns whose captures keep the latest values seen, on any turn.
+    pub watch: Vec<String>,
+    /// The secret to play against, where it can be pinned.
+    pub secret: Option<String>,
+    /// The verdict when the program crashes, hangs or ends early, or its secret cannot be found.
+    pub if_cut_short: Option<CutShort>,
+
+    /// A Python expression.
+    pub call: Option<String>,
+    /// Python statements to run before the call.
+    pub setup: Option<String>,
+    /// Make the call this often; each one must pass.
+    pub times: Option<u32>,
+    pub returns: Option<Literal>,
+    /// A condition on `result`.
+    pub satisfies: Option<String>,
+    /// The name of an exception type.
+    pub raises: Option<String>,
+    pub prints: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CutShort {
+    Fail,
+    Pass,
+}
+
+/// One action, and the keys that repeat it or make it conditional.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    #[serde(rename = "$at")]
+    pub at: At,
+    /// Type this line.
+    #[serde(rename = "type")]
+    pub line: Option<String>,
+    /// Send end-of-file.
+    pub send: Option<Signal>,
+    /// The program printed this since the last input; several come in this order.
+    pub expect: Vec<String>,
+    /// The program printed none of this since the last input.
+    pub reject: Vec<String>,
+    /// `true`: the program waits for input.
+    pub asks: Option<String>,
+    /// `true`, or an exit status: the program has ended.
+    pub ends: Option<String>,
+    /// Variables, each from an expression.
+    pub set: IndexMap<String, String>,
+    /// A condition.
+    pub assert: Option<String>,
+    /// Work out the secret from the clues.
+    pub find: Option<Find>,
+    /// Every clue printed so far is right.
+    pub clues: Option<Right>,
+    /// Start the program again; variables keep their values.
+    pub restart: Option<bool>,
+    /// Run a routine.
+    #[serde(rename = "do")]
+    pub routine: Option<String>,
+    /// Run these steps as one.
+    pub steps: Vec<Step>,
+
+    /// Skip the step unless this holds.
+    #[serde(rename = "if")]
+    pub condition: Option<String>,
+    /// Repeat the step this often, or with `until` at most this often.
+    pub times: Option<u32>,
+    /// Stop repeating once this holds.
+    pub until: Option<String>,
+    /// Repeat the step for each row of a table.
+    pub each: Option<Literal>,
+    /// What to say when the step fails.
+    pub message: Option<String>,
+    #[serde(rename = "match")]
+    pub matching: Matching,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Signal {
+    EndOfFile,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Find {
+    Secret,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Right {
+    Right,
+}
