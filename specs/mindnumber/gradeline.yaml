@@ -54,12 +54,12 @@ rubric:
         transcript: win.dialog
         only: Digits found
         secret: *sample
-        hint: Count each digit of the secret at most once, wherever it is in the guess.
+        hint: Print what uniqueDigitsFound returns. Each digit of the secret counts at most once.
       - name: How many digits are in position
         transcript: win.dialog
         only: Correct position
         secret: *sample
-        hint: Compare all five places of the guess with one secret, drawn once before the loop.
+        hint: Print what digitsInCorrectPosition returns. It compares all five places.
       - name: The win text
         seed: win.dialog
         secret: *sample
@@ -67,12 +67,11 @@ rubric:
           - &sample-guesses {type: "${guess}", each: {guess: ["00000", "09999", "34677", "51233", "95112", "59828", "44120"]}}
           - type: ${secret}
           - expect: Congratulations! You deduced the secret number in ${:int} attempts.
-          - {if: 'saw("Correct position")', assert: 'saw("Correct position 5")', message: The winning guess has all 5 digits in position.}
-          - {if: 'saw("Digits found")', assert: 'saw("Digits found 5")', message: The winning guess has all 5 digits.}
         hint: When all five digits are in position, print the handout's sentence.
       - name: The loss text
         seed: loss.dialog
         steps:
+          - asks: true
           - {type: "00000", times: 40, until: ended or saw("You only get")}
           - expect: You only get 32 attempts, try again.
         hint: When the attempts run out, print the handout's sentence.
@@ -82,18 +81,22 @@ rubric:
     points: 2
     all_or_nothing: true
     checks:
+      # A crash or an early end on these inputs costs the next item, not this one.
       - name: Guesses that are too long or too short
         transcript: bad-length.dialog
         only: Need 5 digit inputs only
-        hint: Test len(guess) != 5 before you do anything else with the guess.
-      # A crash on these inputs costs the next item, not this one.
-      - name: An empty guess
+        if_cut_short: pass
+        hint: &test-the-length Test len(guess) != 5 before you do anything else with the guess.
+      - name: Each of them, and an empty line
         seed: bad-length.dialog
         if_cut_short: pass
         steps:
-          - {type: "${guess}", each: {guess: ["123456", "1234", "7", "0123456789", ""]}}
-          - expect: Need 5 digit inputs only
-        hint: An empty line has length 0, which is not 5.
+          - each: {guess: ["123456", "1234", "7", "0123456789", ""]}
+            steps:
+              - {restart: true, if: ended}
+              - type: ${guess}
+              - expect: Need 5 digit inputs only
+        hint: *test-the-length
       - name: Any five characters are a guess
         seed: odd inputs
         secret: "12345"
@@ -127,7 +130,7 @@ rubric:
               - if: numbered
                 assert: shown == before + 1
                 message: That should use one attempt, but after attempt ${before} came attempt ${shown}.
-        hint: Keep the guess as a string, and count an attempt for every input.
+        hint: Keep the guess as a string, count an attempt for every input, and go on with the loop.
       - name: They use up attempts like any other guess
         seed: loss.dialog
         if_cut_short: pass
@@ -174,12 +177,18 @@ rubric:
           - reject: You only get 32 attempts
         hint: &only-when-lost Print the loss sentence only if the secret was not guessed.
       - name: Nor a win on attempt 32
-        seed: attempt 32
-        secret: "73846"
+        seed: win.dialog
+        secret: *sample
         if_cut_short: pass
         steps:
-          - do: guess the secret on attempt 32
-          - {if: saw("Congratulations"), reject: You only get 32 attempts}
+          # A game that goes on after every win has that fault, not this one.
+          - *sample-guesses
+          - type: ${secret}
+          - if: ended
+            steps:
+              - restart: true
+              - do: guess the secret on attempt 32
+              - {if: saw("Congratulations"), reject: You only get 32 attempts}
         hint: *only-when-lost
 
   - id: win
@@ -194,7 +203,7 @@ rubric:
           - type: ${secret}
           - expect: Congratulations! You deduced the secret number in ${:int} attempts.
         weight: 2
-        hint: Draw the secret once, and compare each guess with it.
+        hint: Compare the guess with the secret, both as strings, and print the handout's sentence.
       - name: The win counts the attempts, and ends the game
         transcript: win.dialog
         only: Congratulations
@@ -208,11 +217,11 @@ rubric:
           - do: win now
         hint: Compare strings. As a number, 01234 loses its 0.
       - name: A win on attempt 32
-        seed: attempt 32
-        secret: "73846"
+        seed: win.dialog
+        secret: *sample
         steps:
           - do: guess the secret on attempt 32
-          - expect: Congratulations! You deduced the secret number in 32 attempts.
+          - expect: Congratulations! You deduced the secret number in ${turn} attempts.
           - ends: true
         hint: The last attempt can win too. Decide by the guess, not by the count.
       - name: No other guess wins

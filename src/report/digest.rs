@@ -10,7 +10,7 @@ pub struct Digest<'a> {
     /// Faults that cost points in more than one item.
     pub root_causes: Vec<RootCause<'a>>,
     pub items: Vec<(&'a ItemResult, Vec<Failure<'a>>)>,
-    pub notes: Vec<&'a str>,
+    pub notes: Vec<String>,
     pub forgiven: Vec<&'a str>,
 }
 
@@ -60,16 +60,28 @@ impl<'a> Digest<'a> {
         let items = outcome.items.iter().map(|item| (item, failures(item, &mut said)));
         let checks =
             || outcome.items.iter().flat_map(|item| &item.checks).filter(|check| check.verdict != Verdict::NotGraded);
-        let distinct = |texts: &mut dyn Iterator<Item = &'a String>| {
-            Vec::from_iter(texts.map(String::as_str).collect::<IndexSet<_>>())
-        };
+        let forgiven: IndexSet<_> = checks().flat_map(|check| &check.forgiven).map(String::as_str).collect();
         Self {
             items: items.filter(|(_, failures)| !failures.is_empty()).collect(),
             root_causes: causes.into_values().collect(),
-            notes: distinct(&mut outcome.notes.iter().chain(checks().flat_map(|check| &check.notes))),
-            forgiven: distinct(&mut checks().flat_map(|check| &check.forgiven)),
+            notes: outcome.notes.iter().cloned().chain(notes_of_checks(checks())).collect(),
+            forgiven: forgiven.into_iter().collect(),
         }
     }
+}
+
+/// Each note once, with the checks that it is about.
+fn notes_of_checks<'a>(checks: impl Iterator<Item = &'a CheckResult>) -> impl Iterator<Item = String> {
+    let mut notes: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
+    for check in checks {
+        for note in &check.notes {
+            notes.entry(note).or_default().insert(&check.name);
+        }
+    }
+    notes.into_iter().map(|(note, names)| match names.len() {
+        1 => format!("{note} (\"{}\")", names[0]),
+        count => format!("{note} (\"{}\" and {} more)", names[0], count - 1),
+    })
 }
 
 fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Failure<'a>> {

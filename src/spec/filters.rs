@@ -29,7 +29,7 @@ fn matching(value: Value, pattern: &str) -> Result<bool, Error> {
     })
 }
 
-/// A value as a person would type it: `12 / 4` is `4`, and `0.1 + 0.2` is `0.3`.
+/// A value as a person would type it: `12 / 4` is `3`, and `0.1 + 0.2` is `0.3`.
 pub fn plain(value: &Value) -> String {
     match (value.as_str(), float(value)) {
         (Some(text), _) => text.to_owned(),
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn numbers_are_written_as_people_type_them() {
-        assert_eq!(rendered("${12 / 4} ${0.1 + 0.2} ${7 / 2} ${0 * -1.5}"), "4 0.3 3.5 0");
+        assert_eq!(rendered("${12 / 4} ${0.1 + 0.2} ${7 / 2} ${0 * -1.5}"), "3 0.3 3.5 0");
         assert_eq!(rendered("$${2.7 | fixed(2)}"), "$2.70");
     }
 

@@ -83,7 +83,7 @@ impl<'a> Talk<'a> {
         match self.begin().and_then(|()| self.take_steps(&dialog.steps)) {
             Ok(()) | Err(Stop::Failed) => {}
             Err(Stop::CutShort(_)) if dialog.passes_if_cut_short && self.any_input_read => {
-                self.note("A case could not be reached, and so counts as passed.");
+                self.note("Not all of this check could be reached, which costs nothing here.");
             }
             Err(Stop::CutShort(finding)) => self.result.findings.push(*finding),
             Err(Stop::Trouble(trouble)) => return Err(trouble),
@@ -133,7 +133,9 @@ impl<'a> Talk<'a> {
     }
 
     pub fn report_at(&mut self, turn: usize, finding: Finding) {
-        let finding = self.turns[turn].locate(finding);
+        let turn = &mut self.turns[turn];
+        let finding = turn.excused.take().unwrap_or(finding);
+        let finding = turn.locate(finding);
         self.result.findings.push(finding);
     }
 
@@ -144,7 +146,7 @@ impl<'a> Talk<'a> {
     /// The program has ended, and the dialog has not.
     pub fn ended_early(&mut self) -> Stop {
         if self.turn().number == 0 {
-            let message = "Your program ended without asking for any input.\nCheck that the code for the dialog is there, and that something calls it.";
+            let message = "Your program ended without asking for any input.\nCheck that the code for the dialog is there, that something calls it, and the spelling of any test such as __name__ == '__main__'.";
             return self.cut_short(Finding::root_cause(message));
         }
         self.cut_short(self.turn().showing_output("Your program ended, but should have asked for more input."))
@@ -192,10 +194,15 @@ impl<'a> Talk<'a> {
             cursor: 0,
             met: Vec::new(),
             has_finding: false,
+            excused: None,
             allows_extra_lines: false,
         });
-        if let Some(finding) = endings::failure(&reply, &self.spec.limits) {
-            return Err(self.cut_short(finding));
+        match endings::failure(&reply, &self.spec.limits) {
+            Some(finding) if self.dialog.passes_if_cut_short && self.any_input_read => {
+                self.turn_mut().excused = Some(finding)
+            }
+            Some(finding) => return Err(self.cut_short(finding)),
+            None => {}
         }
         if unread {
             return Err(self.cut_short(Finding::new("Your program ended without reading that input.")));

@@ -20,6 +20,8 @@ pub struct Turn {
     pub cursor: usize,
     pub met: Vec<Met>,
     pub has_finding: bool,
+    /// A crash that is not this check's concern, unless it is why the turn falls short.
+    pub excused: Option<Finding>,
     pub allows_extra_lines: bool,
 }
 
@@ -90,7 +92,7 @@ pub fn not_printed(pattern: &Pattern, strictness: &Strictness, output: &Output) 
         pattern.nearest(output).map(|line| shorten(&line, 600)).filter(|line| is_alike(&pattern.shown(), line));
     let excerpt = excerpt(output.text()).filter(|_| nearest.is_none());
     let message = match (&nearest, &excerpt) {
-        (Some(_), _) => "Your program printed something else than we expected.",
+        (Some(_), _) => "Your program printed something other than we expected.",
         (None, Some(_)) => "Your program did not print what we expected.",
         (None, None) => "Your program printed nothing.",
     };

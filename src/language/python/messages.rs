@@ -79,7 +79,12 @@ impl Exception {
         Some(match self.kind() {
             "IndentationError" | "TabError" => "Line up this line with its block, and do not mix tabs and spaces.",
             "SyntaxError" => "Look at this line and the one above for a missing colon, bracket or quote.",
-            "NameError" | "UnboundLocalError" => "Check the spelling, and that the name gets a value before this line.",
+            "NameError" if self.message.contains("raw_input") => "That is Python 2. In Python 3, use input().",
+            "NameError" => "Check the spelling, and that the name is imported or given a value before this line.",
+            "ImportError" | "AttributeError" if self.message.contains("circular import") => {
+                "If a file of yours has the name of a module that you import, rename that file."
+            }
+            "UnboundLocalError" => "Give the variable a value in this function, before this line.",
             "ValueError" if self.message.contains("int()") || self.message.contains("to float") => {
                 "int() and float() fail on text that is not a number."
             }

@@ -25,7 +25,11 @@ class Pin:
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Callable | None:
         code = frame.f_code
-        if code.co_name == "<module>" and self.name in code.co_names and wire.is_students(code.co_filename, self.folder):
+        if (
+            code.co_name == "<module>"
+            and self.name in code.co_names
+            and wire.is_students(code.co_filename, self.folder)
+        ):
             return self.on_line
         return None
 

@@ -1,0 +1,42 @@
+//! The sample classes get the marks that their labels give.
+
+use serde_json::Value;
+
+use crate::support::{Graded, check, read, repo};
+
+/// Each disagreement between a result and its label. Items that a label leaves out get full marks.
+pub fn disagreements(name: &str, label: &Value, graded: &Graded) -> Vec<String> {
+    let disagreement = |item: &Value| {
+        let id = item["id"].as_str().unwrap();
+        let share = item["score"].as_f64().map(|score| score / item["max_score"].as_f64().unwrap());
+        let wanted = label["marks"][id].as_str().unwrap_or("full");
+        let agrees = match (wanted, share) {
+            ("any", _) => true,
+            (_, None) => item["status"] == "manual",
+            ("full", Some(share)) => share == 1.0,
+            ("partial", Some(share)) => 0.0 < share && share < 1.0,
+            ("zero", Some(share)) => share == 0.0,
+            ("lost", Some(share)) => share < 1.0,
+            _ => panic!("unknown label {wanted}"),
+        };
+        (!agrees).then(|| format!("{name} {id}: wanted {wanted}, got {share:?}\n{}", graded.findings()))
+    };
+    graded.items().iter().filter_map(disagreement).collect()
+}
+
+pub fn labels(class: &str) -> serde_json::Map<String, Value> {
+    serde_json::from_str(&read(repo(&format!("fixtures/classes/{class}/labels.json")))).unwrap()
+}
+
+fn agrees(spec: &str, class: &str, size: usize) {
+    let labels = labels(class);
+    assert_eq!(labels.len(), size);
+    let graded = |name| check(spec, repo(&format!("fixtures/classes/{class}/submissions/{name}")));
+    let wrong: Vec<_> = labels.iter().flat_map(|(name, label)| disagreements(name, label, &graded(name))).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn mindnumber() {
+    agrees("mindnumber", "mindnumber", 44);
+}

@@ -1,0 +1,9 @@
+//! Tests through the real binary. One crate, so that it is linked once.
+
+mod check;
+mod classes;
+mod hangs;
+mod mindnumber;
+mod play;
+mod spec_mistakes;
+mod support;

@@ -1,0 +1,82 @@
+//! A broken spec gives the place, what is wrong and a likely fix.
+
+use crate::support::{Ran, folder, run_in};
+
+fn load(spec: impl AsRef<[u8]>) -> Ran {
+    run_in(
+        folder(&[("gradeline.yaml", spec.as_ref()), ("bad.dialog", b"Hello\nName: <<Ann\n"), ("a.py", b"print('Hi')")]),
+        &["check"],
+    )
+}
+
+/// A spec whose first step is on line 7.
+fn with_step(step: &str) -> Ran {
+    load(format!("program: a.py\nrubric:\n  - id: a\n    points: 1\n    checks:\n      - steps:\n          - {step}\n"))
+}
+
+#[test]
+fn yamls_own_traps_are_explained() {
+    for (step, help) in [
+        ("expect: Enter name:", "put quotes around text that holds a colon"),
+        ("{type: ${x}}", "put quotes around text that holds `${`"),
+        ("expect: Item #1", "takes `#1` for a comment"),
+        ("{expect: Hello, world}", "a comma ends the text"),
+        ("{type: a, type: b}", "`type` is given twice"),
+    ] {
+        with_step(step).exits(2).says("gradeline.yaml:7:").says(help);
+    }
+}
+
+#[test]
+fn a_step_that_cannot_work_is_refused() {
+    for (step, words) in [
+        ("expcet: Hi", "did you mean `expect`?"),
+        ("{type: a, expect: b}", "cannot both"),
+        ("type: ${trun}", "did you mean `turn`?"),
+        ("expect: '...'", "would match any output"),
+        ("expect: ${n:integer}", "int"),
+        ("assert: 1 +", "not an expression"),
+        ("find: secret", "describes no secret"),
+        ("do: nothing", "no routine"),
+    ] {
+        with_step(step).exits(2).says("gradeline.yaml:7:").says(words);
+    }
+}
+
+#[test]
+fn one_run_shows_every_mistake() {
+    let spec = "program: a.py
+total: 9
+rubric:
+  - {id: a, points: 1, checks: {transcript: bed.dialog}}
+  - {id: a, points: 2, titel: B, checks: {transcript: bad.dialog}}
+";
+    load(spec)
+        .exits(2)
+        .says("add up to 3 points, not 9")
+        .says("did you mean `bad.dialog`?")
+        .says("two items have the id `a`")
+        .says("did you mean `title`?")
+        .says("bad.dialog:2:");
+}
+
+#[test]
+fn an_alias_flood_is_refused() {
+    let levels: String =
+        (1..12).map(|level| format!("k{level}: &k{level} [{}]\n", format!("*k{},", level - 1).repeat(9))).collect();
+    load(format!("k0: &k0 x\n{levels}")).exits(2).says("aliases");
+}
+
+#[test]
+fn other_files_are_told_apart() {
+    load("").exits(2).says("not a spec");
+    load("format: 2\nnew: key").exits(2).says("newer gradeline");
+}
+
+#[test]
+fn a_spec_reads_the_same_however_it_was_saved() {
+    let spec =
+        "\u{feff}program: a.py\r\nrubric:\r\n  - {id: a, title: é, points: 1, checks: {steps: {expect: Hi}}}\r\n";
+    load(spec).exits(0).says("é");
+    load(spec.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).exits(0).says("é");
+}
