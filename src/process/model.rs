@@ -61,6 +61,8 @@ pub struct Launch {
     pub files: Files,
     /// Laid in the support folder, for this run alone.
     pub support: Files,
+    /// The program can act as a fork server, if the back end asks it to.
+    pub forks: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Graded, check, read, repo};
+use crate::support::{Graded, Ran, check, gradeline, read, repo};
 
 /// Each disagreement between a result and its label. Items that a label leaves out get full marks.
 pub fn disagreements(name: &str, label: &Value, graded: &Graded) -> Vec<String> {
@@ -39,4 +39,14 @@ fn agrees(spec: &str, class: &str, size: usize) {
 #[test]
 fn mindnumber() {
     agrees("mindnumber", "mindnumber", 44);
+}
+
+#[test]
+fn a_forked_python_gives_the_same_marks_and_transcripts_as_a_new_one() {
+    for name in labels("mindnumber").keys().step_by(3) {
+        let path = repo(&format!("fixtures/classes/mindnumber/submissions/{name}"));
+        let mut cold = gradeline();
+        cold.env("GRADELINE_COLD_START", "1").args(["check", "mindnumber", "--format", "json"]).arg(&path);
+        assert!(Ran::from(cold.output().unwrap()).graded() == check("mindnumber", &path), "{name}");
+    }
 }

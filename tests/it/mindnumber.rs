@@ -75,6 +75,12 @@ fn the_file_is_found_in_a_zip_under_another_name() {
 }
 
 #[test]
+fn a_file_named_like_a_module_hides_it_as_it_does_for_the_student() {
+    let handed_in = folder(&[("mindNumber.py", game(&[])), ("random.py", "x = 1".to_owned())]);
+    check("mindnumber", handed_in.path()).explains("has no attribute 'sample'");
+}
+
+#[test]
 fn two_equally_likely_files_need_review() {
     let handed_in = folder(&[("a/mindNumber.py", game(&[])), ("b/mindNumber.py", String::new())]);
     let graded = check("mindnumber", handed_in.path());

@@ -25,8 +25,12 @@ const HOOK: &[(&str, &str)] = hook_modules!(
     "gradeline_clock",
     "gradeline_pin",
     "gradeline_load",
-    "gradeline_calls"
+    "gradeline_calls",
+    "gradeline_server"
 );
+
+/// Set this variable to start Python anew for each run, to rule out the fork server as the cause of something.
+const COLD_START: &str = "GRADELINE_COLD_START";
 
 #[derive(Debug)]
 pub struct Python {
@@ -108,6 +112,7 @@ impl Python {
             args: vec![script],
             env: env.into(),
             support: Files::from([("run.json".to_owned(), File::plain(run.to_string().into_bytes()))]),
+            forks: std::env::var_os(COLD_START).is_none(),
             ..Launch::default()
         }
     }

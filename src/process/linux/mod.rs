@@ -40,6 +40,12 @@ impl TerminalHost {
         }
     }
 
+    /// The supervisor, or the fork server that is then its only child.
+    fn parent_of_run(&self, launch: &Launch) -> io::Result<i32> {
+        let supervisor = self.link.pid().as_raw_pid();
+        Ok(if launch.forks { procfs::children_of(supervisor)?.pop().unwrap_or(supervisor) } else { supervisor })
+    }
+
     /// The terminal is closed last, so that the program cannot react to losing it.
     fn end_run_with(&mut self, request: &Request) -> Result<Reply, Error> {
         let _run = self.run.take();
@@ -64,7 +70,7 @@ impl Host for TerminalHost {
         let _earlier = self.run.take();
         let (terminal, programs_end) = Terminal::open().doing("open a terminal for the program")?;
         self.link.ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;
-        let tree = Tree::below(self.link.pid().as_raw_pid()).doing("find the program in /proc")?;
+        let tree = self.parent_of_run(launch).and_then(Tree::below).doing("find the program in /proc")?;
         self.run = Some(Run::new(terminal, tree, self.limits));
         Ok(())
     }

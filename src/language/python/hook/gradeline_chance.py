@@ -38,12 +38,15 @@ def _urandom(size: int, /) -> bytes:
 
 
 def install() -> None:
-    # Patched below `random`, which is then imported as usual: the student may have a file of that name.
+    # Patched below `random`, so that every way into that module ends here.
     vars(_random)["Random"] = Random
     os.urandom = _urandom
     for imported_too_early in ("random", "secrets"):
         sys.modules.pop(imported_too_early, None)
+    __import__("random")
 
 
 def begin(seed: int) -> None:
     _stream.seed(seed)
+    if "random" in sys.modules:
+        sys.modules["random"].seed()

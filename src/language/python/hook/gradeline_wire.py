@@ -10,8 +10,13 @@ OPEN, CLOSE = "\x1b]7717;", "\x07"
 MOST_DEPTH = 40
 MOST_TEXT = 300
 
-# A copy, because the program may close or redirect its own.
-_terminal = os.dup(1)
+_terminal = 1
+
+
+def begin() -> None:
+    """Keeps a copy of standard output, because the program may close or redirect its own."""
+    global _terminal
+    _terminal = os.dup(1)
 
 
 def read(text: str) -> dict:

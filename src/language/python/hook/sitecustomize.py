@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import sys
 
+import gradeline_calls
 import gradeline_chance
 import gradeline_clock
+import gradeline_pin
 import gradeline_wire as wire
 
 TYPE_CHECKING = False
@@ -33,19 +35,31 @@ def run_installations_own() -> None:
         sys.modules[__name__] = ours
 
 
+def yield_to_students_files(before: set[str]) -> None:
+    """Forgets what we imported, if one of the student's files has such a module's name."""
+    ours = set(sys.modules) - before
+    if any(os.path.splitext(name)[0] in ours for name in os.listdir()):
+        for name in ours:
+            del sys.modules[name]
+
+
 def main() -> None:
     support = os.environ.pop("PYTHONPATH")
+    server_socket = os.environ.pop("GRADELINE_SERVER", None)
+    before = set(sys.modules)
+    if server_socket:
+        import gradeline_server
+    sys.path.remove(support)
+    run_installations_own()
+    gradeline_chance.install()
+    yield_to_students_files(before - {"random"})
+    if server_socket:
+        gradeline_server.serve(int(server_socket))
+
     with open(os.path.join(support, "run.json"), "rb") as file:
         run = wire.read(file.read().decode())
     folder = run["folder"]
-    if run["pin"]:
-        import gradeline_pin
-    if run["job"]:
-        import gradeline_calls
-    sys.path.remove(support)
-    run_installations_own()
-
-    gradeline_chance.install()
+    wire.begin()
     gradeline_chance.begin(run["seed"])
     gradeline_clock.begin(folder, run["wall"])
     report_crashes(folder)

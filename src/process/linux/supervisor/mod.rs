@@ -1,5 +1,6 @@
 //! The single-threaded helper that owns a host's folders and processes, and clears both away when the grader goes.
 
+mod fork_server;
 mod signals;
 mod spawn;
 
@@ -8,13 +9,15 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{ExitCode, ExitStatus};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
+use rustix::process::{self, Pid, Signal, WaitOptions};
 
+use self::fork_server::ForkServer;
 use super::procfs;
 use super::protocol::{self, Opening, Reply, Request};
 use crate::process::folders::{self, Folders};
@@ -40,7 +43,9 @@ struct Supervisor {
     setup: Setup,
     folders: Folders,
     child_signals: OwnedFd,
+    /// The program of a run that was started without the server.
     program: Option<Pid>,
+    server: Option<ForkServer>,
 }
 
 impl Supervisor {
@@ -48,17 +53,27 @@ impl Supervisor {
         let child_signals = detach(socket).doing("set up the process that supervises programs")?;
         let folders = make_root(&temp_folder)
             .doing(format_args!("make a folder in {} (set TMPDIR to use another place)", temp_folder.display()))?;
-        Ok(Self { setup, folders, child_signals, program: None })
+        Ok(Self { setup, folders, child_signals, program: None, server: None })
     }
 
     fn serve(&mut self, socket: &UnixStream) -> io::Result<()> {
         protocol::send(socket, &Reply::Ready { root: self.folders.root.clone() }, None)?;
         loop {
-            let mut fds = [PollFd::new(socket, PollFlags::IN), PollFd::new(&self.child_signals, PollFlags::IN)];
+            let watched =
+                [Some(socket.as_fd()), Some(self.child_signals.as_fd()), self.server.as_ref().and_then(ForkServer::fd)];
+            let mut fds: Vec<_> =
+                watched.into_iter().flatten().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
             retry_on_intr(|| poll(&mut fds, None))?;
-            let [asked, signalled] = fds.map(|fd| !fd.revents().is_empty());
-            if signalled && let Some(ending) = self.reap()? {
-                protocol::send(socket, &Reply::Ended(ending), None)?;
+            let [asked, signalled, served] =
+                [0, 1, 2].map(|index| fds.get(index).is_some_and(|fd| !fd.revents().is_empty()));
+            let status = match &mut self.server {
+                Some(server) if served => Some(server.wait_status().unwrap_or(libc::SIGKILL)),
+                _ if signalled => self.reap(),
+                _ => None,
+            };
+            if let Some(status) = status {
+                self.end_run()?;
+                protocol::send(socket, &Reply::Ended(ending(ExitStatus::from_raw(status))), None)?;
             }
             if asked {
                 let (request, terminal) = match protocol::receive(socket) {
@@ -87,30 +102,48 @@ impl Supervisor {
         self.folders.reset().doing("clear the program's folder")?;
         folders::lay(&self.folders.work, &self.setup.files, &launch.files)?;
         folders::lay(&self.folders.support, &self.setup.support, &launch.support)?;
-        let started = spawn::on_terminal(launch, &self.folders, self.setup.limits, terminal);
-        self.program = Some(started.doing(format_args!("start {}", launch.program.display()))?);
-        Ok(())
+        self.spawn(launch, terminal).doing(format_args!("start {}", launch.program.display()))
     }
 
-    /// Reaps whatever has exited, and ends the run if the program itself has.
-    fn reap(&mut self) -> io::Result<Option<Ending>> {
+    fn spawn(&mut self, launch: &Launch, terminal: OwnedFd) -> io::Result<()> {
+        if self.server.take_if(|server| !server.can_serve(launch)).is_some() {
+            self.end_run()?;
+        }
+        let limits = self.setup.limits;
+        if !launch.forks {
+            self.program = Some(spawn::on_terminal(launch, &self.folders, limits, terminal, None)?);
+            return Ok(());
+        }
+        let server = match self.server.take() {
+            Some(server) => server,
+            None => ForkServer::start(launch, &self.folders, limits, terminal.try_clone()?)?,
+        };
+        self.server.insert(server).fork(terminal.as_fd())
+    }
+
+    /// Reaps whatever has exited. Gives the program's wait status, if it has.
+    fn reap(&mut self) -> Option<i32> {
         signals::clear(&self.child_signals);
         while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
+            self.server.take_if(|server| server.pid == pid && server.fd().is_none());
             if Some(pid) == self.program {
-                self.end_run()?;
-                return Ok(Some(ending(status)));
+                return Some(status.as_raw());
             }
         }
-        Ok(None)
+        None
     }
 
     /// As a subreaper, we have descendants for exactly as long as we have children.
     fn end_run(&mut self) -> io::Result<()> {
         self.program = None;
+        if self.server.as_mut().map(ForkServer::end_run).transpose()? == Some(true) {
+            return Ok(());
+        }
+        self.server = None;
         loop {
             match process::wait(WaitOptions::NOHANG) {
                 Ok(Some(_)) => {}
-                Ok(None) if kill_descendants()? => drop(process::wait(WaitOptions::empty())),
+                Ok(None) if kill_descendants(process::getpid())? => drop(process::wait(WaitOptions::empty())),
                 Ok(None) => std::thread::yield_now(),
                 Err(Errno::CHILD) => return Ok(()),
                 Err(error) => return Err(error.into()),
@@ -121,6 +154,7 @@ impl Supervisor {
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
+        self.server = None;
         // The grader has gone, so there is nobody to tell of a failure.
         let _ = self.end_run();
         let _ = self.folders.remove();
@@ -150,15 +184,15 @@ fn make_root(temp_folder: &Path) -> io::Result<Folders> {
 
 /// Kills parents before listing their children, so that they can neither add to the list nor free a pid on it.
 /// Returns whether there was any to kill.
-fn kill_descendants() -> io::Result<bool> {
-    let mut doomed = procfs::children_of(process::getpid().as_raw_pid())?;
+fn kill_descendants(top: Pid) -> io::Result<bool> {
+    let mut doomed = procfs::children_of(top.as_raw_pid())?;
     let found = !doomed.is_empty();
     while let Some(id) = doomed.pop() {
         let Some(pid) = Pid::from_raw(id) else {
             continue;
         };
         // A group dies at once, however fast it forks. The program has its own session, so no stranger is in it.
-        if let Ok(group) = process::getpgid(Some(pid)) {
+        if let Some(group) = process::getpgid(Some(pid)).ok().filter(|group| *group != top) {
             let _ = process::kill_process_group(group, Signal::KILL);
         }
         if process::kill_process(pid, Signal::KILL) == Err(Errno::PERM) {
@@ -169,10 +203,10 @@ fn kill_descendants() -> io::Result<bool> {
     Ok(found)
 }
 
-fn ending(status: WaitStatus) -> Ending {
-    match status.terminating_signal() {
+fn ending(status: ExitStatus) -> Ending {
+    match status.signal() {
         Some(libc::SIGXCPU) => Ending::Stopped(Limit::Cpu),
         Some(signal) => Ending::Signalled(signal),
-        None => Ending::Exited(status.exit_status().unwrap_or_default()),
+        None => Ending::Exited(status.code().unwrap_or_default()),
     }
 }

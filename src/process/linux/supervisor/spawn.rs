@@ -1,7 +1,7 @@
 //! Starts a program in a session of its own, with the same surroundings on every machine.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -11,7 +11,14 @@ use super::signals;
 use crate::process::folders::{self, Folders};
 use crate::process::{Launch, Limits};
 
-pub fn on_terminal(launch: &Launch, folders: &Folders, limits: Limits, terminal: OwnedFd) -> io::Result<Pid> {
+/// With `server_socket`, the program is a fork server, which leaves the terminal for its children to take.
+pub fn on_terminal(
+    launch: &Launch,
+    folders: &Folders,
+    limits: Limits,
+    terminal: OwnedFd,
+    server_socket: Option<OwnedFd>,
+) -> io::Result<Pid> {
     let folder = folders::inside(&folders.work, &launch.folder)?;
     std::fs::create_dir_all(&folder)?;
     let mut command = Command::new(folder.join(&launch.program));
@@ -25,14 +32,20 @@ pub fn on_terminal(launch: &Launch, folders: &Folders, limits: Limits, terminal:
         .stdin(terminal.try_clone()?)
         .stdout(terminal.try_clone()?)
         .stderr(terminal);
+    command.envs(server_socket.iter().map(|socket| ("GRADELINE_SERVER", socket.as_raw_fd().to_string())));
     // SAFETY: the supervisor has one thread, so its forked copy holds no lock; the closure only makes system calls.
-    unsafe { command.pre_exec(move || prepare_child(limits)) };
+    unsafe { command.pre_exec(move || prepare_child(limits, server_socket.as_ref())) };
     Ok(Pid::from_child(&command.spawn()?))
 }
 
-fn prepare_child(limits: Limits) -> io::Result<()> {
+fn prepare_child(limits: Limits, server_socket: Option<&OwnedFd>) -> io::Result<()> {
     process::setsid()?;
-    process::ioctl_tiocsctty(rustix::stdio::stdin())?;
+    if let Some(socket) = server_socket {
+        rustix::io::fcntl_setfd(socket, rustix::io::FdFlags::empty())?;
+        process::set_child_subreaper(Some(process::getpid()))?;
+    } else {
+        process::ioctl_tiocsctty(rustix::stdio::stdin())?;
+    }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     lower(Resource::Core, 0, 0)?;
     // Only a backstop for when the grader is not looking: the meter stops a program first.

@@ -1,0 +1,56 @@
+"""Starts Python once for all the runs of a submission. The protocol is described in fork_server.rs."""
+
+from __future__ import annotations
+
+import _socket
+import fcntl
+import gc
+import os
+import sys
+import termios
+
+IDLE, FORKED = -1, -2
+
+
+def serve(descriptor: int) -> None:
+    """Returns only in a child, which then goes on to run the student's file as any Python would."""
+    link = _socket.socket(fileno=descriptor)
+    folder = os.getcwd()
+
+    def say(number: int) -> None:
+        link.send(number.to_bytes(4, sys.byteorder, signed=True))
+
+    nothing = os.open(os.devnull, os.O_RDWR)
+    become_standard_streams(nothing)
+    # The collector would otherwise touch, and so copy, every page in every child.
+    gc.freeze()
+    while True:
+        say(IDLE)
+        _, attached, _, _ = link.recvmsg(1, _socket.CMSG_SPACE(4))
+        if not attached:
+            os._exit(0)
+        terminal = int.from_bytes(attached[0][2][:4], sys.byteorder)
+        child = os.fork()
+        if child == 0:
+            link.close()
+            os.setsid()
+            fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+            become_standard_streams(terminal)
+            # The folder has been laid afresh since the server entered it.
+            os.chdir(folder)
+            return
+        os.close(terminal)
+        say(FORKED)
+        try:
+            while True:
+                ended, status = os.wait()
+                if ended == child:
+                    say(status)
+        except ChildProcessError:
+            continue
+
+
+def become_standard_streams(descriptor: int) -> None:
+    for standard in (0, 1, 2):
+        os.dup2(descriptor, standard)
+    os.close(descriptor)
