@@ -25,7 +25,7 @@ pub struct Grader<'a> {
 /// Why there is nothing to run.
 enum NoProgram {
     /// The student's doing: a graded zero.
-    Missing(Finding),
+    Missing(String),
     /// A person must choose.
     Unclear(String),
     Ours(String),
@@ -103,7 +103,7 @@ impl Grader<'_> {
                 };
                 let message =
                     format!("There is no {wanted} to run.\n{found}. Check the file's name, and that you handed it in.");
-                return Err(NoProgram::Missing(Finding::root_cause(message)));
+                return Err(NoProgram::Missing(message));
             }
         };
         let language = [&path].into_iter().chain(&self.spec.program).find_map(|name| Language::of(name).ok());
@@ -154,7 +154,7 @@ impl Grader<'_> {
             CheckResult::default()
         };
         let result = match why {
-            NoProgram::Missing(finding) => CheckResult::from_findings(vec![finding]),
+            NoProgram::Missing(message) => CheckResult::from_findings(vec![Finding::root_cause(message)]),
             NoProgram::Unclear(problem) => ungraded(Status::NeedsReview, problem),
             NoProgram::Ours(problem) => ungraded(Status::NotGraded, problem),
         };
