@@ -2,11 +2,13 @@
 
 mod evidence;
 mod points;
+mod student;
 
 use serde::{Deserialize, Serialize};
 
 pub use evidence::{CheckResult, Exchange, Finding, Place, Transcript, Typed, Verdict};
 pub use points::Points;
+pub use student::Student;
 
 /// The version of the result JSON.
 pub const FORMAT: u32 = 1;
