@@ -54,7 +54,15 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let only = options.only.iter().map(|id| item_id(&spec, id)).collect::<Result<Vec<_>, _>>()?;
     let toolchains = Toolchains::new(options.run.python.clone());
     let workers = super::cores().min(MOST_WORKERS);
-    let grader = Grader { spec: &spec, toolchains: &toolchains, seed: options.run.seed, only: &only, workers };
+    let sandbox = options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect());
+    let grader = Grader {
+        spec: &spec,
+        toolchains: &toolchains,
+        sandbox: &sandbox,
+        seed: options.run.seed,
+        only: &only,
+        workers,
+    };
     let outcome = if options.solution {
         let missing = || Failure::usage("the spec names no solution; add a line such as `solution: solution.py`");
         grader.grade_solution(spec.solutions.first().ok_or_else(missing)?)

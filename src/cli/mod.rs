@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::grading::DEFAULT_SEED;
+use crate::process::Sandbox;
 use crate::spec;
 
 #[derive(Parser)]
@@ -40,6 +41,15 @@ struct RunOptions {
     /// The Python interpreter, or a virtual environment's folder [default: python3 on PATH]
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
+    /// Run programs with all your own rights; only for code that you trust
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+impl RunOptions {
+    fn sandbox(&self, private: Vec<PathBuf>) -> Sandbox {
+        if self.no_sandbox { Sandbox::off() } else { Sandbox::probe(private) }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,6 +6,7 @@ mod score;
 use crate::checks::{self, Subject};
 use crate::language::{Language, Program, Toolchains};
 use crate::outcome::{CheckResult, FORMAT, Finding, Outcome, Points, Provenance, Status};
+use crate::process::Sandbox;
 use crate::spec::{Item, Solution, Spec};
 use crate::submission::{Found, Submission};
 
@@ -15,6 +16,7 @@ pub const DEFAULT_SEED: u64 = 1;
 pub struct Grader<'a> {
     pub spec: &'a Spec,
     pub toolchains: &'a Toolchains,
+    pub sandbox: &'a Sandbox,
     pub seed: u64,
     /// The ids of the items to grade; all of them if empty.
     pub only: &'a [String],
@@ -76,6 +78,7 @@ impl Grader<'_> {
                 gradeline: env!("CARGO_PKG_VERSION").to_owned(),
                 seed: self.seed,
                 spec_hash: self.spec.hash.clone(),
+                isolation: self.sandbox.layers(),
                 ..Provenance::default()
             },
         }

@@ -74,6 +74,9 @@ pub struct Provenance {
     pub submission_hash: String,
     pub toolchain: Option<String>,
     pub turn_detection: Option<String>,
+    /// The layers of the sandbox that were in force.
+    #[serde(default)]
+    pub isolation: Vec<String>,
 }
 
 impl ItemResult {

@@ -4,8 +4,10 @@ mod folders;
 mod linux;
 mod meter;
 mod model;
+mod sandbox;
 
 pub use model::*;
+pub use sandbox::Sandbox;
 
 /// Opens a place to run programs in.
 pub fn open(setup: Setup) -> Result<Box<dyn Host>, Error> {
