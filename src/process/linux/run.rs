@@ -24,6 +24,9 @@ const FIRST_QUIET: Duration = Duration::from_millis(1200);
 /// Once that has passed in silence, the timer is taken to be a standing one.
 const LATER_QUIET: Duration = Duration::from_millis(100);
 
+/// A program that printed this much since the last sample may be asleep only because we are slow to read.
+const FILLS_TERMINAL: u64 = 2048;
+
 const WATCH: &str = "watch the program";
 
 pub struct Run {
@@ -32,6 +35,7 @@ pub struct Run {
     meter: Meter,
     output: Vec<u8>,
     output_room: u64,
+    room_at_last_sample: u64,
     overflowed: bool,
     pause: Duration,
     quiet_needed: Duration,
@@ -49,6 +53,7 @@ impl Run {
             meter: Meter::new(limits),
             output: Vec::new(),
             output_room: limits.output_bytes,
+            room_at_last_sample: limits.output_bytes,
             overflowed: false,
             pause: PAUSE_AT_START,
             quiet_needed: FIRST_QUIET,
@@ -161,8 +166,11 @@ impl Run {
 
     fn sample(&mut self, gap: Duration, waiting: Waiting) -> io::Result<()> {
         let usage = self.tree.usage()?;
+        // If we were held up since the last read, what it printed meanwhile counts too.
+        self.read()?;
+        let printed = std::mem::replace(&mut self.room_at_last_sample, self.output_room) - self.output_room;
         let activity = match waiting {
-            _ if usage.runnable => Activity::Runnable,
+            _ if usage.runnable || printed >= FILLS_TERMINAL => Activity::Runnable,
             Waiting::Perhaps | Waiting::Yes => Activity::PerhapsWaiting,
             // It may have begun to wait since we looked, perhaps after a long queue for a processor.
             Waiting::No if self.is_reading()? => Activity::PerhapsWaiting,
