@@ -1,6 +1,10 @@
 //! What learning management systems hand out and take back.
 
+mod gradebook;
+
 use serde::{Deserialize, Serialize};
+
+pub use gradebook::{Filled, Grade, Gradebook, Mapping, Unmatched};
 
 /// Where a class's submissions came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

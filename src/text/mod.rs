@@ -12,6 +12,7 @@ mod pattern;
 mod screen;
 mod search;
 mod suggest;
+pub mod table;
 mod template;
 #[cfg(test)]
 mod tests;

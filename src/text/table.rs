@@ -1,0 +1,176 @@
+//! Reads the CSV files that people give us, however they were saved, and writes our own.
+
+mod cell;
+mod records;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
+pub use cell::{as_text, from_text, number};
+
+use super::decode::{Decoded, decode};
+
+const MOST_MEGABYTES: u64 = 16;
+
+#[derive(Debug)]
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Row>,
+    source: Decoded,
+    separator: char,
+}
+
+#[derive(Debug, Clone)]
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+    /// Where each cell lies in the file's text, quotes included.
+    spans: Vec<Range<usize>>,
+}
+
+impl Row {
+    /// The cell without spaces around it, or nothing if the row is short.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    /// The cells as a header: trimmed, and without the empty ones that spreadsheets pad a row with.
+    fn labels(&self) -> Vec<String> {
+        let used = self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1);
+        (0..used).map(|column| self.cell(column).to_owned()).collect()
+    }
+}
+
+impl Table {
+    /// Reads the rows below the first that `is_header` accepts. `expected` describes that row, for the error.
+    pub fn read(path: &Path, is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Table, String> {
+        let (most, mut bytes) = (MOST_MEGABYTES << 20, Vec::new());
+        File::open(path)
+            .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+            .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        if bytes.len() as u64 > most {
+            return Err(format!("{} is over {MOST_MEGABYTES} MB. Check that it is the right file", path.display()));
+        }
+        Self::parse(&bytes, is_header, expected).map_err(|error| format!("{}: {error}", path.display()))
+    }
+
+    fn parse(bytes: &[u8], is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Table, String> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err("this is a workbook or an archive. Open it in your spreadsheet and save as CSV".into());
+        }
+        let source = decode(bytes);
+        if encode(&source, &source.text) != bytes {
+            let line = source.text.split('\u{fffd}').next().unwrap_or("").split('\n').count();
+            let encoding = source.encoding.name();
+            return Err(format!("line {line} is not valid {encoding}. Export the file again, or save as CSV UTF-8"));
+        }
+        let mut readings = Vec::new();
+        let mut unclosed = None;
+        for separator in separators(&source.text) {
+            let records = records::split(&source.text, separator);
+            match records.rows.iter().position(|row| is_header(&row.labels())) {
+                Some(header) => readings.push((separator, header, records)),
+                None => unclosed = unclosed.or(records.unclosed),
+            }
+        }
+        let widest = readings.into_iter().min_by_key(|(_, header, records)| Reverse(records.rows[*header].cells.len()));
+        let Some((separator, header, mut records)) = widest else {
+            return Err(match unclosed {
+                _ if source.text.trim().is_empty() => format!("the file is empty. Expected {expected}"),
+                Some(line) => format!("found no header row, and {}. Expected {expected}", unclosed_quote(line)),
+                None => format!("found no header row. Expected {expected}"),
+            });
+        };
+        if let Some(line) = records.unclosed {
+            return Err(format!("{}. Close it or remove it", unclosed_quote(line)));
+        }
+        let mut rows = records.rows.split_off(header + 1);
+        let header = records.rows[header].labels();
+        rows.retain(|row| !row.labels().iter().map(|cell| label(cell)).eq(header.iter().map(|cell| label(cell))));
+        Ok(Table { header, rows, source, separator })
+    }
+
+    /// The column with the first of these names that the header has.
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        column_in(&self.header, names)
+    }
+
+    pub fn separator(&self) -> char {
+        self.separator
+    }
+
+    /// The file as it was read, but for one column's cells in the given rows.
+    pub fn with_cells(&self, column: usize, values: &BTreeMap<usize, String>) -> Vec<u8> {
+        let text = &self.source.text;
+        let is_quoted = |span: &Range<usize>| text[span.clone()].trim_start().starts_with('"');
+        let (mut edited, mut copied) = (String::new(), 0);
+        for (&row, value) in values {
+            let spans = &self.rows[row].spans;
+            let end = spans.last().map_or(copied, |last| last.end);
+            let span = spans.get(column).cloned().unwrap_or(end..end);
+            edited.push_str(&text[copied..span.start]);
+            edited.extend(std::iter::repeat_n(self.separator, (column + 1).saturating_sub(spans.len())));
+            let quote = is_quoted(&span)
+                || spans.iter().filter(|span| !span.is_empty()).all(is_quoted)
+                || value.contains([self.separator, '"', '\r', '\n']);
+            edited.push_str(&if quote { quoted(value) } else { value.clone() });
+            copied = span.end;
+        }
+        edited.push_str(&text[copied..]);
+        encode(&self.source, &edited)
+    }
+}
+
+/// Finds a column whatever its letter case, spacing, `_` and `-`.
+pub fn column_in(header: &[String], names: &[&str]) -> Option<usize> {
+    names.iter().find_map(|name| header.iter().position(|cell| label(cell) == label(name)))
+}
+
+/// A CSV file that spreadsheets open correctly: UTF-8 with a BOM, commas and CRLF.
+pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut text = String::from('\u{feff}');
+    for row in rows {
+        // Quoting the other separators too keeps a cell whole where a spreadsheet splits on them.
+        let cell = |cell: String| if cell.contains([',', ';', '\t', '"', '\r', '\n']) { quoted(&cell) } else { cell };
+        text.push_str(&row.into_iter().map(cell).collect::<Vec<_>>().join(","));
+        text.push_str("\r\n");
+    }
+    text.into_bytes()
+}
+
+fn quoted(cell: &str) -> String {
+    format!("\"{}\"", cell.replace('"', "\"\""))
+}
+
+fn label(cell: &str) -> String {
+    cell.chars().filter(|c| !c.is_whitespace() && !"_-\u{feff}\u{200b}".contains(*c)).collect::<String>().to_lowercase()
+}
+
+fn unclosed_quote(line: usize) -> String {
+    format!("a quote (\") on line {line} is never closed")
+}
+
+/// The usual separators, after the one that Excel's `sep=` line names.
+fn separators(text: &str) -> impl Iterator<Item = char> {
+    let named = text.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.chars().next());
+    named.filter(|c| c.is_ascii_punctuation() && *c != '"').into_iter().chain([',', ';', '\t'])
+}
+
+fn encode(like: &Decoded, text: &str) -> Vec<u8> {
+    let text = format!("{}{text}", if like.bom { "\u{feff}" } else { "" });
+    if like.encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if like.encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        like.encoding.encode(&text).0.into_owned()
+    }
+}
