@@ -8,6 +8,7 @@ mod cli;
 pub mod game;
 mod grading;
 mod language;
+mod lms;
 mod outcome;
 mod process;
 mod report;
