@@ -2,7 +2,11 @@
 
 mod gradebook;
 
+mod intake;
+
 use serde::{Deserialize, Serialize};
+
+pub use intake::Class;
 
 pub use gradebook::{Filled, Grade, Gradebook, Mapping, Unmatched};
 

@@ -18,15 +18,29 @@ pub fn is_zip_name(name: &str) -> bool {
 /// The files of a zip, without clutter. The error gives the cause and the fix.
 pub fn read(source: impl Read + Seek, budget: &mut Budget) -> Result<Files, String> {
     let mut zip = ZipArchive::new(source).map_err(explain)?;
+    let members: Result<Vec<_>, String> = (0..zip.len()).map(|index| Ok((index, name_of(&zip, index)?))).collect();
+    read_members(&mut zip, members?, budget)
+}
+
+pub fn name_of(zip: &ZipArchive<impl Read + Seek>, index: usize) -> Result<String, String> {
+    let entry = zip.by_index_data(index).map_err(explain)?;
+    // Many tools write UTF-8 without setting the flag that says so.
+    Ok(match std::str::from_utf8(entry.name_raw()) {
+        Ok(name) => name.to_owned(),
+        Err(_) => entry.name().map_err(explain)?.into_owned(),
+    })
+}
+
+/// Reads some of a zip's entries, each under the name given with its index.
+pub fn read_members(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    members: Vec<(usize, String)>,
+    budget: &mut Budget,
+) -> Result<Files, String> {
     let mut entries = Vec::new();
-    for index in 0..zip.len() {
-        let entry = zip.by_index_raw(index).map_err(explain)?;
-        // Many tools write UTF-8 without setting the flag that says so.
-        let name = match std::str::from_utf8(entry.name_raw()) {
-            Ok(name) => name.to_owned(),
-            Err(_) => entry.name().map_err(explain)?.into_owned(),
-        };
+    for (index, name) in members {
         if !name.ends_with(['/', '\\']) {
+            let entry = zip.by_index_data(index).map_err(explain)?;
             entries.push((index, clean_path(&name)?, entry.is_symlink(), entry.encrypted()));
         }
     }
@@ -64,7 +78,7 @@ pub fn read(source: impl Read + Seek, budget: &mut Budget) -> Result<Files, Stri
     Ok(files)
 }
 
-fn clean_path(name: &str) -> Result<String, String> {
+pub fn clean_path(name: &str) -> Result<String, String> {
     let path: String = name.replace('\\', "/").nfc().collect();
     let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
     let has_drive = matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
@@ -77,7 +91,7 @@ fn clean_path(name: &str) -> Result<String, String> {
     Ok(parts.join("/"))
 }
 
-fn explain(error: ZipError) -> String {
+pub fn explain(error: ZipError) -> String {
     match error {
         ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
             format!("it is packed in an unusual way ({error}); make the zip again with ordinary (Deflate) compression")

@@ -14,8 +14,10 @@ use crate::process::{File, Files};
 pub struct Collector {
     pub files: Files,
     pub notes: Vec<String>,
+    /// Why each link or zip was left out.
+    pub refusals: Vec<String>,
+    pub budget: Budget,
     exclude: Vec<PathBuf>,
-    budget: Budget,
     folders: usize,
     /// How many zips the files gathered so far were in.
     zip_depth: usize,
@@ -42,6 +44,7 @@ impl Collector {
         Self {
             files: Files::new(),
             notes: Vec::new(),
+            refusals: Vec::new(),
             exclude: exclude.iter().filter_map(|path| path.canonicalize().ok()).collect(),
             budget: Budget::SUBMISSION,
             folders: 0,
@@ -68,6 +71,7 @@ impl Collector {
         let reason = if self.exclude.iter().any(|excluded| excluded == path) {
             "it belongs to the spec"
         } else if kind.is_symlink() {
+            self.refusals.push(format!("{name:?} is a link; hand in the file itself"));
             "it is a link"
         } else if self.holds(name) {
             "its name reads the same as another file's"
@@ -112,6 +116,7 @@ impl Collector {
             for (name, zip) in zips {
                 if let Err(reason) = self.unpack(&name, &zip, depth) {
                     self.notes.push(format!("Left out {name}: {reason}."));
+                    self.refusals.push(refused_zip(&name, &reason).to_string());
                     refusal.get_or_insert(refused_zip(&name, &reason));
                 }
             }

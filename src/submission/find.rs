@@ -25,6 +25,8 @@ pub enum Found {
 enum Likeness {
     Exact,
     OtherCase,
+    /// The wanted name with the number that an LMS adds to a repeated upload.
+    Numbered,
     Copy,
     NearSpelling,
     SameExtension,
@@ -77,22 +79,25 @@ impl Submission {
     /// Tests import the program, so they do not count. Nor does a header with the file's stem.
     fn is_imported(&self, path: &str) -> bool {
         let name = base_name(path);
-        let (stem, extension) = split_extension(name);
+        let extension = split_extension(name).1;
         self.files
             .iter()
             .filter(|(other, _)| *other != path && !is_test(other) && split_extension(other).1 == extension)
-            .any(|(_, file)| {
-                IMPORT.find_iter(&decode(&file.bytes).text).map(|line| line.as_str()).any(|line| {
-                    match line.trim_start() {
-                        line if line.starts_with('#') => mentions(line, name),
-                        line if line.starts_with("from") && !line.starts_with("from .") => {
-                            mentions(line.split(" import").next().unwrap_or(line), stem)
-                        }
-                        line => mentions(line, stem),
-                    }
-                })
-            })
+            .any(|(_, file)| imports(&decode(&file.bytes).text, name))
     }
+}
+
+/// Whether the source `text` imports or includes the file `name`.
+pub fn imports(text: &str, name: &str) -> bool {
+    let stem = split_extension(name).0;
+    text.contains(stem)
+        && IMPORT.find_iter(text).any(|line| match line.as_str().trim_start() {
+            line if line.starts_with('#') => mentions(line, name),
+            line if line.starts_with("from") && !line.starts_with("from .") => {
+                mentions(line.split(" import").next().unwrap_or(line), stem)
+            }
+            line => mentions(line, stem),
+        })
 }
 
 fn one(path: &str, instead_of: Option<&String>) -> Found {
@@ -121,6 +126,9 @@ fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
     }
     if tail.to_lowercase() == wanted.to_lowercase() {
         return Some(Likeness::OtherCase);
+    }
+    if super::numbered::original(tail).is_some_and(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
+        return Some(Likeness::Numbered);
     }
     if is_test(path) && !is_test(wanted) {
         return None;
@@ -168,7 +176,7 @@ fn words(stem: &str) -> Vec<String> {
     WORD.find_iter(stem).map(|word| word.as_str().to_lowercase()).collect()
 }
 
-fn is_test(path: &str) -> bool {
+pub fn is_test(path: &str) -> bool {
     let name = base_name(path);
     let words = words(split_extension(name).0);
     name == "conftest.py" || words.iter().any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))

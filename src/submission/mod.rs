@@ -1,10 +1,15 @@
 //! A student's files, from a folder, a zip or one file.
 
 mod archive;
+mod attempts;
 mod beside;
 mod collect;
+mod download;
 mod find;
 mod limits;
+mod numbered;
+mod roles;
+mod shared_file;
 #[cfg(test)]
 mod tests;
 
@@ -14,8 +19,11 @@ use std::{fs, io};
 use sha2::{Digest, Sha256};
 
 use crate::process::Files;
+pub use archive::is_zip_name;
 use collect::Collector;
+pub use download::{Download, Entry};
 pub use find::Found;
+pub use roles::is_source_name;
 
 #[derive(Debug, Clone)]
 pub struct Submission {
@@ -115,7 +123,7 @@ fn base_name(path: &str) -> &str {
 }
 
 /// A file name's stem, and its extension without the dot.
-fn split_extension(name: &str) -> (&str, &str) {
+pub fn split_extension(name: &str) -> (&str, &str) {
     name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
 }
 
