@@ -46,6 +46,18 @@ fn stopped(limit: Limit, limits: &Limits) -> String {
             "Your program printed more than {}, so we stopped it.\nLook for a loop that prints but never asks for input again.",
             size(limits.output_bytes)
         ),
+        Limit::Memory => format!(
+            "Your program used more than {} of memory, so we stopped it.\nLook for a list or a string that grows without end.",
+            size(limits.memory_bytes)
+        ),
+        Limit::Disk => format!(
+            "Your program wrote more to files than is allowed ({}, or thousands of files), so we stopped it.\nLook for a loop that writes without end.",
+            size(limits.disk_bytes)
+        ),
+        Limit::Processes => format!(
+            "Your program started too many processes or threads (over {}), so we stopped it.\nLook for a loop that starts them.",
+            limits.processes
+        ),
     }
 }
 

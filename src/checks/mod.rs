@@ -19,7 +19,7 @@ pub use runner::Runner;
 
 use crate::language::Program;
 use crate::outcome::{CheckResult, Finding};
-use crate::process;
+use crate::process::{self, Sandbox};
 use crate::spec::{Check, ExprError, Kind, Spec, Variables};
 use patience::Patience;
 use tapes::Tapes;
@@ -28,6 +28,7 @@ use tapes::Tapes;
 pub struct Subject<'a> {
     pub spec: &'a Spec,
     pub program: &'a Program,
+    sandbox: &'a Sandbox,
     seed: u64,
     patience: Patience,
     ignores_pin: OnceLock<bool>,
@@ -36,10 +37,11 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(spec: &'a Spec, program: &'a Program, seed: u64) -> Self {
+    pub fn new(spec: &'a Spec, program: &'a Program, sandbox: &'a Sandbox, seed: u64) -> Self {
         Self {
             spec,
             program,
+            sandbox,
             seed,
             patience: Patience::default(),
             ignores_pin: OnceLock::new(),

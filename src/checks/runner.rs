@@ -35,7 +35,7 @@ impl<'a> Runner<'a> {
     fn host(&mut self) -> Result<&mut dyn Host, process::Error> {
         let host = match self.host.take() {
             Some(host) => host,
-            None => process::open(self.subject.program.setup(self.subject.spec.limits))?,
+            None => process::open(self.subject.program.setup(self.subject.spec.limits), self.subject.sandbox)?,
         };
         Ok(self.host.insert(host).as_mut())
     }

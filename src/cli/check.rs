@@ -63,7 +63,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         only: &only,
         workers,
     };
-    let outcome = if options.solution {
+    let mut outcome = if options.solution {
         let missing = || Failure::usage("the spec names no solution; add a line such as `solution: solution.py`");
         grader.grade_solution(spec.solutions.first().ok_or_else(missing)?)
     } else {
@@ -75,6 +75,9 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
             Err(error) => return Err(Failure::usage(error)),
         }
     };
+    outcome
+        .notes
+        .extend(sandbox.why_not_confined().map(|why| format!("The program ran with access to your files: {why}.")));
     let text = match options.format {
         Format::Json => report::json(&outcome),
         Format::Text => {

@@ -1,6 +1,7 @@
 //! The command line: arguments in, exit code out. One file per command.
 
 mod check;
+mod doctor;
 mod play;
 
 use std::ffi::OsString;
@@ -28,6 +29,8 @@ struct Cli {
 enum Command {
     /// Grade one submission, and show where points were lost
     Check(check::Options),
+    /// Show the toolchains found, the isolation in force, and how turns are detected
+    Doctor(doctor::Options),
     /// Play the reference guessing game
     Play(play::Options),
 }
@@ -91,6 +94,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let done = match Cli::try_parse_from(args) {
         Ok(cli) => match cli.command {
             Command::Check(options) => check::run(&options),
+            Command::Doctor(options) => doctor::run(&options),
             Command::Play(options) => play::run(&options),
         },
         Err(error) => {

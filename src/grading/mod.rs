@@ -133,7 +133,7 @@ impl Grader<'_> {
     fn run(&self, program: &Program, outcome: &mut Outcome) -> Vec<Option<Vec<CheckResult>>> {
         let runs =
             |item: &Item| self.is_chosen(item) && item.checks.iter().all(|check| checks::applies(check, program));
-        let subject = Subject::new(self.spec, program, self.seed);
+        let subject = Subject::new(self.spec, program, self.sandbox, self.seed);
         let checks: Vec<_> = self.spec.items.iter().filter(|item| runs(item)).flat_map(|item| &item.checks).collect();
         let mut results = schedule::run(&checks, &subject, self.workers).into_iter();
         outcome.program = Some(program.path.clone());

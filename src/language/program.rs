@@ -100,11 +100,11 @@ impl Program {
     }
 
     pub fn setup(&self, limits: Limits) -> Setup {
-        let support = match &self.runtime {
-            Runtime::Python(python) => python.support.clone(),
-            Runtime::Game { .. } => Files::new(),
+        let (support, readable) = match &self.runtime {
+            Runtime::Python(python) => (python.support.clone(), python.readable.clone()),
+            Runtime::Game { executable, .. } => (Files::new(), vec![executable.clone()]),
         };
-        Setup { files: self.files.clone(), support, limits }
+        Setup { files: self.files.clone(), support, readable, limits }
     }
 
     pub fn launch(&self, start: &Start, host: &dyn Host, limits: &Limits) -> Launch {

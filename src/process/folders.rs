@@ -2,7 +2,7 @@
 
 use std::fs::{self, Metadata, OpenOptions, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, chown};
 use std::path::{Component, Path, PathBuf};
 
 use super::{Collect, Doing, Error, File, Files};
@@ -10,7 +10,7 @@ use super::{Collect, Doing, Error, File, Files};
 /// A named file is cut at this length.
 const NAMED_FILE_BYTES: u64 = 4 << 20;
 const ALL_FILES_BYTES: u64 = 64 << 20;
-const MOST_ENTRIES: usize = 10_000;
+pub const MOST_ENTRIES: usize = 10_000;
 /// Keeps paths far below the system's limit, even with the longest names.
 const DEEPEST_WIPE: usize = 8;
 
@@ -21,15 +21,27 @@ pub struct Folders {
     pub support: PathBuf,
     pub home: PathBuf,
     pub temp: PathBuf,
+    /// Further folders that programs write in.
+    pub scratch: Vec<PathBuf>,
+    /// Mount points within those, which stay.
+    pub fixtures: Vec<PathBuf>,
+    /// The id of the programs' user and group, if it is not ours.
+    pub owner: Option<u32>,
 }
 
 impl Folders {
     pub fn under(root: PathBuf) -> Self {
         let [work, support, home, temp] = ["work", "support", "home", "tmp"].map(|name| root.join(name));
-        Self { root, work, support, home, temp }
+        Self { root, work, support, home, temp, scratch: Vec::new(), fixtures: Vec::new(), owner: None }
     }
 
-    /// Leaves the four folders empty, whatever the last program did to them.
+    pub fn new_in(temp_folder: &Path) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix("gradeline-").permissions(Permissions::from_mode(0o700));
+        Ok(Self::under(builder.tempdir_in(temp_folder.canonicalize()?)?.keep()))
+    }
+
+    /// Leaves the folders empty, whatever the last program did to them.
     /// They are kept rather than made anew, as removing a folder takes milliseconds on some disks.
     pub fn reset(&self) -> io::Result<()> {
         let kept = [&self.work, &self.support, &self.home, &self.temp];
@@ -40,7 +52,39 @@ impl Folders {
                 remove(&path)?;
             }
         }
-        kept.into_iter().try_for_each(|folder| ensure_folder(folder).and_then(|()| empty(folder)))
+        for folder in kept.into_iter().chain(&self.scratch) {
+            ensure_folder(folder)?;
+            empty(folder, &self.fixtures)?;
+            self.hand_over(folder, *folder != self.support)?;
+        }
+        self.hand_over(&self.root, false)
+    }
+
+    fn hand_over(&self, folder: &Path, writable: bool) -> io::Result<()> {
+        if self.owner.is_some() {
+            chown(folder, self.owner.filter(|_| writable), self.owner)?;
+        }
+        fs::set_permissions(folder, Permissions::from_mode(if self.owner.is_some() { 0o750 } else { 0o700 }))
+    }
+
+    /// Whether they hold more than this. It changes nothing, so a program may be running.
+    pub fn hold_more_than(&self, (most_bytes, most_entries): (u64, usize)) -> bool {
+        let (mut bytes, mut entries) = (0, 0);
+        let mut folders = vec![self.work.clone(), self.home.clone(), self.temp.clone()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                entries += 1;
+                match entry.metadata() {
+                    Ok(metadata) if metadata.is_dir() => folders.push(entry.path()),
+                    Ok(metadata) => bytes += metadata.len().min(metadata.blocks() * 512),
+                    Err(_) => {}
+                }
+                if bytes > most_bytes || entries > most_entries {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     pub fn remove(&self) -> io::Result<()> {
@@ -116,7 +160,7 @@ fn ensure_folder(path: &Path) -> io::Result<()> {
 
 fn remove(path: &Path) -> io::Result<()> {
     if open_up_folder(path)? {
-        empty(path)?;
+        empty(path, &[])?;
         fs::remove_dir(path)
     } else if look_at(path)?.is_some() {
         fs::remove_file(path)
@@ -125,32 +169,39 @@ fn remove(path: &Path) -> io::Result<()> {
     }
 }
 
-fn empty(top: &Path) -> io::Result<()> {
+fn empty(top: &Path, kept: &[PathBuf]) -> io::Result<()> {
     let mut too_deep = Vec::new();
-    empty_down_to(DEEPEST_WIPE, top, top, &mut too_deep)?;
+    empty_down_to(DEEPEST_WIPE, top, top, kept, &mut too_deep)?;
     while let Some(folder) = too_deep.pop() {
-        empty_down_to(DEEPEST_WIPE, &folder, top, &mut too_deep)?;
+        empty_down_to(DEEPEST_WIPE, &folder, top, kept, &mut too_deep)?;
         fs::remove_dir(folder)?;
     }
     Ok(())
 }
 
 /// Folders below `depth` are moved up into `top` and listed in `too_deep`.
-fn empty_down_to(depth: usize, folder: &Path, top: &Path, too_deep: &mut Vec<PathBuf>) -> io::Result<()> {
+fn empty_down_to(
+    depth: usize,
+    folder: &Path,
+    top: &Path,
+    kept: &[PathBuf],
+    too_deep: &mut Vec<PathBuf>,
+) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let path = entry.path();
-        if folder == top && too_deep.contains(&path) {
+        if folder == top && (kept.contains(&path) || too_deep.contains(&path)) {
             continue;
         }
         if !(entry.file_type()?.is_dir() && open_up_folder(&path)?) {
             fs::remove_file(path)?;
         } else if depth == 0 {
-            let moved = tempfile::tempdir_in(top)?.keep();
+            // Nothing is created, as the disk may be full.
+            let moved = top.join(format!("{:x}", rand::random::<u128>()));
             fs::rename(path, &moved)?;
             too_deep.push(moved);
         } else {
-            empty_down_to(depth - 1, &path, top, too_deep)?;
+            empty_down_to(depth - 1, &path, top, kept, too_deep)?;
             fs::remove_dir(path)?;
         }
     }

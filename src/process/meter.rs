@@ -114,7 +114,7 @@ mod tests {
     }
 
     fn meter() -> Meter {
-        Meter::new(Limits { cpu: ms(1000), wall: ms(2000), output_bytes: 1 })
+        Meter::new(Limits { cpu: ms(1000), wall: ms(2000), ..Limits::default() })
     }
 
     /// The tick at which a steady program is stopped, and why.

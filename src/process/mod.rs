@@ -10,8 +10,8 @@ pub use model::*;
 pub use sandbox::Sandbox;
 
 /// Opens a place to run programs in.
-pub fn open(setup: Setup) -> Result<Box<dyn Host>, Error> {
-    Ok(Box::new(linux::TerminalHost::open(setup)?))
+pub fn open(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, Error> {
+    Ok(Box::new(linux::TerminalHost::open(setup, sandbox.policy.clone())?))
 }
 
 /// Does the helper's job and returns its exit code, if these are a helper's arguments.

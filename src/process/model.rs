@@ -29,22 +29,46 @@ pub struct Limits {
     /// Time spent computing or asleep. Waiting for a busy processor does not count.
     pub wall: Duration,
     pub output_bytes: u64,
+    pub memory_bytes: u64,
+    /// On top of the files that it starts with.
+    pub disk_bytes: u64,
+    /// Threads count too.
+    pub processes: u64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { cpu: Duration::from_secs(3), wall: Duration::from_secs(15), output_bytes: 1 << 20 }
+        Self {
+            cpu: Duration::from_secs(3),
+            wall: Duration::from_secs(15),
+            output_bytes: 1 << 20,
+            memory_bytes: 512 << 20,
+            disk_bytes: 64 << 20,
+            processes: 128,
+        }
     }
 }
 
 /// What all the runs on one host share.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Setup {
     /// Laid afresh in the work folder for each run.
     pub files: Files,
     /// Our own start-up code, laid in the support folder.
     pub support: Files,
+    /// The files and folders that the toolchain needs, beyond the system's own.
+    pub readable: Vec<PathBuf>,
     pub limits: Limits,
+}
+
+impl Setup {
+    /// At most how many bytes and folder entries its files take up.
+    pub(super) fn room_for_files(&self) -> (u64, usize) {
+        let page = rustix::param::page_size();
+        self.files.iter().chain(&self.support).fold((0, 0), |(bytes, entries), (name, file)| {
+            (bytes + file.bytes.len().next_multiple_of(page) as u64, entries + name.split('/').count())
+        })
+    }
 }
 
 /// One run of a program.
@@ -97,6 +121,9 @@ pub enum Limit {
     Cpu,
     Wall,
     Output,
+    Memory,
+    Disk,
+    Processes,
 }
 
 /// Which files to bring back from the work folder.

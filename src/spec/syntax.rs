@@ -66,6 +66,12 @@ pub struct Limits {
     pub wall: Option<f64>,
     /// Megabytes of output.
     pub output: Option<f64>,
+    /// Megabytes of memory.
+    pub memory: Option<f64>,
+    /// Megabytes written to files.
+    pub disk: Option<f64>,
+    /// Processes and threads at one time.
+    pub processes: Option<u32>,
 }
 
 /// The secret of a guessing game.

@@ -5,5 +5,6 @@ mod classes;
 mod hangs;
 mod mindnumber;
 mod play;
+mod sandbox;
 mod spec_mistakes;
 mod support;

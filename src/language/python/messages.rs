@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 const OPEN: &[u8] = b"\x1b]7717;";
 const CLOSE: u8 = 0x07;
+const TOO_MANY_PROCESSES: &str = "It started too many processes or threads. Look for a loop that starts them.";
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct CallJob {
@@ -96,7 +97,28 @@ impl Exception {
             "KeyError" => "Test with `in` before you look up a key that may be absent.",
             "ModuleNotFoundError" => "Check the spelling, and hand in every file that you import.",
             "RecursionError" => "A function keeps calling itself: check the case that should stop it.",
+            "MemoryError" => "It ran out of memory. Look for a list or a string that grows without end.",
+            "RuntimeError" if self.message.contains("start new thread") => TOO_MANY_PROCESSES,
+            _ if self.is("OSError") => return self.advice_on_refusal(),
             _ => return None,
+        })
+    }
+
+    /// How the sandbox's limits look from inside.
+    fn advice_on_refusal(&self) -> Option<&'static str> {
+        let says = |texts: &[&str]| texts.iter().any(|text| self.message.contains(text));
+        Some(if says(&["No space left", "File too large"]) {
+            "It wrote more to files than is allowed. Look for a loop that writes without end."
+        } else if says(&["Cannot allocate memory"]) {
+            "It asked for more memory than is allowed."
+        } else if self.is("BlockingIOError") {
+            TOO_MANY_PROCESSES
+        } else if self.is("gaierror") || says(&["Network is unreachable", "urlopen error"]) {
+            "Programs are graded without a network."
+        } else if self.is("PermissionError") || self.is("FileNotFoundError") || says(&["Read-only file system"]) {
+            "A program can use only the files in its own folder. Name a file without a folder, and hand it in too."
+        } else {
+            return None;
         })
     }
 }

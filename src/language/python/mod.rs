@@ -37,6 +37,8 @@ pub struct Python {
     /// The interpreter itself, never a version manager's shim, which would cost more than the run.
     pub executable: PathBuf,
     pub version: String,
+    /// What it must be able to read in the sandbox.
+    pub readable: Vec<PathBuf>,
     /// The hook, compiled.
     pub support: Files,
 }
@@ -79,9 +81,10 @@ impl Python {
             .filter_map(|(key, value)| Some((key.to_owned(), File::plain(from_hex(value)?))))
             .collect();
         let mut take = |key| told.remove(key).map(|file| String::from_utf8_lossy(&file.bytes).into_owned());
+        let readable = take("readable").unwrap_or_default().split_terminator('\0').map(PathBuf::from).collect();
         match (take("version"), take("executable")) {
             (Some(version), Some(executable)) if told.len() == HOOK.len() => {
-                Ok(Self { executable: executable.into(), version, support: told })
+                Ok(Self { executable: executable.into(), version, readable, support: told })
             }
             (Some(version), _) => Err(broken(&format!("it is version {version}"))),
             _ => Err(broken(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("it gave no answer"))),

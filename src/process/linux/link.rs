@@ -36,7 +36,7 @@ impl Link {
         Ok(Self { socket, supervisor })
     }
 
-    pub fn pid(&self) -> Pid {
+    fn pid(&self) -> Pid {
         Pid::from_child(&self.supervisor)
     }
 

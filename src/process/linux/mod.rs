@@ -1,5 +1,6 @@
 //! The Linux back end: a pseudo-terminal, with turns taken from the kernel's view of the program.
 
+pub mod confine;
 mod link;
 mod procfs;
 mod protocol;
@@ -14,36 +15,59 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
+use self::confine::{Policy, User};
 use self::link::{Link, out_of_step};
 use self::protocol::{Opening, Reply, Request};
 use self::run::Run;
 use self::terminal::Terminal;
 use self::tree::Tree;
-use super::folders::Folders;
+use super::folders::{Folders, MOST_ENTRIES};
 use super::{Collect, Doing, Error, Files, Host, Input, Launch, Limits, Setup, Turn};
 
 pub struct TerminalHost {
     link: Link,
+    supervisor: i32,
+    /// By the program's paths, which are ours too if there is a `disk_room`.
     folders: Folders,
     limits: Limits,
+    /// The bytes and entries that the folders may hold, where no file system of their own sees to that.
+    disk_room: Option<(u64, usize)>,
+    watch_as: Option<User>,
+    can_fork: bool,
     run: Option<Run>,
     probed: bool,
 }
 
 impl TerminalHost {
-    pub fn open(setup: Setup) -> Result<Self, Error> {
+    pub fn open(setup: Setup, policy: Option<Policy>) -> Result<Self, Error> {
         let link = Link::open().doing("start the process that supervises programs (is /proc mounted?)")?;
-        let limits = setup.limits;
-        match link.ask(&Opening { setup, temp_folder: std::env::temp_dir() }, None)? {
-            Reply::Ready { root } => Ok(Self { link, folders: Folders::under(root), limits, run: None, probed: false }),
-            _ => out_of_step(),
-        }
+        let (limits, (bytes, entries)) = (setup.limits, setup.room_for_files());
+        let on_disk = policy.as_ref().is_none_or(|policy| !policy.namespaces);
+        let disk_room = on_disk.then_some((bytes + limits.disk_bytes, entries + MOST_ENTRIES));
+        // Landlock can be told of a terminal only when a program starts, so a fork server's child cannot reopen its own.
+        let reopens_terminal = setup.files.values().any(|file| file.bytes.windows(8).any(|text| text == b"/dev/std"));
+        let opening = Opening { setup, policy, temp_folder: std::env::temp_dir() };
+        let Reply::Ready { root, supervisor, user, can_fork } = link.ask(&opening, None)? else {
+            return out_of_step();
+        };
+        Ok(Self {
+            link,
+            supervisor,
+            folders: Folders::under(root),
+            limits,
+            disk_room,
+            watch_as: user.filter(User::is_hidden_from_us),
+            can_fork: can_fork && !reopens_terminal,
+            run: None,
+            probed: false,
+        })
     }
 
-    /// The supervisor, or the fork server that is then its only child.
-    fn parent_of_run(&self, launch: &Launch) -> io::Result<i32> {
-        let supervisor = self.link.pid().as_raw_pid();
-        Ok(if launch.forks { procfs::children_of(supervisor)?.pop().unwrap_or(supervisor) } else { supervisor })
+    /// What lies below the supervisor, or below the fork server that is then its only child.
+    fn tree_of_run(&self, launch: &Launch) -> io::Result<Tree> {
+        let server = if launch.forks { procfs::children_of(self.supervisor)?.pop() } else { None };
+        // The program may already have killed the server.
+        server.and_then(|server| Tree::below(server).ok()).map_or_else(|| Tree::below(self.supervisor), Ok)
     }
 
     /// The terminal is closed last, so that the program cannot react to losing it.
@@ -68,16 +92,22 @@ impl Host for TerminalHost {
 
     fn start(&mut self, launch: &Launch) -> Result<(), Error> {
         let _earlier = self.run.take();
+        let launch = Launch { forks: launch.forks && self.can_fork, ..launch.clone() };
         let (terminal, programs_end) = Terminal::open().doing("open a terminal for the program")?;
         self.link.ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;
-        let tree = self.parent_of_run(launch).and_then(Tree::below).doing("find the program in /proc")?;
+        let tree = self.tree_of_run(&launch).doing("find the program in /proc")?;
         self.run = Some(Run::new(terminal, tree, self.limits));
         Ok(())
     }
 
     fn next_turn(&mut self, patience: Option<Duration>) -> Result<Turn, Error> {
         let run = started(&mut self.run)?;
-        let turn = run.next_turn(&self.link, patience);
+        let disk_is_full = || self.disk_room.is_some_and(|room| self.folders.hold_more_than(room));
+        let mut watch = || run.next_turn(&self.link, patience, &disk_is_full);
+        let turn = match self.watch_as {
+            Some(user) => user.acting(watch),
+            None => watch(),
+        };
         self.probed |= run.probed();
         if turn.is_err() {
             // The first failure is the one to report.
@@ -113,7 +143,7 @@ impl Host for TerminalHost {
 impl Drop for TerminalHost {
     fn drop(&mut self) {
         // Only a supervisor that was killed leaves its folder behind.
-        if !self.link.close() {
+        if !self.link.close() && self.disk_room.is_some() {
             let _ = self.folders.remove();
         }
     }

@@ -126,6 +126,7 @@ pub struct Stat {
     pub own_ticks: u64,
     pub reaped_ticks: u64,
     pub threads: usize,
+    resident_pages: u64,
 }
 
 impl Stat {
@@ -142,8 +143,18 @@ impl Stat {
         let mut after = |skipped| fields.nth(skipped)?.parse::<u64>().ok();
         let own_ticks = after(9)? + after(0)?;
         let reaped_ticks = after(0)? + after(0)?;
-        Some(Self { state, parent, own_ticks, reaped_ticks, threads: after(2)? as usize })
+        Some(Self { state, parent, own_ticks, reaped_ticks, threads: after(2)? as usize, resident_pages: after(3)? })
     }
+
+    pub fn resident_bytes(&self) -> u64 {
+        self.resident_pages * rustix::param::page_size() as u64
+    }
+}
+
+/// From `smaps_rollup`: a process's own bytes, and its share of those that it has in common with others.
+pub fn parse_share_of_memory(text: &str) -> Option<u64> {
+    let kilobytes = text.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_ascii_whitespace().next()?;
+    Some(kilobytes.parse::<u64>().ok()? << 10)
 }
 
 pub fn parse_pids(text: &str) -> Vec<i32> {
@@ -177,7 +188,8 @@ mod tests {
     #[test]
     fn a_name_cannot_pose_as_other_fields() {
         let text = "7 (a) R 1 (b) S 42 7 7 34816 7 4194304 90 0 0 0 11 2 30 4 20 0 19 0 555 1000 10";
-        let expected = Stat { state: State::Asleep, parent: 42, own_ticks: 13, reaped_ticks: 34, threads: 19 };
+        let expected =
+            Stat { state: State::Asleep, parent: 42, own_ticks: 13, reaped_ticks: 34, threads: 19, resident_pages: 10 };
         assert_eq!(Stat::parse(text), Some(expected));
         assert_eq!(Stat::parse("7 (a) S 42"), None);
     }

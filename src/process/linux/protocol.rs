@@ -13,12 +13,14 @@ use rustix::net::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use super::confine::{Policy, User};
 use crate::process::{Ending, Error, Files, Launch, Setup};
 
 /// The first message, answered by `Reply::Ready`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Opening {
     pub setup: Setup,
+    pub policy: Option<Policy>,
     pub temp_folder: PathBuf,
 }
 
@@ -34,7 +36,11 @@ pub enum Request {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Ready {
+        /// As programs see it.
         root: PathBuf,
+        supervisor: i32,
+        user: Option<User>,
+        can_fork: bool,
     },
     Done,
     Files(Files),

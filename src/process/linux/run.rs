@@ -33,6 +33,7 @@ pub struct Run {
     terminal: Terminal,
     tree: Tree,
     meter: Meter,
+    limits: Limits,
     output: Vec<u8>,
     output_room: u64,
     room_at_last_sample: u64,
@@ -51,6 +52,7 @@ impl Run {
             terminal,
             tree,
             meter: Meter::new(limits),
+            limits,
             output: Vec::new(),
             output_room: limits.output_bytes,
             room_at_last_sample: limits.output_bytes,
@@ -73,11 +75,16 @@ impl Run {
         self.terminal.type_in(input).doing("type to the program")
     }
 
-    pub fn next_turn(&mut self, link: &Link, patience: Option<Duration>) -> Result<Turn, Error> {
+    pub fn next_turn(
+        &mut self,
+        link: &Link,
+        patience: Option<Duration>,
+        disk_is_full: &dyn Fn() -> bool,
+    ) -> Result<Turn, Error> {
         self.meter.begin_turn();
         let mut sampled = Instant::now();
         if self.ending.is_none() {
-            self.ending = self.wait(link, patience, &mut sampled)?;
+            self.ending = self.wait(link, patience, disk_is_full, &mut sampled)?;
         }
         let unsampled = sampled.elapsed();
         self.until_sample = self.until_sample.saturating_sub(unsampled);
@@ -101,6 +108,7 @@ impl Run {
         &mut self,
         link: &Link,
         patience: Option<Duration>,
+        disk_is_full: &dyn Fn() -> bool,
         sampled: &mut Instant,
     ) -> Result<Option<Ending>, Error> {
         loop {
@@ -127,8 +135,9 @@ impl Run {
             let gap = sampled.elapsed();
             if gap >= self.until_sample {
                 (*sampled, self.until_sample) = (*sampled + gap, TICK);
-                self.sample(gap, waiting).doing(WATCH)?;
-                if let Some(limit) = self.meter.limit_reached(patience)? {
+                let outgrown =
+                    self.sample(gap, waiting).doing(WATCH)?.or_else(|| disk_is_full().then_some(Limit::Disk));
+                if let Some(limit) = outgrown.or(self.meter.limit_reached(patience)?) {
                     return Ok(Some(Ending::Stopped(limit)));
                 }
             }
@@ -164,7 +173,8 @@ impl Run {
         Ok(sighting.waiting)
     }
 
-    fn sample(&mut self, gap: Duration, waiting: Waiting) -> io::Result<()> {
+    /// Gives the limit on size that the program has outgrown, if any.
+    fn sample(&mut self, gap: Duration, waiting: Waiting) -> io::Result<Option<Limit>> {
         let usage = self.tree.usage()?;
         // If we were held up since the last read, what it printed meanwhile counts too.
         self.read()?;
@@ -177,7 +187,12 @@ impl Run {
             Waiting::No => Activity::Asleep,
         };
         self.meter.sample(gap, usage.cpu, activity);
-        Ok(())
+        let most_memory = self.limits.memory_bytes;
+        Ok(if usage.threads > self.limits.processes {
+            Some(Limit::Processes)
+        } else {
+            (usage.resident_bytes > most_memory && self.tree.memory_bytes()? > most_memory).then_some(Limit::Memory)
+        })
     }
 
     fn is_reading(&mut self) -> io::Result<bool> {

@@ -20,6 +20,9 @@ const NOT_WAITING: Sighting = Sighting { waiting: Waiting::No, probed: false };
 pub struct Usage {
     pub cpu: Duration,
     pub runnable: bool,
+    pub threads: u64,
+    /// Counts a shared page once for each process that has it.
+    pub resident_bytes: u64,
 }
 
 struct Thread {
@@ -226,17 +229,34 @@ impl Tree {
         // Parents are read before their children, so one reaped meanwhile is missed for now, never counted twice.
         let reaped = self.supervisor.stat.parse(Stat::parse)?.map_or(0, |stat| stat.reaped_ticks);
         let (mut ticks, mut runnable) = (reaped.saturating_sub(self.ticks_before_run), false);
+        let (mut threads, mut resident_bytes) = (0, 0);
         let roots = self.supervisor.children()?;
         self.walk(roots, |process| {
             if let Some(stat) = process.stat.parse(Stat::parse)? {
                 ticks += stat.own_ticks + stat.reaped_ticks;
+                threads += stat.threads as u64;
+                resident_bytes += stat.resident_bytes();
                 runnable |= process.is_runnable(stat.threads)?;
             } else {
                 *process = Process::new(process.pid);
             }
             Ok(true)
         })?;
-        Ok(Usage { cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()), runnable })
+        let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+        Ok(Usage { cpu, runnable, threads, resident_bytes })
+    }
+
+    /// Of the processes that `usage` found, with each shared page counted once. This is slow.
+    pub fn memory_bytes(&mut self) -> io::Result<u64> {
+        let mut total = 0;
+        for process in self.known.values_mut() {
+            let summary = procfs::read(&format!("/proc/{}/smaps_rollup", process.pid))?;
+            total += match summary.as_deref().and_then(procfs::parse_share_of_memory) {
+                Some(bytes) => bytes,
+                None => process.stat.parse(Stat::parse)?.map_or(0, |stat| stat.resident_bytes()),
+            };
+        }
+        Ok(total)
     }
 
     /// Visits each process until one gives false. After a whole walk, `known` holds just those visited.

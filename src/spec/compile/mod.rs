@@ -130,11 +130,18 @@ impl Compiler<'_> {
             amount(key, megabytes, most).map(|megabytes| (megabytes * f64::from(1 << 20)) as u64)
         };
         let (written, default) = (&self.written.limits, Limits::default());
+        if written.memory.is_some_and(|megabytes| megabytes > 0.0 && megabytes < 32.0) {
+            self.complain(top("limits").key("memory"), "`memory` must be at least 32, or programs cannot start", "");
+        }
         let cpu = seconds("cpu", written.cpu).unwrap_or(default.cpu);
         Limits {
             cpu,
             wall: seconds("wall", written.wall).unwrap_or(default.wall.max(cpu)),
             output_bytes: bytes("output", written.output, 64.0).unwrap_or(default.output_bytes),
+            memory_bytes: bytes("memory", written.memory, 65536.0).unwrap_or(default.memory_bytes),
+            disk_bytes: bytes("disk", written.disk, 4096.0).unwrap_or(default.disk_bytes),
+            processes: amount("processes", written.processes.map(f64::from), 4096.0)
+                .map_or(default.processes, |count| count as u64),
         }
     }
 

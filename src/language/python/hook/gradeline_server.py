@@ -32,6 +32,8 @@ def serve(descriptor: int) -> None:
         terminal = int.from_bytes(attached[0][2][:4], sys.byteorder)
         child = os.fork()
         if child == 0:
+            # Said here, so that it comes before anything that the program does to the server.
+            say(FORKED)
             link.close()
             os.setsid()
             fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
@@ -40,7 +42,6 @@ def serve(descriptor: int) -> None:
             os.chdir(folder)
             return
         os.close(terminal)
-        say(FORKED)
         try:
             while True:
                 ended, status = os.wait()

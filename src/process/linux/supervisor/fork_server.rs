@@ -2,21 +2,22 @@
 //!
 //! It is a subreaper, so a run's processes stay below it. It finds its socket on the descriptor that
 //! `GRADELINE_SERVER` names, and each message is one native 32-bit number. It says `IDLE`; we send a terminal;
-//! it forks and says `FORKED`; it gives the child's wait status; once it has no children left it says `IDLE` again.
+//! it forks and the child says `FORKED`; it gives the child's wait status; once it has no children left it says `IDLE` again.
 
 use std::io::{self, IoSlice, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::{kill_descendants, spawn};
-use crate::process::folders::Folders;
+use crate::process::linux::confine::Cell;
 use crate::process::{Launch, Limits};
 
 const IDLE: i32 = -1;
@@ -38,9 +39,9 @@ pub struct ForkServer {
 
 impl ForkServer {
     /// The terminal only shows the interpreter what kind of streams its children will have.
-    pub fn start(launch: &Launch, folders: &Folders, limits: Limits, terminal: OwnedFd) -> io::Result<Self> {
+    pub fn start(launch: &Launch, cell: &Arc<Cell>, limits: Limits, terminal: OwnedFd) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
-        let pid = spawn::on_terminal(launch, folders, limits, terminal, Some(theirs.into()))?;
+        let pid = spawn::on_terminal(launch, cell, limits, terminal, Some(theirs.into()))?;
         socket.set_read_timeout(Some(LONGEST_START))?;
         let mut server = Self { pid, socket, started_with: launch.clone(), forks: 0, idle: true };
         server.expect(IDLE)?;
@@ -81,6 +82,8 @@ impl ForkServer {
         let deadline = Instant::now() + LONGEST_CLEARING;
         while !self.idle && Instant::now() < deadline {
             kill_descendants(self.pid)?;
+            // The program may have suspended it.
+            let _ = kill_process(self.pid, Signal::CONT);
             let pause = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
             if retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&pause)))? > 0 {
                 let Ok(message) = self.message() else { break };
@@ -99,7 +102,7 @@ impl ForkServer {
     fn expect(&mut self, wanted: i32) -> io::Result<()> {
         match self.message() {
             Ok(message) if message == wanted => Ok(()),
-            _ => Err(io::Error::other("the interpreter failed while starting")),
+            _ => Err(io::Error::other("the interpreter failed while starting; `gradeline doctor` tries it alone")),
         }
     }
 }

@@ -4,23 +4,22 @@ mod fork_server;
 mod signals;
 mod spawn;
 
-use std::fs;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
 use std::process::{ExitCode, ExitStatus};
+use std::sync::Arc;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
 use self::fork_server::ForkServer;
+use super::confine::Cell;
 use super::procfs;
 use super::protocol::{self, Opening, Reply, Request};
-use crate::process::folders::{self, Folders};
+use crate::process::folders;
 use crate::process::{Collect, Doing, Ending, Error, Launch, Limit, Setup};
 
 /// The hidden first argument that makes our executable a supervisor. Its socket is its standard input.
@@ -41,7 +40,7 @@ fn serve_until_closed() -> io::Result<()> {
 
 struct Supervisor {
     setup: Setup,
-    folders: Folders,
+    cell: Arc<Cell>,
     child_signals: OwnedFd,
     /// The program of a run that was started without the server.
     program: Option<Pid>,
@@ -49,15 +48,15 @@ struct Supervisor {
 }
 
 impl Supervisor {
-    fn new(Opening { setup, temp_folder }: Opening, socket: &UnixStream) -> Result<Self, Error> {
+    fn new(Opening { setup, policy, temp_folder }: Opening, socket: &UnixStream) -> Result<Self, Error> {
         let child_signals = detach(socket).doing("set up the process that supervises programs")?;
-        let folders = make_root(&temp_folder)
-            .doing(format_args!("make a folder in {} (set TMPDIR to use another place)", temp_folder.display()))?;
-        Ok(Self { setup, folders, child_signals, program: None, server: None })
+        let cell = Arc::new(Cell::enter(policy, &setup, &temp_folder)?);
+        Ok(Self { setup, cell, child_signals, program: None, server: None })
     }
 
     fn serve(&mut self, socket: &UnixStream) -> io::Result<()> {
-        protocol::send(socket, &Reply::Ready { root: self.folders.root.clone() }, None)?;
+        let Cell { pid: supervisor, user, can_fork, .. } = *self.cell;
+        protocol::send(socket, &Reply::Ready { root: self.cell.seen.root.clone(), supervisor, user, can_fork }, None)?;
         loop {
             let watched =
                 [Some(socket.as_fd()), Some(self.child_signals.as_fd()), self.server.as_ref().and_then(ForkServer::fd)];
@@ -93,15 +92,20 @@ impl Supervisor {
                 self.start(&launch, terminal).map(|()| Reply::Done)
             }
             Request::Stop => Ok(Reply::Done),
-            Request::CollectNamed(names) => self.folders.collect(Collect::Named(&names)).map(Reply::Files),
-            Request::CollectEverything => self.folders.collect(Collect::Everything).map(Reply::Files),
+            Request::CollectNamed(names) => self.cell.folders.collect(Collect::Named(&names)).map(Reply::Files),
+            Request::CollectEverything => self.cell.folders.collect(Collect::Everything).map(Reply::Files),
         }
     }
 
     fn start(&mut self, launch: &Launch, terminal: OwnedFd) -> Result<(), Error> {
-        self.folders.reset().doing("clear the program's folder")?;
-        folders::lay(&self.folders.work, &self.setup.files, &launch.files)?;
-        folders::lay(&self.folders.support, &self.setup.support, &launch.support)?;
+        let folders = &self.cell.folders;
+        folders.reset().and_then(|()| self.cell.renew()).doing("clear the program's folder")?;
+        folders::lay(&folders.support, &self.setup.support, &launch.support)?;
+        let lay_work = || {
+            folders::lay(&folders.work, &self.setup.files, &launch.files)?;
+            folders::inside(&folders.work, &launch.folder).and_then(std::fs::create_dir_all).doing("make its folder")
+        };
+        self.cell.user.map_or_else(lay_work, |user| user.acting(lay_work))?;
         self.spawn(launch, terminal).doing(format_args!("start {}", launch.program.display()))
     }
 
@@ -111,12 +115,12 @@ impl Supervisor {
         }
         let limits = self.setup.limits;
         if !launch.forks {
-            self.program = Some(spawn::on_terminal(launch, &self.folders, limits, terminal, None)?);
+            self.program = Some(spawn::on_terminal(launch, &self.cell, limits, terminal, None)?);
             return Ok(());
         }
         let server = match self.server.take() {
             Some(server) => server,
-            None => ForkServer::start(launch, &self.folders, limits, terminal.try_clone()?)?,
+            None => ForkServer::start(launch, &self.cell, limits, terminal.try_clone()?)?,
         };
         self.server.insert(server).fork(terminal.as_fd())
     }
@@ -157,7 +161,9 @@ impl Drop for Supervisor {
         self.server = None;
         // The grader has gone, so there is nobody to tell of a failure.
         let _ = self.end_run();
-        let _ = self.folders.remove();
+        if !self.cell.has_namespaces() {
+            let _ = self.cell.folders.remove();
+        }
     }
 }
 
@@ -175,16 +181,13 @@ fn detach(socket: &UnixStream) -> io::Result<OwnedFd> {
     signals::block_all_and_watch_children()
 }
 
-fn make_root(temp_folder: &Path) -> io::Result<Folders> {
-    let private = fs::Permissions::from_mode(0o700);
-    let root =
-        tempfile::Builder::new().prefix("gradeline-").permissions(private).tempdir_in(temp_folder.canonicalize()?)?;
-    Ok(Folders::under(root.keep()))
-}
-
 /// Kills parents before listing their children, so that they can neither add to the list nor free a pid on it.
 /// Returns whether there was any to kill.
 fn kill_descendants(top: Pid) -> io::Result<bool> {
+    if top.is_init() && process::getpid().is_init() {
+        // SAFETY: the call takes plain numbers. As the first process of our own namespace, we reach only descendants.
+        return Ok(unsafe { libc::kill(-1, libc::SIGKILL) } == 0);
+    }
     let mut doomed = procfs::children_of(top.as_raw_pid())?;
     let found = !doomed.is_empty();
     while let Some(id) = doomed.pop() {
@@ -206,6 +209,7 @@ fn kill_descendants(top: Pid) -> io::Result<bool> {
 fn ending(status: ExitStatus) -> Ending {
     match status.signal() {
         Some(libc::SIGXCPU) => Ending::Stopped(Limit::Cpu),
+        Some(libc::SIGXFSZ) => Ending::Stopped(Limit::Disk),
         Some(signal) => Ending::Signalled(signal),
         None => Ending::Exited(status.code().unwrap_or_default()),
     }
