@@ -34,6 +34,9 @@ pub struct TerminalHost {
     disk_room: Option<(u64, usize)>,
     watch_as: Option<User>,
     can_fork: bool,
+    /// What to open for each further run, where no filter keeps a run from altering its supervisor and namespaces.
+    successor: Option<(Setup, Policy)>,
+    used: bool,
     run: Option<Run>,
     probed: bool,
 }
@@ -46,6 +49,8 @@ impl TerminalHost {
         let disk_room = on_disk.then_some((bytes + limits.disk_bytes, entries + MOST_ENTRIES));
         // Landlock can be told of a terminal only when a program starts, so a fork server's child cannot reopen its own.
         let reopens_terminal = setup.files.values().any(|file| file.bytes.windows(8).any(|text| text == b"/dev/std"));
+        let unfiltered = policy.as_ref().filter(|policy| policy.namespaces && !policy.seccomp);
+        let successor = unfiltered.map(|policy| (setup.clone(), policy.clone()));
         let opening = Opening { setup, policy, temp_folder: std::env::temp_dir() };
         let Reply::Ready { root, supervisor, user, can_fork } = link.ask(&opening, None)? else {
             return out_of_step();
@@ -58,6 +63,8 @@ impl TerminalHost {
             disk_room,
             watch_as: user.filter(User::is_hidden_from_us),
             can_fork: can_fork && !reopens_terminal,
+            successor,
+            used: false,
             run: None,
             probed: false,
         })
@@ -92,6 +99,12 @@ impl Host for TerminalHost {
 
     fn start(&mut self, launch: &Launch) -> Result<(), Error> {
         let _earlier = self.run.take();
+        if let Some((setup, policy)) = self.successor.clone().filter(|_| self.used) {
+            let probed = self.probed;
+            *self = Self::open(setup, Some(policy))?;
+            self.probed = probed;
+        }
+        self.used = true;
         let launch = Launch { forks: launch.forks && self.can_fork, ..launch.clone() };
         let (terminal, programs_end) = Terminal::open().doing("open a terminal for the program")?;
         self.link.ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;

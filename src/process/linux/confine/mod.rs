@@ -83,11 +83,6 @@ impl Cell {
         self.policy.as_ref().is_some_and(|policy| policy.namespaces)
     }
 
-    /// Forgets what the last run left in the kernel, where no filter has kept it from doing so.
-    pub fn renew(&self) -> io::Result<()> {
-        if self.has_namespaces() && self.filters.is_empty() { namespaces::renew_ipc() } else { Ok(()) }
-    }
-
     /// For `RLIMIT_NPROC`. Where that counts strangers too, it is only a backstop for the meter.
     pub fn most_processes(&self, limits: &Limits) -> Option<u64> {
         if self.counted_alone {

@@ -49,10 +49,6 @@ pub fn enter(view: &View, setup: &Setup, own_network: bool) -> Result<Entered, E
     Ok(Entered { pid, folders, in_user_namespace, has_proc })
 }
 
-pub fn renew_ipc() -> io::Result<()> {
-    unshare(UnshareFlags::NEWIPC)
-}
-
 /// Before Linux 5.14, the limit on processes counted all of a user's, in any namespace.
 pub fn count_their_own_processes() -> bool {
     let release = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();

@@ -9,6 +9,8 @@ const IN_PREFIX: &[&str] = &["bin", "lib", "lib32", "lib64", "libx32", "libexec"
 /// How the names begin.
 const IN_ETC: &[&str] =
     &["ld.so.", "ld-musl", "locale", "localtime", "timezone", "alternatives", "python", "java", "crypto-policies"];
+/// Node does not start if it is refused this.
+const OPENSSL_SETTINGS: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 const MOST_LINKS: usize = 40;
 
 pub const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/urandom", "/dev/random", "/dev/tty"];
@@ -74,5 +76,6 @@ fn system_paths() -> Vec<PathBuf> {
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
     let settings =
         settings.filter(|entry| IN_ETC.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start)));
-    parts.filter(|path| path != Path::new("/share")).chain(settings.map(|entry| entry.path())).collect()
+    let settings = settings.map(|entry| entry.path()).chain(OPENSSL_SETTINGS.iter().map(PathBuf::from));
+    parts.filter(|path| path != Path::new("/share")).chain(settings).collect()
 }

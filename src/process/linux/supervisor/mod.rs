@@ -99,7 +99,7 @@ impl Supervisor {
 
     fn start(&mut self, launch: &Launch, terminal: OwnedFd) -> Result<(), Error> {
         let folders = &self.cell.folders;
-        folders.reset().and_then(|()| self.cell.renew()).doing("clear the program's folder")?;
+        folders.reset().doing("clear the program's folder")?;
         folders::lay(&folders.support, &self.setup.support, &launch.support)?;
         let lay_work = || {
             folders::lay(&folders.work, &self.setup.files, &launch.files)?;
