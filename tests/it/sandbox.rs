@@ -32,7 +32,7 @@ struct Course {
 
 /// Written past the test harness, which hides the output of a test that passes.
 fn skip(why: &str) {
-    writeln!(std::io::stderr(), "skipped a sandbox test: {why}").unwrap();
+    std::io::stderr().write_all(format!("skipped a sandbox test: {why}\n").as_bytes()).unwrap();
 }
 
 /// Our own user, and an ordinary one if that is root.
