@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod grade;
 mod play;
 
 use std::ffi::OsString;
@@ -13,7 +14,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::grading::DEFAULT_SEED;
 use crate::process::Sandbox;
-use crate::spec;
+use crate::{batch, spec};
 
 #[derive(Parser)]
 #[command(name = "gradeline", version, about = "Grades interactive console programs by talking to them")]
@@ -31,6 +32,8 @@ enum Command {
     Check(check::Options),
     /// Show the toolchains found, the isolation in force, and how turns are detected
     Doctor(doctor::Options),
+    /// Grade a class, from a folder or an LMS download
+    Grade(grade::Options),
     /// Play the reference guessing game
     Play(play::Options),
 }
@@ -85,6 +88,15 @@ impl From<spec::Error> for Failure {
     }
 }
 
+impl From<batch::Error> for Failure {
+    fn from(error: batch::Error) -> Self {
+        match error {
+            batch::Error::Usage(problem) => Self::usage(problem),
+            batch::Error::Machine(problem) => Self::ours(problem),
+        }
+    }
+}
+
 /// Runs the command line. Call it first thing in `main`: gradeline starts its own executable again as a helper.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let args: Vec<_> = args.into_iter().collect();
@@ -95,6 +107,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(cli) => match cli.command {
             Command::Check(options) => check::run(&options),
             Command::Doctor(options) => doctor::run(&options),
+            Command::Grade(options) => grade::run(&options),
             Command::Play(options) => play::run(&options),
         },
         Err(error) => {

@@ -60,6 +60,21 @@ impl Grader<'_> {
         self.finish(self.blank(name), Err(NoProgram::Unclear(reason)))
     }
 
+    pub fn give_up(&self, name: &str, reason: String) -> Outcome {
+        self.finish(self.blank(name), Err(NoProgram::Ours(reason)))
+    }
+
+    /// Changes when the toolchain that this submission needs does.
+    pub fn toolchain_identity(&self, submission: &Submission) -> String {
+        let Found::One { path, .. } = submission.find_program(&self.spec.program) else { return String::new() };
+        self.language_of(&path).map(|language| self.toolchains.identity(language)).unwrap_or_default()
+    }
+
+    /// A file such as `main.py.txt` is in the language of the name that it stands for.
+    fn language_of(&self, path: &str) -> Option<Language> {
+        [path].into_iter().chain(self.spec.program.iter().map(String::as_str)).find_map(|name| Language::of(name).ok())
+    }
+
     fn blank(&self, name: &str) -> Outcome {
         Outcome {
             format: FORMAT,
@@ -70,6 +85,7 @@ impl Grader<'_> {
             pending: Points::ZERO,
             max_score: Points::ZERO,
             title: self.spec.title.clone(),
+            student: None,
             program: None,
             problems: Vec::new(),
             notes: Vec::new(),
@@ -109,7 +125,7 @@ impl Grader<'_> {
                 return Err(NoProgram::Missing(message));
             }
         };
-        let language = [&path].into_iter().chain(&self.spec.program).find_map(|name| Language::of(name).ok());
+        let language = self.language_of(&path);
         let language =
             language.ok_or_else(|| NoProgram::Unclear(format!("We cannot tell what language {path} is in.")))?;
         Program::new(language, submission.files.clone(), &path, self.toolchains).map_err(NoProgram::Ours)

@@ -36,6 +36,16 @@ impl Toolchains {
         Self { chosen_python, ..Self::default() }
     }
 
+    /// Where the language's toolchain is, and its version.
+    pub fn identity(&self, language: Language) -> String {
+        match language {
+            Language::Python => {
+                self.python().map(|python| format!("{} {}", python.executable.display(), python.version))
+            }
+        }
+        .unwrap_or_default()
+    }
+
     pub fn python(&self) -> Result<Arc<Python>, String> {
         self.python.get_or_init(|| Python::find(self.chosen_python.as_deref()).map(Arc::new)).clone()
     }

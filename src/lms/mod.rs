@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use intake::Class;
 
-pub use gradebook::{Filled, Grade, Gradebook, Mapping, Unmatched};
+pub use gradebook::{Filled, Grade, Gradebook, Mapping};
 
 /// Where a class's submissions came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use evidence::{CheckResult, Exchange, Finding, Place, Transcript, Typed, Verdict};
 pub use points::Points;
-pub use student::Student;
+pub use student::{Student, file_stem};
 
 /// The version of the result JSON.
 pub const FORMAT: u32 = 1;
@@ -25,6 +25,9 @@ pub struct Outcome {
     /// Without bonus points.
     pub max_score: Points,
     pub title: String,
+    /// Known only in a class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<Student>,
     /// The file that was run.
     pub program: Option<String>,
     /// Why the work needs review or was not graded.
@@ -77,6 +80,12 @@ pub struct Provenance {
     /// The layers of the sandbox that were in force.
     #[serde(default)]
     pub isolation: Vec<String>,
+}
+
+impl Outcome {
+    pub fn drop_transcripts(&mut self) {
+        self.items.iter_mut().flat_map(|item| &mut item.checks).for_each(|check| check.transcripts.clear());
+    }
 }
 
 impl ItemResult {

@@ -1,7 +1,13 @@
 //! One file per output format. None of them adds up points.
 
 mod digest;
+pub mod gradebook;
+mod overview;
+mod summary;
 pub mod terminal;
+
+pub use overview::Overview;
+pub use summary::Summary;
 
 use crate::outcome::Outcome;
 

@@ -5,11 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
-use sha2::{Digest, Sha256};
 
 use super::mistake::suggestion;
 use crate::process::{File, Files};
 use crate::submission::Submission;
+use crate::text::sha256;
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 
@@ -25,7 +25,7 @@ pub struct Source {
     embedded: bool,
     /// The YAML file's name in the folder.
     pub main: String,
-    hash: RefCell<Sha256>,
+    hashes: RefCell<Vec<String>>,
     paths: RefCell<Vec<PathBuf>>,
 }
 
@@ -36,7 +36,7 @@ impl Source {
             folder: folder.to_owned(),
             embedded,
             main: main.to_owned(),
-            hash: RefCell::default(),
+            hashes: RefCell::default(),
             paths: RefCell::default(),
         };
         let shown = name.to_string_lossy();
@@ -114,13 +114,11 @@ impl Source {
 
     /// The hash of all that was read, and its paths on disk.
     pub fn finish(&self) -> (String, Vec<PathBuf>) {
-        (self.hash.take().finalize().iter().map(|byte| format!("{byte:02x}")).collect(), self.paths.take())
+        (sha256(self.hashes.take()), self.paths.take())
     }
 
     fn remember(&self, bytes: &[u8]) {
-        let mut hash = self.hash.borrow_mut();
-        hash.update((bytes.len() as u64).to_le_bytes());
-        hash.update(bytes);
+        self.hashes.borrow_mut().push(sha256([bytes]));
     }
 
     fn missing(&self, file: &str) -> Unreadable {

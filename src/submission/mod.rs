@@ -16,8 +16,6 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use sha2::{Digest, Sha256};
-
 use crate::process::Files;
 pub use archive::is_zip_name;
 use collect::Collector;
@@ -85,14 +83,7 @@ impl Submission {
 
     /// SHA-256 of the files' names and contents, in hex.
     pub fn hash(&self) -> String {
-        let mut hasher = Sha256::new();
-        for (name, file) in &self.files {
-            for part in [name.as_bytes(), &file.bytes] {
-                hasher.update((part.len() as u64).to_le_bytes());
-                hasher.update(part);
-            }
-        }
-        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        crate::text::sha256(self.files.iter().flat_map(|(name, file)| [name.as_bytes(), &file.bytes]))
     }
 }
 

@@ -5,6 +5,7 @@ mod decode;
 mod diff;
 mod exact;
 mod forgiven;
+mod hash;
 mod loose;
 mod number;
 mod output;
@@ -20,6 +21,7 @@ mod token;
 
 pub use decode::decode;
 pub use diff::{Segment, word_diff};
+pub use hash::sha256;
 pub use output::{Output, words};
 pub use pattern::{Match, Matching, Pattern};
 pub use screen::{printable, screen_text};

@@ -2,7 +2,9 @@
 
 mod check;
 mod classes;
+mod grade;
 mod hangs;
+mod lms;
 mod mindnumber;
 mod play;
 mod sandbox;

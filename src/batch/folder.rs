@@ -1,0 +1,143 @@
+//! The output folder. Each file appears whole or not at all, and only files that we wrote are ever replaced.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+use crate::outcome::FORMAT;
+
+const MANIFEST: &str = "gradeline.json";
+/// Holds the lock, and files until they are whole.
+const SCRATCH: &str = ".gradeline";
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    /// The files and folders at the top that are ours.
+    written: BTreeSet<String>,
+}
+
+pub struct OutFolder {
+    root: PathBuf,
+    manifest: Manifest,
+    _lock: File,
+}
+
+impl OutFolder {
+    pub fn open(root: &Path) -> Result<Self, Error> {
+        let unusable = |error: io::Error| {
+            Error::Usage(format!("cannot use `{}` for the results: {error}; choose another --out", root.display()))
+        };
+        let scratch = root.join(SCRATCH);
+        fs::create_dir_all(&scratch).map_err(unusable)?;
+        let lock = File::create(scratch.join("lock")).map_err(unusable)?;
+        // Some network file systems have no locks; that is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::Usage(format!(
+                "another gradeline is writing to `{}`; wait for it, or choose another --out",
+                root.display()
+            )));
+        }
+        for left_over in fs::read_dir(&scratch).map_err(unusable)?.flatten() {
+            if left_over.file_name().to_string_lossy().starts_with("partial") {
+                fs::remove_file(left_over.path()).map_err(unusable)?;
+            }
+        }
+        Ok(Self { root: root.to_owned(), manifest: read_manifest(&root.join(MANIFEST))?, _lock: lock })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn wrote(&self, file: &Path) -> bool {
+        let file = file.canonicalize().ok();
+        self.manifest.written.iter().any(|name| file.is_some() && self.path(name).canonicalize().ok() == file)
+    }
+
+    /// Makes these names at the top ours to write, unless someone else's file is there.
+    pub fn claim(&mut self, names: &[&str]) -> Result<(), Error> {
+        let is_foreign =
+            |name: &&&str| !self.manifest.written.contains(**name) && self.path(name).symlink_metadata().is_ok();
+        if let Some(name) = names.iter().find(is_foreign) {
+            let path = self.path(name);
+            return Err(Error::Usage(format!(
+                "`{}` is in the way, and gradeline did not write it; move it, or choose another --out",
+                path.display()
+            )));
+        }
+        self.manifest.written.extend(names.iter().map(|name| (*name).to_owned()));
+        self.save_manifest()
+    }
+
+    /// Removes a file of ours that would now be out of date.
+    pub fn withdraw(&mut self, name: &str) -> Result<(), Error> {
+        if !self.manifest.written.remove(name) {
+            return Ok(());
+        }
+        match fs::remove_file(self.path(name)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(self.failed(name, &error)),
+            _ => self.save_manifest(),
+        }
+    }
+
+    fn save_manifest(&self) -> Result<(), Error> {
+        self.write_with(MANIFEST, |file| Ok(serde_json::to_writer_pretty(file, &self.manifest)?))
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        self.write_with(name, |file| file.write_all(bytes))
+    }
+
+    pub fn write_with(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let write = || {
+            // Made by us rather than by `tempfile`, so that it gets the permissions of any other new file.
+            let partial = tempfile::Builder::new()
+                .prefix("partial")
+                .make_in(self.root.join(SCRATCH), |path| File::create_new(path))?;
+            let mut writer = BufWriter::new(partial.as_file());
+            fill(&mut writer)?;
+            writer.flush()?;
+            drop(writer);
+            let path = self.path(name);
+            path.parent().map(fs::create_dir_all).transpose()?;
+            partial.persist(path).map(drop).map_err(|failed| failed.error)
+        };
+        write().map_err(|error| self.failed(name, &error))
+    }
+
+    fn failed(&self, name: &str, error: &io::Error) -> Error {
+        let path = self.path(name);
+        Error::Machine(format!(
+            "cannot write `{}`: {error}\nFinished results are kept. Fix that and run the same command again.",
+            path.display()
+        ))
+    }
+}
+
+fn read_manifest(path: &Path) -> Result<Manifest, Error> {
+    let refuse = |why: &str| Error::Usage(format!("`{}` {why}", path.display()));
+    let manifest: Manifest = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return Ok(Manifest { format: FORMAT, ..Manifest::default() });
+        }
+        Err(error) => return Err(refuse(&format!("cannot be read: {error}"))),
+        Ok(bytes) => {
+            let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
+            if json["format"].as_u64().is_some_and(|format| format > u64::from(FORMAT)) {
+                return Err(refuse("was written by a newer gradeline; install that, or choose another --out"));
+            }
+            serde_json::from_value(json)
+                .map_err(|_| refuse("is not gradeline's, or is damaged; choose another --out"))?
+        }
+    };
+    Ok(manifest)
+}

@@ -1,0 +1,18 @@
+//! A whole class: in parallel, resumably, into one output folder.
+
+mod folder;
+pub mod publish;
+mod run;
+mod stored;
+
+pub use folder::OutFolder;
+pub use run::Batch;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The user can put it right by another argument.
+    #[error("{0}")]
+    Usage(String),
+    #[error("{0}")]
+    Machine(String),
+}

@@ -1,0 +1,31 @@
+//! One student's result as it came from the grader, kept so that it need not be graded again.
+
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+use super::folder::OutFolder;
+use crate::outcome::{Outcome, file_stem};
+
+pub const FOLDER: &str = "results";
+
+#[derive(Serialize, Deserialize)]
+pub struct Stored {
+    /// A hash of everything that the result depends on.
+    pub inputs: String,
+    pub result: Outcome,
+}
+
+fn name(id: &str) -> String {
+    format!("{FOLDER}/{}.json", file_stem(id))
+}
+
+impl Stored {
+    /// `None` also for a damaged file, which is then graded again.
+    pub fn read(folder: &OutFolder, id: &str) -> Option<Self> {
+        serde_json::from_slice(&std::fs::read(folder.path(&name(id))).ok()?).ok()
+    }
+
+    pub fn write(&self, folder: &OutFolder) -> Result<(), Error> {
+        folder.write_with(&name(&self.result.submission), |file| Ok(serde_json::to_writer(file, self)?))
+    }
+}
