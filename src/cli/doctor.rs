@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Exit, Failure};
-use crate::language::{Language, Program, Start, Toolchains};
+use crate::language::{Build, Language, Program, Recipe, Start, Toolchains, Unbuilt};
 use crate::process::{self, File, Files, Input, Limits, Sandbox};
 
 const TRIAL_NAME: &str = "trial.py";
@@ -20,8 +20,9 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let (toolchains, sandbox) = (Toolchains::new(options.python.clone()), Sandbox::probe(Vec::new()));
-    let python = toolchains.python().map(|python| format!("{} at {}", python.version, python.executable.display()));
-    let mut lines = vec!["Toolchains".to_owned(), row("Python", &python), "\nSandbox".to_owned()];
+    let mut lines = vec!["Toolchains".to_owned()];
+    lines.extend(Language::ALL.map(|language| row(language.name(), &toolchains.describe(language))));
+    lines.push("\nSandbox".to_owned());
     lines.extend(sandbox.probed_layers().iter().map(|layer| row(layer.name, &layer.state)));
     if !sandbox.confines_reads() {
         lines.push("  Programs can read your files: `check` says so, and `grade` needs --no-sandbox.".to_owned());
@@ -44,9 +45,13 @@ fn row(name: &str, state: &Result<String, String>) -> String {
 /// How its turn was detected, and who it ran as.
 fn try_a_program(toolchains: &Toolchains, sandbox: &Sandbox) -> Result<(String, String), String> {
     let files = Files::from([(TRIAL_NAME.to_owned(), File::plain(TRIAL.as_bytes()))]);
-    let program = Program::new(Language::Python, files, TRIAL_NAME, toolchains)?;
+    let limits = Limits::default();
+    let how = Build { toolchains, sandbox, recipe: &Recipe::default(), limits: &limits, tools: &[] };
+    let program = Program::build(Some(Language::Python), files, TRIAL_NAME, &how).map_err(|why| match why {
+        Unbuilt::Student(finding) => finding.message,
+        Unbuilt::Ours(problem) => problem,
+    })?;
     let talk = || -> Result<_, process::Error> {
-        let limits = Limits::default();
         let mut host = process::open(program.setup(limits), sandbox)?;
         host.start(&program.launch(&Start::default(), host.as_ref(), &limits))?;
         let mut turn = host.next_turn(None)?;

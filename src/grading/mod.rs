@@ -4,7 +4,7 @@ mod schedule;
 mod score;
 
 use crate::checks::{self, Subject};
-use crate::language::{Language, Program, Toolchains};
+use crate::language::{Build, Language, Program, Recipe, Toolchains, Unbuilt};
 use crate::outcome::{CheckResult, FORMAT, Finding, Outcome, Points, Provenance, Status};
 use crate::process::Sandbox;
 use crate::spec::{Item, Solution, Spec};
@@ -28,6 +28,7 @@ pub struct Grader<'a> {
 enum NoProgram {
     /// The student's doing: a graded zero.
     Missing(String),
+    Unbuilt(Box<Finding>),
     /// A person must choose.
     Unclear(String),
     Ours(String),
@@ -128,7 +129,17 @@ impl Grader<'_> {
         let language = self.language_of(&path);
         let language =
             language.ok_or_else(|| NoProgram::Unclear(format!("We cannot tell what language {path} is in.")))?;
-        Program::new(language, submission.files.clone(), &path, self.toolchains).map_err(NoProgram::Ours)
+        let how = Build {
+            toolchains: self.toolchains,
+            sandbox: self.sandbox,
+            recipe: &Recipe::default(),
+            limits: &self.spec.limits,
+            tools: &[],
+        };
+        Program::build(Some(language), submission.files.clone(), &path, &how).map_err(|why| match why {
+            Unbuilt::Student(finding) => NoProgram::Unbuilt(finding),
+            Unbuilt::Ours(problem) => NoProgram::Ours(problem),
+        })
     }
 
     fn is_chosen(&self, item: &Item) -> bool {
@@ -174,6 +185,7 @@ impl Grader<'_> {
         };
         let result = match why {
             NoProgram::Missing(message) => CheckResult::from_findings(vec![Finding::root_cause(message)]),
+            NoProgram::Unbuilt(finding) => CheckResult::from_findings(vec![*finding]),
             NoProgram::Unclear(problem) => ungraded(Status::NeedsReview, problem),
             NoProgram::Ours(problem) => ungraded(Status::NotGraded, problem),
         };

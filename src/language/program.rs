@@ -6,28 +6,43 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::python::{self, CallJob, Exception, Message, Python};
-use super::{Language, Toolchains};
+use super::{Language, Toolchains, command};
 use crate::outcome::Place;
 use crate::process::{Files, Host, Launch, Limits, Setup};
 use crate::text::{decode, screen_text};
 
 #[derive(Debug)]
 pub struct Program {
-    /// The main file, within `files`.
+    /// The main file or the package, within its sources.
     pub path: String,
     pub notes: Vec<String>,
-    files: Files,
-    runtime: Runtime,
+    pub(super) language: Option<Language>,
+    pub(super) sources: Files,
+    /// The sources, and what the build made of them.
+    pub(super) files: Files,
+    pub(super) runtime: Runtime,
+    pub(super) access: command::Access,
 }
 
 #[derive(Debug)]
-enum Runtime {
-    Python(Arc<Python>),
+pub(super) enum Runtime {
+    Python {
+        python: Arc<Python>,
+        script: String,
+    },
+    Other(Runnable),
     /// Our own executable, playing a mode of the reference game.
     Game {
         executable: PathBuf,
         mode: String,
     },
+}
+
+/// How to start a program that our Python hook has no part in.
+#[derive(Debug, Default)]
+pub(super) struct Runnable {
+    pub words: Vec<String>,
+    pub toolchain: Option<String>,
 }
 
 /// All that makes one run differ from another, apart from what is typed.
@@ -37,6 +52,11 @@ pub struct Start {
     pub pin: Option<Pin>,
     /// Make these calls in place of running the program.
     pub job: Option<CallJob>,
+    pub args: Vec<String>,
+    /// Laid beside the program.
+    pub files: Files,
+    /// Run this, as [`Program::command`] gave it, in place of the program.
+    pub command: Option<Vec<String>>,
 }
 
 /// A function to wrap, and what its calls return in turn.
@@ -68,58 +88,91 @@ pub struct Crash {
 }
 
 impl Program {
-    /// An error is ours: the toolchain is missing.
-    pub fn new(language: Language, mut files: Files, path: &str, toolchains: &Toolchains) -> Result<Self, String> {
-        let (runtime, notes) = match language {
-            Language::Python => (Runtime::Python(toolchains.python()?), python::recode(&mut files)),
-        };
-        Ok(Self { path: path.to_owned(), notes, files, runtime })
-    }
-
     pub fn reference_game(mode: &str) -> Result<Self, String> {
         let executable =
             std::env::current_exe().map_err(|error| format!("cannot find gradeline's own executable: {error}"))?;
-        let runtime = Runtime::Game { executable, mode: mode.to_owned() };
-        Ok(Self { path: format!("gradeline play {mode}"), notes: Vec::new(), files: Files::new(), runtime })
+        Ok(Self {
+            path: format!("gradeline play {mode}"),
+            notes: Vec::new(),
+            language: None,
+            sources: Files::new(),
+            files: Files::new(),
+            access: command::Access { readable: vec![executable.clone()], ..Default::default() },
+            runtime: Runtime::Game { executable, mode: mode.to_owned() },
+        })
     }
 
+    pub fn language(&self) -> Option<Language> {
+        self.language
+    }
+
+    /// As handed in, but in UTF-8.
+    pub fn sources(&self) -> &Files {
+        &self.sources
+    }
+
+    pub fn file_name(&self) -> &str {
+        split_path(&self.path).1
+    }
+
+    /// The path, within the work folder, of a file in the program's current folder.
+    pub fn beside(&self, name: &str) -> String {
+        beside(&self.path, name)
+    }
+
+    /// Resolves a judge's command. `files` are those that will be laid beside the program.
+    pub fn command(&self, words: &[String], files: &Files, toolchains: &Toolchains) -> Result<Vec<String>, String> {
+        command::resolve(words, self.file_name(), &|name| files.contains_key(name), toolchains)
+    }
+
+    /// Whether it runs with our hook, which calls and pins need.
     pub fn is_python(&self) -> bool {
-        matches!(self.runtime, Runtime::Python(_))
+        matches!(self.runtime, Runtime::Python { .. })
     }
 
     pub fn toolchain(&self) -> Option<String> {
         match &self.runtime {
-            Runtime::Python(python) => Some(format!("Python {}", python.version)),
+            Runtime::Python { python, .. } => Some(format!("Python {}", python.version)),
+            Runtime::Other(runnable) => runnable.toolchain.clone(),
             Runtime::Game { .. } => None,
         }
     }
 
     /// Whether two runs in the same second might behave alike for that reason.
     pub fn may_read_clock(&self) -> bool {
-        self.files.values().any(|file| file.bytes.windows(4).any(|word| word.eq_ignore_ascii_case(b"time")))
+        self.sources.values().any(|file| file.bytes.windows(4).any(|word| word.eq_ignore_ascii_case(b"time")))
     }
 
     pub fn setup(&self, limits: Limits) -> Setup {
-        let (support, readable) = match &self.runtime {
-            Runtime::Python(python) => (python.support.clone(), python.readable.clone()),
-            Runtime::Game { executable, .. } => (Files::new(), vec![executable.clone()]),
+        let support = match &self.runtime {
+            Runtime::Python { python, .. } => python.support.clone(),
+            _ => Files::new(),
         };
-        Setup { files: self.files.clone(), support, readable, limits }
+        Setup { files: self.files.clone(), support, readable: self.access.readable.clone(), limits }
     }
 
     pub fn launch(&self, start: &Start, host: &dyn Host, limits: &Limits) -> Launch {
-        match &self.runtime {
-            Runtime::Python(python) => {
-                let (folder, script) = self.path.rsplit_once('/').unwrap_or(("", &self.path));
-                let launch = python.launch(script, start, host.work_folder(), host.support_folder(), limits);
-                Launch { folder: folder.to_owned(), ..launch }
+        let mut files: Files = start.files.iter().map(|(name, file)| (self.beside(name), file.clone())).collect();
+        let mut launch = match (&start.command, &self.runtime) {
+            (Some(words), _) => {
+                for name in start.files.keys().filter(|name| command::runs(words, name)) {
+                    files.entry(self.beside(name)).and_modify(|file| file.executable = true);
+                }
+                self.access.launch(words, &start.args)
             }
-            Runtime::Game { executable, mode } => Launch {
+            (None, Runtime::Python { python, script }) => {
+                python.launch(script, start, host.work_folder(), host.support_folder(), limits)
+            }
+            (None, Runtime::Other(runnable)) => self.access.launch(&runnable.words, &start.args),
+            (None, Runtime::Game { executable, mode }) => Launch {
                 program: executable.clone(),
                 args: ["play", mode, "--seed", &start.seed.to_string()].map(str::to_owned).into(),
                 ..Launch::default()
             },
-        }
+        };
+        launch.folder = split_path(&self.path).0.to_owned();
+        launch.files = files;
+        launch
     }
 
     pub fn read(&self, output: &[u8], work_folder: &Path) -> Printed {
@@ -149,7 +202,8 @@ impl Program {
     }
 
     pub fn crash(&self, exception: &Exception) -> Crash {
-        let place = exception.file.as_ref().zip(exception.line).and_then(|(file, line)| self.place(file, line));
+        let place =
+            exception.file.as_ref().zip(exception.line).and_then(|(file, line)| place(&self.sources, file, line));
         Crash {
             summary: exception.summary(),
             advice: exception.advice(),
@@ -157,10 +211,23 @@ impl Program {
             is_syntax: exception.is("SyntaxError"),
         }
     }
+}
 
-    fn place(&self, file: &str, line: usize) -> Option<Place> {
-        let source = decode(&self.files.get(file)?.bytes).text;
-        let code = source.lines().nth(line.checked_sub(1)?).unwrap_or_default().trim().chars().take(200).collect();
-        Some(Place { file: file.to_owned(), line, code })
+/// The program's current folder, and the name of its file or package.
+pub(super) fn split_path(path: &str) -> (&str, &str) {
+    let path = path.trim_end_matches('/');
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+pub(super) fn beside(path: &str, name: &str) -> String {
+    match split_path(path).0 {
+        "" => name.to_owned(),
+        folder => format!("{folder}/{name}"),
     }
+}
+
+pub(super) fn place(sources: &Files, file: &str, line: usize) -> Option<Place> {
+    let source = decode(&sources.get(file)?.bytes).text;
+    let code = source.lines().nth(line.checked_sub(1)?).unwrap_or_default().trim().chars().take(200).collect();
+    Some(Place { file: file.to_owned(), line, code })
 }

@@ -159,7 +159,6 @@ pub trait Host: Send {
     /// Ends every process of the run.
     fn stop(&mut self) -> Result<(), Error>;
     /// Ends the run and reads files that it left. Links are never followed.
-    #[expect(dead_code, reason = "no kind of check reads files yet")]
     fn collect(&mut self, which: Collect) -> Result<Files, Error>;
     /// How turns are detected, for the record.
     fn turn_detection(&self) -> &'static str;

@@ -41,13 +41,24 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Submission {
-    /// `wanted` holds file names or globs, in order of preference.
+    /// `wanted` holds file names, globs or `package/` names, in order of preference.
     pub fn find_program(&self, wanted: &[String]) -> Found {
+        if let Some(package) = wanted.iter().filter(|name| name.ends_with('/')).find_map(|name| self.find_package(name))
+        {
+            return package;
+        }
         if let Some(path) = &self.chosen {
             let expected = wanted.iter().any(|name| likeness(path, base_name(name)) == Some(Likeness::Exact));
-            return one(path, wanted.first().filter(|_| !expected));
+            return one(
+                path,
+                wanted
+                    .iter()
+                    .find(|name| likeness(path, base_name(name)).is_some())
+                    .or(wanted.first())
+                    .filter(|_| !expected),
+            );
         }
-        let best = wanted.iter().filter_map(|name| {
+        let best = wanted.iter().filter(|name| !name.ends_with('/')).filter_map(|name| {
             let likenesses = || self.files.keys().filter_map(|path| Some((likeness(path, name)?, path.as_str())));
             let (best, _) = likenesses().min()?;
             let paths: Vec<&str> =
@@ -74,6 +85,26 @@ impl Submission {
             [path] => one(path, (likeness != Likeness::Exact).then_some(name)),
             _ => Found::Several(paths.into_iter().map(str::to_owned).collect()),
         }
+    }
+
+    /// The shallowest folder of that name with Python in it, or else the submission itself, if it is a package.
+    fn find_package(&self, wanted: &str) -> Option<Found> {
+        let modules = self.files.keys().filter(|path| path.ends_with(".py"));
+        let folders = modules.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
+        let named =
+            |folder: &&str| folder.strip_suffix(wanted).is_some_and(|above| above.is_empty() || above.ends_with('/'));
+        let rank =
+            |folder: &str| (!self.files.contains_key(&format!("{folder}__init__.py")), folder.matches('/').count());
+        let mut folders: Vec<_> = folders.filter(named).collect();
+        let Some(best) = folders.iter().map(|folder| rank(folder)).min() else {
+            return self.files.contains_key("__init__.py").then(|| one(wanted, None));
+        };
+        folders.retain(|folder| rank(folder) == best);
+        folders.dedup();
+        Some(match folders[..] {
+            [folder] => one(folder, None),
+            _ => Found::Several(folders.into_iter().map(str::to_owned).collect()),
+        })
     }
 
     /// Tests import the program, so they do not count. Nor does a header with the file's stem.

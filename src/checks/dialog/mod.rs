@@ -35,7 +35,7 @@ pub(super) fn run(dialog: &Dialog, case: &Variables, seed: u64, tapes: &mut Tape
     let wish = dialog.secret.as_ref().map(|wish| wish.render(case)).transpose()?;
     let pin = secret.filter(|_| subject.program.is_python()).and_then(|secret| pin(secret, wish.as_deref(), seed));
     let hold = |pin, tapes: &mut Tapes| {
-        let start = Start { seed, pin, job: None };
+        let start = Start { seed, pin, ..Start::default() };
         on_own_run_if_needed(tapes, |tapes| Talk::new(dialog, subject.spec, case, &start, tapes).hold(wish.as_deref()))
     };
     let (observed, pin_is_doubtful) = hold(pin, tapes)?;
@@ -71,7 +71,11 @@ fn ignores_pin(dialog: &Dialog, tapes: &mut Tapes) -> Result<bool, Trouble> {
         return Ok(*known);
     }
     let seed = subject.seed_for("whether the pin holds");
-    let start = Start { seed, pin: subject.spec.secret.as_ref().and_then(|secret| pin(secret, None, seed)), job: None };
+    let start = Start {
+        seed,
+        pin: subject.spec.secret.as_ref().and_then(|secret| pin(secret, None, seed)),
+        ..Start::default()
+    };
     let play = |tapes: &mut Tapes| {
         Talk::new(dialog, subject.spec, &Variables::new(), &start, tapes).wins_with_another_secret()
     };

@@ -109,10 +109,9 @@ impl Python {
             ("PYTHONWARNINGS", "ignore"),
         ]
         .map(|(name, value)| (name.to_owned(), value.to_owned()));
-        let script = if script.starts_with('-') { format!("./{script}") } else { script.to_owned() };
         Launch {
             program: self.executable.clone(),
-            args: vec![script],
+            args: [super::command::as_argument(script)].into_iter().chain(start.args.iter().cloned()).collect(),
             env: env.into(),
             support: Files::from([("run.json".to_owned(), File::plain(run.to_string().into_bytes()))]),
             forks: std::env::var_os(COLD_START).is_none(),
