@@ -8,6 +8,8 @@ solution: [{game: mindnumber}, solution.py]
 match: {typos: true}
 synonyms:
   Digits found: Characters found
+# Asking for the player's name first costs nothing.
+answer: {your name: Sam}
 
 secret:
   game: mindnumber

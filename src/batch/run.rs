@@ -63,9 +63,13 @@ impl Batch<'_> {
             Err(reason) => vec![reason.clone()],
         };
         let grader = self.grader;
-        let setting =
-            [env!("GRADELINE_BUILD"), &grader.spec.hash, &grader.seed.to_string(), &grader.sandbox.layers().join(" ")]
-                .map(str::to_owned);
+        let setting = [
+            env!("GRADELINE_BUILD"),
+            &grader.spec.hash,
+            &grader.spec.seed.to_string(),
+            &grader.sandbox.layers().join(" "),
+        ]
+        .map(str::to_owned);
         crate::text::sha256(setting.into_iter().chain(work).chain([serde_json::to_string(student).unwrap_or_default()]))
     }
 }

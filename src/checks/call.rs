@@ -1,97 +1,31 @@
-//! Calls into a Python program. All the cases of a check share a process, until one of them gets stuck.
+//! Calls into a Python program.
 
 use serde_json::Value as Json;
 
-use super::runner::{Reply, Runner};
+use super::asking::{self, Answer};
+use super::runner::Runner;
 use super::{Observed, Subject, Trouble, condition, endings, values};
 use crate::language::Start;
-use crate::language::python::{CallJob, CallReport, CallRequest, Exception, Loaded, Message};
+use crate::language::python::{CallReport, CallRequest, Exception, Loaded};
 use crate::outcome::{CheckResult, Finding};
-use crate::spec::{Call, Variable, Variables};
-use crate::text::{Output, Pattern, closest};
+use crate::spec::{Call, ExprError, Variable, Variables};
+use crate::text::{Output, closest};
 
-/// A call is blamed for a limit only if the calls before it used less than this share of the run.
-const NEGLIGIBLE_SHARE: f64 = 0.25;
-
-#[derive(Clone)]
-enum Answer {
-    Finished { report: CallReport, printed: String, loaded: Loaded },
-    Stuck(Finding),
+pub fn request(call: &Call, case: &Variables) -> Result<CallRequest, ExprError> {
+    let setup = call.setup.as_ref().map(|setup| setup.render(case)).transpose()?;
+    Ok(CallRequest { setup, code: call.code.render(case)?.trim().to_owned(), times: call.times })
 }
 
-pub fn run(call: &Call, cases: &[Variables], seed: u64, runner: &mut Runner) -> Vec<Observed> {
+pub fn run(call: &Call, cases: &[Variables], start: &Start, runner: &mut Runner) -> Result<Vec<Observed>, Trouble> {
     let subject = runner.subject();
-    let request = |case: &Variables| {
-        let setup = call.setup.as_ref().map(|setup| setup.render(case)).transpose()?;
-        Ok(CallRequest { setup, code: call.code.render(case)?.trim().to_owned(), times: call.times })
+    let requests = cases.iter().map(|case| request(call, case)).collect::<Result<Vec<_>, _>>()?;
+    let judge_case = |((answer, request), case)| match answer {
+        Ok(answer) => {
+            judge(call, case, request, answer, subject).unwrap_or_else(|trouble| Observed::troubled(&trouble, subject))
+        }
+        Err(trouble) => Observed::troubled(trouble, subject),
     };
-    let mut answers = Vec::new();
-    let requests: Result<Vec<_>, Trouble> = cases.iter().map(request).collect();
-    let (requests, asked) = match requests {
-        Ok(requests) => {
-            let asked = ask(&requests, seed, runner, &mut answers);
-            (requests, asked)
-        }
-        Err(trouble) => (Vec::new(), Err(trouble)),
-    };
-    let judge_case = |((answer, request), case)| {
-        judge(call, case, request, answer, subject).unwrap_or_else(|trouble| Observed::troubled(&trouble, subject))
-    };
-    let mut observed: Vec<_> = answers.into_iter().zip(&requests).zip(cases).map(judge_case).collect();
-    if let Err(trouble) = asked {
-        observed.resize_with(cases.len(), || Observed::troubled(&trouble, subject));
-    }
-    observed
-}
-
-/// Adds an answer for each request, starting a new process after each call that gets stuck.
-fn ask(requests: &[CallRequest], seed: u64, runner: &mut Runner, answers: &mut Vec<Answer>) -> Result<(), Trouble> {
-    let mut definitions_only = false;
-    while let Some(next) = requests.get(answers.len()) {
-        let same_and_stuck =
-            |(request, answer): &(&CallRequest, &Answer)| *request == next && matches!(answer, Answer::Stuck(_));
-        if let Some((_, stuck)) = requests.iter().zip(answers.iter()).find(same_and_stuck) {
-            answers.push(stuck.clone());
-            continue;
-        }
-        let job = CallJob { calls: requests[answers.len()..].to_vec(), definitions_only };
-        let reply = runner.start(&Start { seed, job: Some(job), ..Start::default() })?;
-        let (mut loaded, mut seconds_before) = (None, 0.0);
-        for (printed, message) in &reply.printed.messages {
-            match (message, &loaded) {
-                (Message::Loaded(now), None) => loaded = Some(now.clone()),
-                (Message::Called(report), Some(loaded)) if answers.len() < requests.len() => {
-                    seconds_before = report.seconds;
-                    answers.push(Answer::Finished {
-                        report: report.clone(),
-                        printed: printed.clone(),
-                        loaded: loaded.clone(),
-                    });
-                }
-                _ => {}
-            }
-        }
-        let stuck = || Answer::Stuck(why_stuck(&reply, runner.subject()));
-        if loaded.is_none() && !definitions_only {
-            definitions_only = true;
-        } else if loaded.is_none() {
-            answers.resize(requests.len(), stuck());
-        } else if answers.len() < requests.len() && seconds_before <= runner.spent.as_secs_f64() * NEGLIGIBLE_SHARE {
-            answers.push(stuck());
-        }
-    }
-    Ok(())
-}
-
-fn why_stuck(reply: &Reply, subject: &Subject) -> Finding {
-    endings::failure(reply, &subject.spec.limits).unwrap_or_else(|| {
-        Finding::root_cause(match reply.ending {
-            None => {
-                "Your function asked for input.\nIt should work from its parameters; leave input() to the main program."
-            }
-            Some(_) => "Your function ended the whole program.\nIt should return a value.",
-        })
-    })
+    Ok(asking::ask(&requests, start, runner).each().zip(&requests).zip(cases).map(judge_case).collect())
 }
 
 fn judge(
@@ -114,7 +48,12 @@ fn judge(
                 (None, None) => wrong_value(call, &report, &printed, &mut scope)?,
             });
             if findings.is_empty() {
-                findings.extend(wrong_output(call, &printed, &scope, &mut forgiven)?);
+                findings.extend(super::dialog::first_missing(
+                    &call.prints,
+                    &Output::new(&printed),
+                    &scope,
+                    &mut forgiven,
+                )?);
             }
             findings
         }
@@ -125,7 +64,7 @@ fn judge(
     };
     let placed = |finding| Finding { when: Some(when.clone()), ..finding };
     let result = CheckResult { forgiven, ..CheckResult::from_findings(findings.into_iter().map(placed).collect()) };
-    Ok(Observed { result, values: scope })
+    Ok(Observed { result, values: scope, ..Observed::default() })
 }
 
 /// The name that the call itself, not the student's code, could not find.
@@ -173,12 +112,23 @@ fn wrong_value(
         let result =
             Variable { value: minijinja::value::Serde(&actual).into(), spelling: Some(returned.shown.clone()) };
         scope.insert("result".to_owned(), result);
-        if let Some(expected) = expected.as_ref().filter(|expected| !values::equal(expected, &actual, call.tolerance)) {
+        if let Some(expected) =
+            expected.as_ref().filter(|expected| !values::equal(expected, &actual, call.strictness.matching.tolerance))
+        {
             let advice =
                 values::type_advice(expected, &actual, printed).map(|advice| format!("\n{advice}")).unwrap_or_default();
             let message =
                 format!("It returned {}, but should return {}.{advice}", returned.shown, values::shown(expected));
             return Ok(Some(Finding::new(message)));
+        }
+        if let Some(error) = call.schema.as_ref().and_then(|schema| schema.validate(&actual).err()) {
+            let path = error.instance_path().to_string();
+            let place = if path.is_empty() { path } else { format!(" at {path}") };
+            let problem = endings::shorten(&error.to_string(), 300);
+            return Ok(Some(Finding::new(format!(
+                "It returned {}, which is wrong{place}: {problem}.",
+                returned.shown
+            ))));
         }
         if let Some(satisfies) = &call.satisfies {
             // A condition written for the right type fails on the student's wrong one.
@@ -189,25 +139,6 @@ fn wrong_value(
                 return Ok(Some(finding));
             }
         }
-    }
-    Ok(None)
-}
-
-fn wrong_output(
-    call: &Call,
-    printed: &str,
-    scope: &Variables,
-    forgiven: &mut Vec<String>,
-) -> Result<Option<Finding>, Trouble> {
-    let output = Output::new(printed);
-    let mut from = 0;
-    for expectation in &call.prints {
-        let pattern = Pattern::new(&expectation.template.pieces(scope)?, &expectation.strictness.matching);
-        let Some(found) = pattern.find(&output, from) else {
-            return Ok(Some(super::dialog::not_printed(&pattern, &expectation.strictness, &output)));
-        };
-        from = found.span.end;
-        forgiven.extend(found.forgiven);
     }
     Ok(None)
 }

@@ -1,26 +1,31 @@
 //! Runs checks on a program. One module per kind of check.
 
+mod asking;
+mod baking;
 mod call;
+mod command;
 mod condition;
 mod dialog;
 mod endings;
 mod patience;
 mod repeats;
 mod runner;
+mod source;
 mod tapes;
+mod unit_tests;
 mod values;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sha2::{Digest, Sha256};
-
+pub use baking::bake;
 pub use runner::Runner;
 
-use crate::language::Program;
-use crate::outcome::{CheckResult, Finding};
+use crate::language::syntax::Tree;
+use crate::language::{Program, Start, Toolchains};
+use crate::outcome::{CheckResult, Finding, Typed};
 use crate::process::{self, Sandbox};
-use crate::spec::{Check, ExprError, Kind, Spec, Variables};
+use crate::spec::{Check, ExprError, Kind, Spec, Variables, seed_for};
 use patience::Patience;
 use tapes::Tapes;
 
@@ -29,7 +34,8 @@ pub struct Subject<'a> {
     pub spec: &'a Spec,
     pub program: &'a Program,
     sandbox: &'a Sandbox,
-    seed: u64,
+    toolchains: &'a Toolchains,
+    syntax_tree: OnceLock<Option<Tree>>,
     patience: Patience,
     ignores_pin: OnceLock<bool>,
     turn_detection: OnceLock<&'static str>,
@@ -37,12 +43,13 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(spec: &'a Spec, program: &'a Program, sandbox: &'a Sandbox, seed: u64) -> Self {
+    pub fn new(spec: &'a Spec, program: &'a Program, sandbox: &'a Sandbox, toolchains: &'a Toolchains) -> Self {
         Self {
             spec,
             program,
             sandbox,
-            seed,
+            toolchains,
+            syntax_tree: OnceLock::new(),
             patience: Patience::default(),
             ignores_pin: OnceLock::new(),
             turn_detection: OnceLock::new(),
@@ -59,10 +66,11 @@ impl<'a> Subject<'a> {
         self.left_checks_unrun.load(Ordering::Relaxed)
     }
 
-    /// Depends on the run's seed and the label alone: never on the student, or on a check's position.
-    fn seed_for(&self, label: &str) -> u64 {
-        let hash = Sha256::new().chain_update(self.seed.to_le_bytes()).chain_update(label).finalize();
-        hash.iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte))
+    fn syntax_tree(&self) -> Option<&Tree> {
+        let program = self.program;
+        self.syntax_tree
+            .get_or_init(|| Some(Tree::parse(program.language()?, program.sources(), &program.path)))
+            .as_ref()
     }
 }
 
@@ -87,6 +95,8 @@ enum Trouble {
 struct Observed {
     result: CheckResult,
     values: Variables,
+    /// Of a dialog: each input, and what expectations saw after it.
+    turns: Vec<(Option<Typed>, String)>,
 }
 
 impl Observed {
@@ -97,7 +107,7 @@ impl Observed {
         } else {
             CheckResult::not_graded(trouble.to_string())
         };
-        Self { result, values: Variables::new() }
+        Self { result, ..Self::default() }
     }
 }
 
@@ -105,7 +115,8 @@ impl Observed {
 pub fn applies(check: &Check, program: &Program) -> bool {
     match check.kind {
         Kind::Dialog(_) => true,
-        Kind::Call(_) => program.is_python(),
+        Kind::Call(_) | Kind::Tests(_) => program.is_python(),
+        Kind::Source(_) | Kind::Command(_) => !program.sources().is_empty(),
     }
 }
 
@@ -118,24 +129,47 @@ pub fn run(checks: &[&Check], runner: &mut Runner) -> Vec<Vec<CheckResult>> {
 fn run_check(check: &Check, tapes: &mut Tapes) -> Vec<CheckResult> {
     let subject = tapes.runner.subject();
     let results = repeats::judge(check, subject, &mut |run| {
-        let label = if run == 0 { check.seed_label.clone() } else { format!("{}\n{run}", check.seed_label) };
         if check.runs > 1 || !matches!(check.kind, Kind::Dialog(_)) {
             tapes.erase();
         }
-        match &check.kind {
-            Kind::Call(call) => call::run(call, &check.cases, subject.seed_for(&label), tapes.runner),
-            Kind::Dialog(steps) => {
-                let run_case = |case| {
-                    let own_label = if check.seed_label == check.name { describe(case) } else { None };
-                    let seed = subject.seed_for(&(label.clone() + &own_label.unwrap_or_default()));
-                    dialog::run(steps, case, seed, tapes)
-                        .unwrap_or_else(|trouble| Observed::troubled(&trouble, subject))
-                };
-                check.cases.iter().map(run_case).collect()
-            }
-        }
+        run_cases(check, run, tapes)
     });
     results.into_iter().zip(&check.cases).map(|(result, case)| labelled(result, check, case)).collect()
+}
+
+fn run_cases(check: &Check, run: u32, tapes: &mut Tapes) -> Vec<Observed> {
+    let subject = tapes.runner.subject();
+    let start = |case| start_of(check, case, run, subject);
+    let one_by_one = |run_case: &mut dyn FnMut(&Variables, Start) -> Result<Observed, Trouble>| {
+        let observe = |case| {
+            start(case)
+                .and_then(|start| run_case(case, start))
+                .unwrap_or_else(|trouble| Observed::troubled(&trouble, subject))
+        };
+        Ok(check.cases.iter().map(observe).collect())
+    };
+    let observed = match &check.kind {
+        Kind::Dialog(dialog) => one_by_one(&mut |case, start| dialog::run(dialog, case, &start, tapes)),
+        Kind::Source(rule) => one_by_one(&mut |case, _| source::run(rule, case, subject)),
+        Kind::Command(words) => one_by_one(&mut |case, start| command::run(words, case, start, tapes.runner)),
+        Kind::Call(call) => {
+            start(&check.cases[0]).and_then(|start| call::run(call, &check.cases, &start, tapes.runner))
+        }
+        Kind::Tests(tests) => {
+            start(&check.cases[0]).map(|start| unit_tests::run(tests, &check.cases, start, tapes.runner))
+        }
+    };
+    observed.unwrap_or_else(|trouble| check.cases.iter().map(|_| Observed::troubled(&trouble, subject)).collect())
+}
+
+fn start_of(check: &Check, case: &Variables, run: u32, subject: &Subject) -> Result<Start, Trouble> {
+    let own_label = describe(case).filter(|_| !check.cases_share_seed).unwrap_or_default();
+    Ok(Start {
+        seed: seed_for(subject.spec.seed, &format!("{}\n{own_label}\n{run}", check.seed_label)),
+        args: check.args.iter().map(|arg| arg.render(case)).collect::<Result<_, _>>()?,
+        files: check.files.clone(),
+        ..Start::default()
+    })
 }
 
 /// The same verdict for every case, when there is no program to run.
@@ -145,7 +179,14 @@ pub fn without_a_run(check: &Check, result: &CheckResult) -> Vec<CheckResult> {
 
 fn labelled(result: CheckResult, check: &Check, case: &Variables) -> CheckResult {
     let hint = check.hint.clone().filter(|_| !result.findings.is_empty());
-    CheckResult { name: check.name.clone(), case: describe(case), weight: check.weight, hint, ..result }
+    CheckResult {
+        name: check.name.clone(),
+        case: describe(case),
+        weight: check.weight,
+        hidden: check.hidden,
+        hint,
+        ..result
+    }
 }
 
 fn describe(case: &Variables) -> Option<String> {

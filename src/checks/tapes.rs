@@ -4,7 +4,7 @@ use super::Trouble;
 use super::dialog::Console;
 use super::runner::{Reply, Runner};
 use crate::language::Start;
-use crate::process::Input;
+use crate::process::{Files, Input};
 
 /// A run so far. Its first exchange has no input.
 #[derive(Clone)]
@@ -21,16 +21,19 @@ pub struct Tapes<'r, 'a> {
     /// The tape being played, and how many of its exchanges have been.
     playing: (usize, usize),
     sharing: bool,
+    /// The files that a run had left at that point of the playing.
+    written: Option<((usize, usize), Files)>,
 }
 
 impl<'r, 'a> Tapes<'r, 'a> {
     pub fn new(runner: &'r mut Runner<'a>) -> Self {
-        Self { runner, tapes: Vec::new(), live: None, playing: (0, 0), sharing: true }
+        Self { runner, tapes: Vec::new(), live: None, playing: (0, 0), sharing: true, written: None }
     }
 
     /// After this, every run is a real one until something is recorded again.
     pub fn erase(&mut self) {
         self.tapes.clear();
+        self.written = None;
         self.live = None;
     }
 
@@ -47,6 +50,16 @@ impl<'r, 'a> Tapes<'r, 'a> {
         self.tapes[tape].exchanges[exchange].1.clone()
     }
 
+    /// The tape of a running process that stands where the playing has got to.
+    fn go_live(&mut self) -> Result<usize, Trouble> {
+        let (tape, played) = self.playing;
+        if self.live.take() == Some(tape) && self.tapes[tape].exchanges.len() == played {
+            Ok(tape)
+        } else {
+            self.catch_up()
+        }
+    }
+
     /// Brings a new process to the point that has been played. It must answer as the tape did.
     fn catch_up(&mut self) -> Result<usize, Trouble> {
         let (tape, played) = self.playing;
@@ -56,7 +69,6 @@ impl<'r, 'a> Tapes<'r, 'a> {
         }
         let mut tape = self.tapes[tape].clone();
         tape.exchanges.truncate(played);
-        self.live = None;
         for (input, recorded) in &tape.exchanges {
             let reply = match input {
                 None => self.runner.start(&tape.start)?,
@@ -86,8 +98,17 @@ impl Console for Tapes<'_, '_> {
         Ok(self.play(self.tapes.len() - 1, 0))
     }
 
+    fn file(&mut self, name: &str) -> Result<Option<Vec<u8>>, Trouble> {
+        if self.written.as_ref().is_none_or(|(playing, _)| *playing != self.playing) {
+            self.go_live()?;
+            self.written = Some((self.playing, self.runner.collect()?));
+        }
+        let path = self.runner.subject().program.beside(name);
+        Ok(self.written.as_ref().and_then(|(_, files)| files.get(&path)).map(|file| file.bytes.to_vec()))
+    }
+
     fn send(&mut self, input: &Input) -> Result<Reply, Trouble> {
-        let (mut tape, played) = self.playing;
+        let (tape, played) = self.playing;
         let current = &self.tapes[tape];
         let continues = |other: &Tape| {
             other.exchanges.get(played).is_some_and(|(typed, _)| typed.as_ref() == Some(input))
@@ -99,10 +120,7 @@ impl Console for Tapes<'_, '_> {
         if let Some(recorded) = continues(current).then_some(tape).or_else(other) {
             return Ok(self.play(recorded, played));
         }
-        if self.live != Some(tape) || current.exchanges.len() != played {
-            tape = self.catch_up()?;
-        }
-        self.live = None;
+        let tape = self.go_live()?;
         let reply = self.runner.send(input)?;
         self.tapes[tape].exchanges.push((Some(input.clone()), reply));
         self.live = Some(tape);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::{Exit, Failure, RunOptions};
-use crate::grading::Grader;
+use crate::grading::{Grader, learn_from_solution};
 use crate::language::Toolchains;
 use crate::outcome::{ItemStatus, Outcome, Points, Status};
 use crate::report::{self, terminal};
@@ -35,6 +35,9 @@ pub struct Options {
     /// Show every dialog in full
     #[arg(long)]
     transcripts: bool,
+    /// Show what hidden checks typed and expected
+    #[arg(long)]
+    show_hidden: bool,
     /// Grade the spec's own solution
     #[arg(long, conflicts_with = "path")]
     solution: bool,
@@ -50,19 +53,13 @@ enum Format {
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let (spec_name, path) = options.spec_and_path()?;
-    let spec = spec::load(spec_name)?;
+    let mut spec = spec::load(spec_name, options.run.seed)?;
     let only = options.only.iter().map(|id| item_id(&spec, id)).collect::<Result<Vec<_>, _>>()?;
     let toolchains = Toolchains::new(options.run.python.clone());
     let workers = super::cores().min(MOST_WORKERS);
     let sandbox = options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect());
-    let grader = Grader {
-        spec: &spec,
-        toolchains: &toolchains,
-        sandbox: &sandbox,
-        seed: options.run.seed,
-        only: &only,
-        workers,
-    };
+    learn_from_solution(&mut spec, &toolchains, &sandbox)?;
+    let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &only, workers };
     let mut outcome = if options.solution {
         let missing = || Failure::usage("the spec names no solution; add a line such as `solution: solution.py`");
         grader.grade_solution(spec.solutions.first().ok_or_else(missing)?)
@@ -78,6 +75,9 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     outcome
         .notes
         .extend(sandbox.why_not_confined().map(|why| format!("The program ran with access to your files: {why}.")));
+    if !options.show_hidden {
+        outcome.conceal_hidden();
+    }
     let text = match options.format {
         Format::Json => report::json(&outcome),
         Format::Text => {

@@ -8,7 +8,7 @@ use clap::Args;
 use super::{Exit, Failure, RunOptions};
 use crate::batch::publish::{self, Export};
 use crate::batch::{Batch, OutFolder};
-use crate::grading::Grader;
+use crate::grading::{Grader, learn_from_solution};
 use crate::language::Toolchains;
 use crate::lms::{Class, Gradebook, Mapping};
 use crate::outcome::Status;
@@ -41,7 +41,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
-    let spec = spec::load(&options.spec)?;
+    let mut spec = spec::load(&options.spec, options.run.seed)?;
     let export = options.export(&spec)?;
     let not_work: Vec<_> = spec.own_paths.iter().chain([&options.out]).chain(options.inputs()).cloned().collect();
     let class = Class::open(&options.class, &not_work).map_err(Failure::usage)?;
@@ -54,14 +54,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         )));
     }
     let toolchains = Toolchains::new(options.run.python.clone());
-    let grader = Grader {
-        spec: &spec,
-        toolchains: &toolchains,
-        sandbox: &sandbox,
-        seed: options.run.seed,
-        only: &[],
-        workers: 1,
-    };
+    learn_from_solution(&mut spec, &toolchains, &sandbox)?;
+    let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &[], workers: 1 };
     let jobs = options.jobs.map_or_else(super::cores, usize::from).min(class.students.len());
     let graded = Batch { grader: &grader, class: &class, folder: &folder, jobs }.run()?;
     let overview = publish::results(&folder, &class.students)?;

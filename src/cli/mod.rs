@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::grading::DEFAULT_SEED;
+use crate::grading::{DEFAULT_SEED, LearningError};
 use crate::process::Sandbox;
 use crate::{batch, spec};
 
@@ -84,6 +84,15 @@ impl From<spec::Error> for Failure {
         match error {
             spec::Error::Mistakes(drawn) => Self(Exit::Usage, drawn),
             spec::Error::Unreadable(problem) => Self::usage(problem),
+        }
+    }
+}
+
+impl From<LearningError> for Failure {
+    fn from(error: LearningError) -> Self {
+        match error {
+            LearningError::BadSolution(problem) => Self::usage(problem),
+            LearningError::Ours(problem) => Self::ours(problem),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::spec::Item;
 pub fn item(item: &Item, checks: Option<Vec<CheckResult>>) -> ItemResult {
     let (status, score) = match &checks {
         None => (ItemStatus::Skipped, None),
+        Some(_) if item.manual => (ItemStatus::Manual, None),
         Some(checks) if checks.iter().any(|check| check.verdict == Verdict::NotGraded) => (ItemStatus::NotGraded, None),
         Some(checks) => (ItemStatus::Scored, Some(earned(item, checks))),
     };

@@ -4,6 +4,7 @@ mod build;
 mod command;
 mod program;
 pub mod python;
+pub mod syntax;
 mod toolchains;
 
 use std::path::Path;

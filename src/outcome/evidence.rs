@@ -16,6 +16,9 @@ pub struct CheckResult {
     pub case: Option<String>,
     pub verdict: Verdict,
     pub weight: u32,
+    /// Students are not shown its evidence.
+    #[serde(skip_serializing_if = "is_false")]
+    pub hidden: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -83,6 +83,29 @@ pub struct Provenance {
 }
 
 impl Outcome {
+    /// Leaves only the verdict of each hidden check. Call it before any report that a student may read.
+    pub fn conceal_hidden(&mut self) {
+        for check in self.items.iter_mut().flat_map(|item| &mut item.checks).filter(|check| check.hidden) {
+            let failed = (check.verdict == Verdict::Failed)
+                .then(|| Finding::new("What this check typed and expected is not shown."));
+            if check.verdict == Verdict::NotGraded {
+                self.problems
+                    .iter_mut()
+                    .filter(|problem| check.notes.contains(problem))
+                    .for_each(|problem| *problem = "A hidden check could not be run.".to_owned());
+            }
+            let CheckResult { verdict, weight, .. } = *check;
+            *check = CheckResult {
+                name: "Hidden checks".to_owned(),
+                verdict,
+                weight,
+                hidden: true,
+                findings: Vec::from_iter(failed),
+                ..CheckResult::default()
+            };
+        }
+    }
+
     pub fn drop_transcripts(&mut self) {
         self.items.iter_mut().flat_map(|item| &mut item.checks).for_each(|check| check.transcripts.clear());
     }

@@ -163,6 +163,14 @@ impl Template {
         Ok(Self { source: source.into(), parts })
     }
 
+    /// Text in which `${` means nothing.
+    pub fn literal(text: &str) -> Self {
+        Self {
+            source: text.replace("${", "${'${'}").into(),
+            parts: [Part::Fixed(Piece::Literal(text.to_owned()))].into(),
+        }
+    }
+
     pub fn source(&self) -> &str {
         &self.source
     }

@@ -7,10 +7,32 @@ use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, Value};
 use regex::Regex;
 
+use crate::text::{Matching, Output, Pattern, parse_template, words};
+
 pub fn add_to(environment: &mut Environment) {
     environment.add_filter("repr", |value: Value| python_repr(&value));
     environment.add_filter("fixed", |number: f64, decimals: u8| format!("{number:.*}", usize::from(decimals)));
+    environment.add_filter("round", round);
+    environment.add_filter("words", |text: &str| words(text));
+    environment.add_filter("among", |list: Vec<Value>, others: Vec<Value>| sift(list, &others, true));
+    environment.add_filter("without", |list: Vec<Value>, others: Vec<Value>| sift(list, &others, false));
     environment.add_test("matching", matching);
+    environment.add_test("saying", |text: &str, pattern: &str| says(text, pattern, &Matching::default()));
+}
+
+fn sift(mut list: Vec<Value>, others: &[Value], keep_those: bool) -> Vec<Value> {
+    list.retain(|value| others.contains(value) == keep_those);
+    list
+}
+
+/// Whether a text holds a pattern, as `expect` would find it.
+pub fn says(text: &str, pattern: &str, matching: &Matching) -> bool {
+    parse_template(pattern).is_ok_and(|pieces| Pattern::new(&pieces, matching).find(&Output::new(text), 0).is_some())
+}
+
+/// As Python's `round` and C's `printf` do it: by the exact value, and a tie to the even digit.
+fn round(number: f64, decimals: Option<u8>) -> f64 {
+    format!("{number:.*}", usize::from(decimals.unwrap_or(0))).parse().unwrap_or(number)
 }
 
 /// Whether the whole of a text fits a regular expression.
@@ -84,6 +106,7 @@ mod tests {
     #[test]
     fn numbers_are_written_as_people_type_them() {
         assert_eq!(rendered("${12 / 4} ${0.1 + 0.2} ${7 / 2} ${0 * -1.5}"), "3 0.3 3.5 0");
+        assert_eq!(rendered("${(21 / 8) | round(2)} ${2.5 | round} ${2.675 | round(2)}"), "2.62 2 2.67");
         assert_eq!(rendered("$${2.7 | fixed(2)}"), "$2.70");
     }
 

@@ -3,6 +3,7 @@
 mod compile;
 mod expr;
 mod filters;
+mod generate;
 mod mistake;
 mod model;
 mod node;
@@ -15,7 +16,8 @@ use std::cell::RefCell;
 use std::path::Path;
 
 pub use expr::{Expr, ExprError, Scope, Template, Variable, Variables};
-pub use filters::python_repr;
+pub use filters::{python_repr, says};
+pub use generate::seed_for;
 pub use mistake::suggestion;
 pub use model::*;
 pub use source::{BUILT_INS, DEFAULT_NAME, built_in};
@@ -37,18 +39,19 @@ pub enum Error {
 }
 
 /// Loads a built-in, a YAML file, or the `gradeline.yaml` in a folder.
-pub fn load(name: &Path) -> Result<Spec, Error> {
+pub fn load(name: &Path, seed: u64) -> Result<Spec, Error> {
     let source = Source::find(name).map_err(Error::Unreadable)?;
     let text = source.text(&source.main).map_err(|Unreadable(problem, _)| Error::Unreadable(problem))?;
-    build(&text, &source)
+    build(&text, &source, seed)
         .map_err(|mistakes| Error::Mistakes(mistake::render(&mistakes, &source.shown(&source.main), &text)))
 }
 
-fn build(text: &str, source: &Source) -> Result<Spec, Vec<Mistake>> {
+fn build(text: &str, source: &Source, seed: u64) -> Result<Spec, Vec<Mistake>> {
     let tree = node::parse(text).map_err(|mistake| vec![mistake])?;
     refuse_other_files(&tree).map_err(|mistake| vec![mistake])?;
     let mistakes = RefCell::new(compile::lost_tails(text));
-    let spec = reader::read(&tree, At::default(), &mistakes).map(|written| compile::spec(&written, source, &mistakes));
+    let spec =
+        reader::read(&tree, At::default(), &mistakes).map(|written| compile::spec(&written, source, seed, &mistakes));
     match (spec, mistakes.into_inner()) {
         (Some(spec), mistakes) if mistakes.is_empty() => Ok(spec),
         (_, mistakes) => Err(mistakes),

@@ -5,16 +5,23 @@ use std::sync::Arc;
 
 use super::expr::{Expr, Template, Variables};
 use crate::game::{Clue, Puzzle};
+use crate::language::{Recipe, syntax};
 use crate::outcome::Points;
 use crate::process::{Files, Limits};
-use crate::text::Matching;
+use crate::text::{Matching, Pattern};
 
 #[derive(Debug)]
 pub struct Spec {
     pub title: String,
     /// File names or globs, in order of preference.
     pub program: Vec<String>,
+    pub recipe: Recipe,
+    pub libraries: Vec<String>,
+    /// Each function's name, and the others that will do.
+    pub aliases: Vec<(String, Vec<String>)>,
     pub solutions: Vec<Solution>,
+    /// The cases were drawn with it, and each check's seed is made from it.
+    pub seed: u64,
     pub limits: Limits,
     pub secret: Option<Secret>,
     pub items: Vec<Item>,
@@ -62,27 +69,64 @@ pub struct Item {
     pub points: Points,
     pub all_or_nothing: bool,
     pub bonus: bool,
+    pub manual: bool,
     pub checks: Vec<Check>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Check {
     pub name: String,
     pub hint: Option<String>,
     pub weight: u32,
+    pub hidden: bool,
     /// One row for each case; a check without a table has one empty row.
     pub cases: Vec<Variables>,
     pub runs: u32,
     pub assertion: Option<Condition>,
     /// With the run's seed, this makes the check's seed.
     pub seed_label: String,
+    pub cases_share_seed: bool,
+    pub args: Vec<Template>,
+    /// Laid beside the program.
+    pub files: Files,
+    /// What to expect must first be learnt from the solution.
+    pub follows_solution: bool,
     pub kind: Kind,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Kind {
     Dialog(Dialog),
     Call(Call),
+    Tests(UnitTests),
+    Source(SourceRule),
+    Command(Vec<Template>),
+}
+
+#[derive(Debug, Clone)]
+pub struct UnitTests {
+    pub file: String,
+    pub module: Option<String>,
+    pub imports_pytest: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct SourceRule {
+    pub construct: syntax::Kind,
+    pub filter: Option<Expr>,
+    pub satisfies: Option<Condition>,
+    /// For a count that is out of bounds.
+    pub message: Option<Template>,
+    pub at_least: u32,
+    pub at_most: Option<u32>,
+}
+
+/// What to type whenever a prompt mentions the topic.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    pub topic: String,
+    pub question: Expectation,
+    pub reply: Template,
 }
 
 #[derive(Debug, Clone)]
@@ -91,15 +135,15 @@ pub struct Condition {
     pub message: Option<Template>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Dialog {
     pub steps: Vec<Step>,
     pub never: Vec<Expectation>,
     pub watch: Vec<Expectation>,
     pub secret: Option<Template>,
     pub passes_if_cut_short: bool,
-    pub forbids_extra_lines: bool,
-    pub matching: Matching,
+    pub answers: Vec<Answer>,
+    pub strictness: Strictness,
 }
 
 #[derive(Debug, Clone)]
@@ -129,7 +173,11 @@ pub enum Action {
     EndOfFile,
     Expect(Vec<Expectation>),
     Reject(Vec<Expectation>),
+    /// A file that the program wrote: what it must hold, and what it must not.
+    File(Template, Vec<Expectation>, Vec<Expectation>),
     Asks,
+    /// The program has asked for this topic of `answer`.
+    HasAsked(String),
     Ends(Option<i32>),
     Set(Vec<(String, Expr)>),
     Assert(Expr),
@@ -153,9 +201,18 @@ pub struct Strictness {
     pub matching: Matching,
     pub forbid_extra_lines: bool,
     pub allow_other_numbers: bool,
+    pub any_order: bool,
 }
 
-#[derive(Debug)]
+impl Expectation {
+    /// Whether any output would match it.
+    pub fn says_nothing(&self) -> bool {
+        let fixed = self.template.pieces(&Variables::new());
+        fixed.is_ok_and(|pieces| Pattern::new(&pieces, &self.strictness.matching).is_vacuous())
+    }
+}
+
+#[derive(Debug, Clone)]
 pub struct Call {
     pub setup: Option<Template>,
     pub code: Template,
@@ -164,11 +221,12 @@ pub struct Call {
     pub satisfies: Option<Condition>,
     pub raises: Option<String>,
     pub prints: Vec<Expectation>,
-    pub tolerance: Option<f64>,
+    pub schema: Option<Arc<jsonschema::Validator>>,
+    pub strictness: Strictness,
 }
 
 /// An expected value, whose text may hold `${}`.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Value {
     Plain(serde_json::Value),
     Text(Template),

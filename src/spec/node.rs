@@ -21,6 +21,16 @@ pub enum Node {
     Map(IndexMap<String, Node>),
 }
 
+impl Node {
+    pub fn to_json(&self) -> Value {
+        match self {
+            Self::Scalar { value, .. } => value.clone(),
+            Self::List(items) => items.iter().map(Self::to_json).collect(),
+            Self::Map(entries) => entries.iter().map(|(key, node)| (key.clone(), node.to_json())).collect(),
+        }
+    }
+}
+
 pub fn parse(source: &str) -> Result<Node, Mistake> {
     let reader = || serde_yaml::Deserializer::from_str(source);
     let mut tree = Shape(&Cell::new(0)).deserialize(reader()).map_err(|error| explain(&error, source))?;

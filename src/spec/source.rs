@@ -13,7 +13,7 @@ use crate::text::sha256;
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 
-pub const BUILT_INS: [&str; 1] = ["mindnumber"];
+pub const BUILT_INS: [&str; 5] = ["mindnumber", "mindnumber-dialog", "roster", "login", "cowbull"];
 pub const DEFAULT_NAME: &str = "gradeline.yaml";
 const MOST_FILE_BYTES: u64 = 8 << 20;
 
@@ -66,8 +66,16 @@ impl Source {
         self.folder.join(file).display().to_string()
     }
 
+    fn path(&self, file: &str) -> PathBuf {
+        let file = file.replace('\\', "/");
+        match file.strip_prefix("../") {
+            Some(in_another_built_in) if self.embedded => in_another_built_in.into(),
+            _ => self.folder.join(file.trim_end_matches('/')),
+        }
+    }
+
     pub fn bytes(&self, file: &str) -> Result<Vec<u8>, Unreadable> {
-        let path = self.folder.join(file.replace('\\', "/"));
+        let path = self.path(file);
         let bytes = if self.embedded {
             SHIPPED.get_file(&path).ok_or_else(|| self.missing(file))?.contents().to_vec()
         } else {
@@ -94,7 +102,7 @@ impl Source {
 
     /// One file, or all that a folder holds.
     pub fn files(&self, name: &str) -> Result<Files, Unreadable> {
-        let path = self.folder.join(name);
+        let path = self.path(name);
         let mut files = Files::new();
         if let (true, Some(folder)) = (self.embedded, SHIPPED.get_dir(&path)) {
             gather(folder, folder.path(), &mut files);

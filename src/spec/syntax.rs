@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::mistake::At;
 use super::node::Node;
 use crate::game::Counting;
+use crate::language::syntax::Kind as Construct;
 
 /// Any YAML value, with its spelling.
 #[derive(Debug, Clone, Deserialize)]
@@ -20,12 +21,22 @@ pub struct Spec {
     pub title: Option<String>,
     /// The file to run: a name or a glob, or a list of them. The extension picks the language.
     pub program: Vec<String>,
+    /// For any other language: the command that builds the program, as a list of words or one line for `sh`.
+    pub build: Vec<String>,
+    /// The command that runs it.
+    pub run: Vec<String>,
+    /// Python modules that programs may import. If one is not installed, that is not the student's fault.
+    pub libraries: Vec<String>,
     /// What the points should add up to, without bonus points.
     pub total: Option<f64>,
     /// A file or folder that earns full marks, or `{game: MODE}` for the reference game.
     pub solution: Vec<Literal>,
     /// Other wordings that are as good as a phrase.
     pub synonyms: IndexMap<String, Vec<String>>,
+    /// Other names that are as good as a function's.
+    pub aliases: IndexMap<String, Vec<String>>,
+    /// What to type whenever a prompt mentions one of these things.
+    pub answer: IndexMap<String, String>,
     #[serde(rename = "match")]
     pub matching: Matching,
     pub limits: Limits,
@@ -54,6 +65,8 @@ pub struct Matching {
     pub tolerance: Option<f64>,
     /// The same words may also appear with other numbers.
     pub other_numbers: Option<bool>,
+    /// Expected lines may come in any order within a turn.
+    pub any_order: Option<bool>,
 }
 
 /// What one run may use.
@@ -124,6 +137,10 @@ pub struct Item {
     pub all_or_nothing: bool,
     /// The points come on top of the total.
     pub bonus: bool,
+    /// A person enters the mark.
+    pub manual: bool,
+    /// Students are not shown what its checks typed or expected.
+    pub hidden: bool,
     /// For the checks that have no hint of their own.
     pub hint: Option<String>,
     pub checks: Vec<Check>,
@@ -141,6 +158,16 @@ pub struct Check {
     pub weight: Option<u32>,
     /// A table of cases: a list of rows, lists of values by name, or a number.
     pub each: Option<Literal>,
+    /// More variables for each case, from expressions that may call `randint`, `choice` and `letters`.
+    pub with: IndexMap<String, String>,
+    /// Students are not shown what it typed or expected.
+    pub hidden: bool,
+    /// The program's command-line arguments.
+    pub args: Vec<String>,
+    /// Files or folders of the spec to lay beside the program; `{name: path}` renames one.
+    pub files: Vec<Literal>,
+    /// Expect what the solution prints, returns or raises.
+    pub compare: Option<Compare>,
     /// Run this often, each time with another seed.
     pub runs: Option<u32>,
     /// A condition at the end. With `runs`, each value that the runs made is a list.
@@ -154,7 +181,7 @@ pub struct Check {
 
     /// A file that shows the dialog, with what is typed in `<<...>>`.
     pub transcript: Option<String>,
-    /// Judge only the transcript's lines that hold one of these.
+    /// Judge only the transcript's lines that hold one of these, or only these tests.
     pub only: Vec<String>,
     /// The dialog, or what follows the transcript.
     pub steps: Vec<Step>,
@@ -174,11 +201,36 @@ pub struct Check {
     /// Make the call this often; each one must pass.
     pub times: Option<u32>,
     pub returns: Option<Literal>,
-    /// A condition on `result`.
+    /// A condition on a call's `result`, or on each construct that a source rule finds.
     pub satisfies: Option<String>,
+    /// A JSON Schema that the result must fit.
+    pub schema: Option<Literal>,
     /// The name of an exception type.
     pub raises: Option<String>,
     pub prints: Vec<String>,
+
+    /// Your `unittest` or pytest file. Each test is a case.
+    pub tests: Option<String>,
+    /// The name under which that file imports the student's program.
+    pub module: Option<String>,
+
+    /// The kind of construct to look for in the source.
+    pub source: Option<Construct>,
+    /// Count only those for which this holds.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// 1 unless `at_most` is given.
+    pub at_least: Option<u32>,
+    pub at_most: Option<u32>,
+
+    /// A program that exits with 0 to pass and 1 to fail: a list of words, or one line for `sh`.
+    pub command: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compare {
+    Solution,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -194,16 +246,18 @@ pub enum CutShort {
 pub struct Step {
     #[serde(rename = "$at")]
     pub at: At,
-    /// Type this line.
+    /// Type this line, or each of these.
     #[serde(rename = "type")]
-    pub line: Option<String>,
+    pub lines: Vec<String>,
     /// Send end-of-file.
     pub send: Option<Signal>,
     /// The program printed this since the last input; several come in this order.
     pub expect: Vec<String>,
     /// The program printed none of this since the last input.
     pub reject: Vec<String>,
-    /// `true`: the program waits for input.
+    /// With `expect` or `reject`: look in this file, which the program wrote. This ends the run.
+    pub file: Option<String>,
+    /// `true`: the program waits for input. A key of `answer`: it has asked for that.
     pub asks: Option<String>,
     /// `true`, or an exit status: the program has ended.
     pub ends: Option<String>,

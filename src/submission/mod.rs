@@ -47,6 +47,12 @@ pub enum Error {
 }
 
 impl Submission {
+    /// A lone file is the program, whatever its name.
+    pub fn of_files(name: &str, files: Files) -> Self {
+        let chosen = files.keys().next().filter(|_| files.len() == 1).cloned();
+        Self { name: name.to_owned(), files, chosen, notes: Vec::new() }
+    }
+
     /// Reads a folder, a zip, or one file with what it needs. Paths in `exclude` are never copied.
     pub fn open(path: &Path, exclude: &[PathBuf]) -> Result<Submission, Error> {
         let real = path.canonicalize().map_err(|error| match error.kind() {

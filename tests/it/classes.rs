@@ -50,3 +50,13 @@ fn a_forked_python_gives_the_same_marks_and_transcripts_as_a_new_one() {
         assert!(Ran::from(cold.output().unwrap()).graded() == check("mindnumber", &path), "{name}");
     }
 }
+
+#[test]
+fn roster() {
+    agrees("roster", "roster", 20);
+}
+
+#[test]
+fn login() {
+    agrees("login", "login", 20);
+}

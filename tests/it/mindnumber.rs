@@ -30,6 +30,7 @@ cases! {
     sleeps_a_second_each_turn: [] ASK => format!("__import__('time').sleep(1) or {ASK}");
     prints_bytes_that_are_not_utf8: [] DRAW => format!("{DRAW}    __import__('os').write(1, b'\\xff\\xfe caf\\xe9\\n')\n");
     pauses_at_both_ends: [] DRAW => format!("{DRAW}    input('Press Enter to start')\n"), GUARD => "main()\ninput('Press Enter to exit')";
+    asks_for_the_players_name: [] DRAW => format!("{DRAW}    print('Hello', input('What is your name? '))\n");
     ends_with_a_bare_input: [] GUARD => "main()\ninput()";
     bare_except_around_input_and_no_guard: []
         &format!("        guess = {ASK}") => format!("        while True:\n            try:\n                guess = {ASK}\n                break\n            except:\n                pass"),

@@ -25,6 +25,17 @@ pub fn gradeline() -> Command {
     command
 }
 
+/// Whether an optional program or file is there. Under `GRADELINE_TEST_ALL`, which CI sets, it must be.
+#[track_caller]
+pub fn has_tool(name: &str) -> bool {
+    let found = std::env::split_paths(&search_path()).any(|folder| folder.join(name).exists());
+    assert!(found || std::env::var_os("GRADELINE_TEST_ALL").is_none(), "{name} is missing; .ci/run installs it");
+    if !found {
+        eprintln!("skipped, as {name} is not installed");
+    }
+    found
+}
+
 /// A temporary folder that holds these files.
 pub fn folder<T: AsRef<[u8]>>(files: &[(&str, T)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();

@@ -1,8 +1,7 @@
 //! What can be judged only once all the expectations of a turn are known.
 
 use super::talk::{Talk, pattern};
-use super::turn::{Met, Turn};
-use crate::checks::endings::excerpt;
+use super::turn::{Met, Turn, too_much};
 use crate::outcome::Finding;
 use crate::text::Pattern;
 
@@ -14,7 +13,7 @@ impl Talk<'_> {
             let mut findings: Vec<_> = never.iter().filter_map(|never| out_of_place(never, turn)).collect();
             if !turn.has_finding {
                 findings.extend(turn.met.iter().find_map(|met| other_answer(met, turn)));
-                findings.extend(extra_lines(turn, self.dialog.forbids_extra_lines));
+                findings.extend(extra_lines(turn, self.dialog.strictness.forbid_extra_lines));
             }
             findings.into_iter().for_each(|finding| self.report_at(index, finding));
         }
@@ -53,6 +52,5 @@ fn extra_lines(turn: &Turn, forbidden_throughout: bool) -> Option<Finding> {
         return None;
     }
     let spans: Vec<_> = turn.met.iter().map(|met| met.span.clone()).collect();
-    let extra = excerpt(&turn.output.uncovered(&spans).join("\n"))?;
-    Some(Finding { excerpt: Some(extra), ..Finding::new("Your program printed more than it should:") })
+    too_much(&turn.output, &spans)
 }

@@ -1,5 +1,6 @@
 //! A dialog with the program. Everything below this file talks to a [`Console`] and touches no process.
 
+mod answers;
 mod judge;
 mod pauses;
 mod secret;
@@ -8,8 +9,9 @@ mod talk;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod variables;
 
-pub use turn::not_printed;
+pub use turn::first_missing;
 
 use super::runner::Reply;
 use super::tapes::Tapes;
@@ -17,7 +19,7 @@ use super::{Observed, Trouble};
 use crate::game::Puzzle;
 use crate::language::{Pin, Start};
 use crate::process::Input;
-use crate::spec::{Dialog, Secret, Variables};
+use crate::spec::{Dialog, Secret, Variables, seed_for};
 use talk::Talk;
 
 /// Later calls get other secrets, so that a program which draws anew each turn is still caught.
@@ -27,19 +29,22 @@ const PINNED_CALLS: u64 = 64;
 pub(super) trait Console {
     fn start(&mut self, start: &Start) -> Result<Reply, Trouble>;
     fn send(&mut self, input: &Input) -> Result<Reply, Trouble>;
+    /// Ends the run, and reads a file that it left beside the program.
+    fn file(&mut self, name: &str) -> Result<Option<Vec<u8>>, Trouble>;
 }
 
-pub(super) fn run(dialog: &Dialog, case: &Variables, seed: u64, tapes: &mut Tapes) -> Result<Observed, Trouble> {
+pub(super) fn run(dialog: &Dialog, case: &Variables, start: &Start, tapes: &mut Tapes) -> Result<Observed, Trouble> {
     let subject = tapes.runner.subject();
     let secret = subject.spec.secret.as_ref();
     let wish = dialog.secret.as_ref().map(|wish| wish.render(case)).transpose()?;
-    let pin = secret.filter(|_| subject.program.is_python()).and_then(|secret| pin(secret, wish.as_deref(), seed));
+    let pin =
+        secret.filter(|_| subject.program.is_python()).and_then(|secret| pin(secret, wish.as_deref(), start.seed));
     let hold = |pin, tapes: &mut Tapes| {
-        let start = Start { seed, pin, ..Start::default() };
+        let start = Start { pin, ..start.clone() };
         on_own_run_if_needed(tapes, |tapes| Talk::new(dialog, subject.spec, case, &start, tapes).hold(wish.as_deref()))
     };
     let (observed, pin_is_doubtful) = hold(pin, tapes)?;
-    if pin_is_doubtful && ignores_pin(dialog, tapes)? {
+    if pin_is_doubtful && ignores_pin(dialog, start, tapes)? {
         return Ok(hold(None, tapes)?.0);
     }
     Ok(observed)
@@ -65,17 +70,14 @@ fn pin(secret: &Secret, wish: Option<&str>, seed: u64) -> Option<Pin> {
 }
 
 /// Whether the program calls the pinned function and then plays, correctly, with another secret.
-fn ignores_pin(dialog: &Dialog, tapes: &mut Tapes) -> Result<bool, Trouble> {
+fn ignores_pin(dialog: &Dialog, start: &Start, tapes: &mut Tapes) -> Result<bool, Trouble> {
     let subject = tapes.runner.subject();
     if let Some(known) = subject.ignores_pin.get() {
         return Ok(*known);
     }
-    let seed = subject.seed_for("whether the pin holds");
-    let start = Start {
-        seed,
-        pin: subject.spec.secret.as_ref().and_then(|secret| pin(secret, None, seed)),
-        ..Start::default()
-    };
+    let seed = seed_for(subject.spec.seed, "whether the pin holds");
+    let start =
+        Start { seed, pin: subject.spec.secret.as_ref().and_then(|secret| pin(secret, None, seed)), ..start.clone() };
     let play = |tapes: &mut Tapes| {
         Talk::new(dialog, subject.spec, &Variables::new(), &start, tapes).wins_with_another_secret()
     };

@@ -1,19 +1,17 @@
 //! The state of one dialog: its turns, its variables, and the exchange of input for output.
 
-use minijinja::Value;
-
 use super::secret::Tracker;
 use super::turn::{Turn, last_line};
-use super::{Console, pauses};
+use super::{Console, answers, pauses};
 use crate::checks::runner::Reply;
 use crate::checks::{Observed, Trouble, endings};
 use crate::language::Start;
 use crate::outcome::{CheckResult, Exchange, Finding, Transcript, Typed, Verdict};
 use crate::process::Input;
-use crate::spec::{Dialog, Expectation, ExprError, Scope, Spec, Variable, Variables};
-use crate::text::{Match, Output, Pattern, parse_template};
+use crate::spec::{Dialog, Expectation, ExprError, Scope, Spec, Variables};
+use crate::text::{Output, Pattern};
 
-const MOST_PAUSES: usize = 5;
+const MOST_ASIDES: usize = 20;
 const MOST_TURNS: usize = 20_000;
 const MOST_TRANSCRIPT_BYTES_PER_TURN: usize = 8_000;
 
@@ -43,13 +41,15 @@ pub struct Talk<'a> {
     pub dialog: &'a Dialog,
     pub spec: &'a Spec,
     start: &'a Start,
-    console: &'a mut dyn Console,
+    pub console: &'a mut dyn Console,
     sits_through_pauses: bool,
     pub variables: Variables,
     /// Of all runs; never empty once the program has started.
     pub turns: Vec<Turn>,
     pub tracker: Option<Tracker<'a>>,
     pub deferred: Vec<Deferred>,
+    /// The topics that this run has asked for.
+    pub answered: Vec<String>,
     pub result: CheckResult,
     any_input_read: bool,
 }
@@ -72,6 +72,7 @@ impl<'a> Talk<'a> {
             turns: Vec::new(),
             tracker: None,
             deferred: Vec::new(),
+            answered: Vec::new(),
             result: CheckResult::default(),
             any_input_read: false,
         }
@@ -103,11 +104,14 @@ impl<'a> Talk<'a> {
         let doubt = self.tracker.as_ref().is_some_and(Tracker::doubts_pin);
         let mut values = self.snapshot(["secret", "turn", "output", "ended"].into_iter());
         values.extend(self.variables);
-        Ok((Observed { result: self.result, values }, doubt))
+        let turns =
+            self.turns.iter().map(|turn| (turn.typed.as_ref().map(as_typed), turn.output.text().to_owned())).collect();
+        Ok((Observed { result: self.result, values, turns }, doubt))
     }
 
     pub fn begin(&mut self) -> Result<(), Stop> {
         self.tracker = self.spec.secret.as_ref().map(|secret| Tracker::new(secret, self.start.pin.as_ref()));
+        self.answered.clear();
         self.result.transcripts.push(Transcript::default());
         let reply = self.console.start(self.start)?;
         self.receive(None, 0, reply)
@@ -145,7 +149,7 @@ impl<'a> Talk<'a> {
 
     /// The program has ended, and the dialog has not.
     pub fn ended_early(&mut self) -> Stop {
-        if self.turn().number == 0 {
+        if self.turn().number == 0 && self.answered.is_empty() {
             let message = "Your program ended without asking for any input.\nCheck that the code for the dialog is there, that something calls it, and the spelling of any test such as __name__ == '__main__'.";
             return self.cut_short(Finding::root_cause(message));
         }
@@ -176,13 +180,30 @@ impl<'a> Talk<'a> {
         let unread = typed.is_some() && reply.input_unread;
         self.any_input_read |= typed.is_some() && !unread;
         let mut text = reply.printed.text.clone();
-        for _ in 0..MOST_PAUSES {
-            if reply.ending.is_some() || !self.sits_through_pauses || !pauses::is_pause(last_line(&reply.printed.text))
-            {
+        let (answered_before, mut refused) = (self.answered.len(), None);
+        for _ in 0..MOST_ASIDES {
+            let line = if reply.ending.is_some() {
                 break;
-            }
-            self.result.forgiven.push("a pause for Enter".to_owned());
-            reply = self.type_aside("")?;
+            } else if self.sits_through_pauses && pauses::is_pause(last_line(&reply.printed.text)) {
+                self.result.forgiven.push("a pause for Enter".to_owned());
+                String::new()
+            } else if let Some(answer) = self.answer_to(&reply.printed.text)? {
+                let line = answer.reply.render(self)?;
+                if self.answered[answered_before..].iter().filter(|topic| **topic == answer.topic).count()
+                    >= answers::MOST_REPEATS
+                {
+                    refused = Some(format!(
+                        "Your program kept asking for the {}, although we typed \"{line}\".",
+                        answer.topic
+                    ));
+                    break;
+                }
+                self.answered.push(answer.topic.clone());
+                line
+            } else {
+                break;
+            };
+            reply = self.type_aside(&line)?;
             text = format!("{text}\n{}", reply.printed.text);
         }
         self.turns.push(Turn {
@@ -207,6 +228,9 @@ impl<'a> Talk<'a> {
         if unread {
             return Err(self.cut_short(Finding::new("Your program ended without reading that input.")));
         }
+        if let Some(message) = refused {
+            return Err(self.cut_short(Finding::root_cause(message)));
+        }
         self.watch()?;
         self.observe_clues()
     }
@@ -219,62 +243,20 @@ impl<'a> Talk<'a> {
         let transcript = &mut self.result.transcripts[run];
         transcript.ending = endings::standing(reply.ending);
         transcript.exchanges.push(Exchange {
-            typed: typed.map(|input| match input {
-                Input::Line(line) => Typed::Line(line.clone()),
-                Input::EndOfFile => Typed::EndOfFile,
-            }),
+            typed: typed.map(as_typed),
             printed: endings::shorten(&reply.printed.shown, MOST_TRANSCRIPT_BYTES_PER_TURN),
         });
         (run, transcript.exchanges.len() - 1)
-    }
-
-    fn watch(&mut self) -> Result<(), ExprError> {
-        let mut seen = Vec::new();
-        for expectation in &self.dialog.watch {
-            seen.extend(pattern(expectation, self)?.find_last(&self.turn().output, 0));
-        }
-        seen.sort_by_key(|found| found.span.end);
-        seen.into_iter().for_each(|found| self.capture(found));
-        Ok(())
-    }
-
-    pub fn capture(&mut self, found: Match) {
-        self.variables
-            .extend(found.captures.into_iter().map(|(name, kind, text)| (name, Variable::captured(kind, text))));
-    }
-
-    pub fn snapshot<'n>(&self, names: impl Iterator<Item = &'n str>) -> Variables {
-        names.filter_map(|name| Some((name.to_owned(), self.variable(name)?))).collect()
-    }
-
-    /// `saw("text")`: whether the program printed it in this turn.
-    fn saw(&self) -> Value {
-        let (output, matching) = (self.turn().output.text().to_owned(), self.dialog.matching.clone());
-        Value::from_function(move |text: &str| {
-            parse_template(text)
-                .is_ok_and(|pieces| Pattern::new(&pieces, &matching).find(&Output::new(&output), 0).is_some())
-        })
-    }
-}
-
-impl Scope for Talk<'_> {
-    fn variable(&self, name: &str) -> Option<Variable> {
-        let turn = self.turns.last()?;
-        self.variables.get(name).cloned().or_else(|| {
-            Some(match name {
-                "turn" => Variable::new(turn.number),
-                "typed" => Variable::new(turn.typed_line()?),
-                "output" => Variable::new(turn.output.text()),
-                "prompt" => Variable::new(turn.prompt()),
-                "ended" => Variable::new(turn.ending.is_some()),
-                "saw" => Variable::new(self.saw()),
-                "secret" => self.tracker.as_ref()?.secret_variable()?,
-                _ => return None,
-            })
-        })
     }
 }
 
 pub fn pattern(expectation: &Expectation, scope: &dyn Scope) -> Result<Pattern, ExprError> {
     Ok(Pattern::new(&expectation.template.pieces(scope)?, &expectation.strictness.matching))
+}
+
+fn as_typed(input: &Input) -> Typed {
+    match input {
+        Input::Line(line) => Typed::Line(line.clone()),
+        Input::EndOfFile => Typed::EndOfFile,
+    }
 }

@@ -10,6 +10,10 @@ use crate::spec::Kind;
 struct Scripted(std::vec::IntoIter<&'static str>);
 
 impl Console for Scripted {
+    fn file(&mut self, _: &str) -> Result<Option<Vec<u8>>, Trouble> {
+        Ok(None)
+    }
+
     fn start(&mut self, _: &Start) -> Result<Reply, Trouble> {
         self.send(&Input::EndOfFile)
     }
@@ -24,9 +28,9 @@ impl Console for Scripted {
 
 fn findings(check: &str, outputs: &[&'static str]) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
-    let yaml = format!("program: a.py\nrubric:\n- {{id: a, points: 1, checks: [{check}]}}");
+    let yaml = format!("program: a.py\nanswer: {{password: pw}}\nrubric:\n- {{id: a, points: 1, checks: [{check}]}}");
     std::fs::write(folder.path().join("gradeline.yaml"), yaml).unwrap();
-    let spec = crate::spec::load(folder.path()).unwrap_or_else(|error| panic!("{error}"));
+    let spec = crate::spec::load(folder.path(), 1).unwrap_or_else(|error| panic!("{error}"));
     let Kind::Dialog(dialog) = &spec.items[0].checks[0].kind else { panic!("not a dialog") };
     let mut console = Scripted(Vec::from(outputs).into_iter());
     let (observed, _) =
@@ -104,4 +108,23 @@ fn banned_text_is_allowed_where_it_is_expected() {
 #[test]
 fn extra_lines_can_be_forbidden() {
     fails("{match: {extra_lines: false}, steps: [{expect: Hi}]}", &["Hi\ndebug\n$"], "more than it should");
+}
+
+#[test]
+fn prompts_are_answered_by_their_last_sentence() {
+    passes("{steps: [{asks: password}, {expect: Sum}]}", &["Your password: ", "Password accepted. Sum? "]);
+    fails("{steps: [{asks: password}]}", &["Name: "], "has not asked");
+    fails("{steps: [{asks: true}]}", &["Password: "; 4], "kept asking");
+}
+
+#[test]
+fn of_two_watched_matches_the_longer_counts() {
+    let check = r#"{watch: ["${a:int} / ${b:int}", "try ${:int} / ${:int}"], steps: [{assert: a == 12 and b == 4}]}"#;
+    passes(check, &["12 / 4 (try 1/3): "]);
+}
+
+#[test]
+fn in_any_order_each_line_still_needs_its_own_match() {
+    passes("{match: {any_order: true}, steps: [{expect: [One, Two]}]}", &["Two\nOne\n"]);
+    fails("{match: {any_order: true}, steps: [{expect: [One, One]}]}", &["One\n"], "we expected");
 }

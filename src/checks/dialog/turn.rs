@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::checks::endings::{excerpt, shorten};
 use crate::outcome::Finding;
 use crate::process::{Ending, Input};
-use crate::spec::Strictness;
+use crate::spec::{Expectation, ExprError, Scope, Strictness};
 use crate::text::{Match, Output, Pattern, words};
 
 pub struct Turn {
@@ -97,6 +97,32 @@ pub fn not_printed(pattern: &Pattern, strictness: &Strictness, output: &Output) 
         (None, None) => "Your program printed nothing.",
     };
     Finding { excerpt, exact: strictness.matching.exact, ..Finding::new(message).comparing(pattern.shown(), nearest) }
+}
+
+/// Looks for expectations in text that is not a turn: what a call printed, or a file.
+pub fn first_missing(
+    expectations: &[Expectation],
+    output: &Output,
+    scope: &dyn Scope,
+    forgiven: &mut Vec<String>,
+) -> Result<Option<Finding>, ExprError> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for expectation in expectations {
+        let pattern = super::talk::pattern(expectation, scope)?;
+        let from = spans.last().filter(|_| !expectation.strictness.any_order).map_or(0, |span| span.end);
+        let Some(found) = pattern.find(output, from) else {
+            return Ok(Some(not_printed(&pattern, &expectation.strictness, output)));
+        };
+        spans.push(found.span);
+        forgiven.extend(found.forgiven);
+    }
+    let forbidden = expectations.iter().any(|expectation| expectation.strictness.forbid_extra_lines);
+    Ok(forbidden.then(|| too_much(output, &spans)).flatten())
+}
+
+pub fn too_much(output: &Output, expected: &[Range<usize>]) -> Option<Finding> {
+    let extra = excerpt(&output.uncovered(expected).join("\n"))?;
+    Some(Finding { excerpt: Some(extra), ..Finding::new("Your program printed more than it should:") })
 }
 
 /// A diff helps only between texts that have a good part in common.

@@ -9,6 +9,8 @@ const TOO_MANY_PROCESSES: &str = "It started too many processes or threads. Look
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct CallJob {
     pub calls: Vec<CallRequest>,
+    /// Each function's name, and the others that will do.
+    pub aliases: Vec<(String, Vec<String>)>,
     /// Skip the file's top-level statements that are not definitions.
     pub definitions_only: bool,
 }

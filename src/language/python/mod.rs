@@ -26,6 +26,7 @@ const HOOK: &[(&str, &str)] = hook_modules!(
     "gradeline_pin",
     "gradeline_load",
     "gradeline_calls",
+    "gradeline_tests",
     "gradeline_server"
 );
 

@@ -1,51 +1,81 @@
 //! One check, of whichever kind its keys make it.
 
-use super::{Compiler, top};
-use crate::spec::expr::Variables;
-use crate::spec::mistake::Spot;
-use crate::spec::model::{Call, Check, Condition, Dialog, Kind, Secret, Strictness};
-use crate::spec::syntax::{self, CutShort};
+use super::Compiler;
+use crate::process::Files;
+use crate::spec::expr::{Template, Variables};
+use crate::spec::mistake::{At, Spot};
+use crate::spec::model::{Check, Condition, Kind, Secret, SourceRule, Strictness};
+use crate::spec::{generate, syntax};
 
 const MOST_RUNS: u32 = 1_000;
-const DIALOG_VARIABLES: [&str; 6] = ["turn", "typed", "output", "prompt", "ended", "saw"];
-const CALL_VARIABLES: [&str; 2] = ["result", "output"];
+const DIALOG_VARIABLES: [&str; 9] =
+    ["turn", "typed", "output", "screen", "new_lines", "prompt", "answered", "ended", "saw"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum KindName {
     Dialog,
     Call,
+    Tests,
+    Source,
+    Command,
 }
 
+use KindName::{Call, Command, Dialog, Source, Tests};
+
 impl KindName {
+    fn of(check: &syntax::Check) -> Option<Self> {
+        let talks = check.transcript.is_some() || !check.steps.is_empty() || check.compare.is_some();
+        let kinds = [
+            (Call, check.call.is_some()),
+            (Tests, check.tests.is_some()),
+            (Source, check.source.is_some()),
+            (Command, !check.command.is_empty()),
+            (Dialog, talks),
+        ];
+        kinds.into_iter().find_map(|(kind, given)| given.then_some(kind))
+    }
+
     fn described(self) -> &'static str {
         match self {
-            Self::Dialog => "a dialog (`steps` or `transcript`)",
-            Self::Call => "a `call`",
+            Dialog => "a dialog (`steps` or `transcript`)",
+            Call => "a `call`",
+            Tests => "a `tests` file",
+            Source => "a `source` rule",
+            Command => "a `command`",
         }
     }
 }
 
-/// Each key that belongs to one kind of check, if it was given.
-fn keys_by_kind(check: &syntax::Check) -> impl Iterator<Item = (&'static str, KindName)> {
-    use KindName::{Call, Dialog};
-    [
-        ("call", Call, check.call.is_some()),
-        ("transcript", Dialog, check.transcript.is_some()),
-        ("steps", Dialog, !check.steps.is_empty()),
-        ("only", Dialog, !check.only.is_empty()),
-        ("never", Dialog, !check.never.is_empty()),
-        ("watch", Dialog, !check.watch.is_empty()),
-        ("secret", Dialog, check.secret.is_some()),
-        ("if_cut_short", Dialog, check.if_cut_short.is_some()),
-        ("setup", Call, check.setup.is_some()),
-        ("times", Call, check.times.is_some()),
-        ("returns", Call, check.returns.is_some()),
-        ("satisfies", Call, check.satisfies.is_some()),
-        ("raises", Call, check.raises.is_some()),
-        ("prints", Call, !check.prints.is_empty()),
-    ]
-    .into_iter()
-    .filter_map(|(key, kind, given)| given.then_some((key, kind)))
+/// Each key that was given and that only some kinds of check take, with those kinds.
+fn particular_keys(check: &syntax::Check) -> impl Iterator<Item = (&'static str, &'static [KindName])> {
+    let keys: [(_, &[_], _); _] = [
+        ("transcript", &[Dialog], check.transcript.is_some()),
+        ("steps", &[Dialog], !check.steps.is_empty()),
+        ("only", &[Dialog, Tests], !check.only.is_empty()),
+        ("never", &[Dialog], !check.never.is_empty()),
+        ("watch", &[Dialog], !check.watch.is_empty()),
+        ("secret", &[Dialog], check.secret.is_some()),
+        ("if_cut_short", &[Dialog], check.if_cut_short.is_some()),
+        ("compare", &[Dialog, Call], check.compare.is_some()),
+        ("args", &[Dialog], !check.args.is_empty()),
+        ("each", &[Dialog, Call, Source, Command], check.each.is_some()),
+        ("runs", &[Dialog, Call], check.runs.is_some()),
+        ("setup", &[Call], check.setup.is_some()),
+        ("times", &[Call], check.times.is_some()),
+        ("returns", &[Call], check.returns.is_some()),
+        ("satisfies", &[Call, Source], check.satisfies.is_some()),
+        ("schema", &[Call], check.schema.is_some()),
+        ("raises", &[Call], check.raises.is_some()),
+        ("prints", &[Call], !check.prints.is_empty()),
+        ("tests", &[Tests], check.tests.is_some()),
+        ("module", &[Tests], check.module.is_some()),
+        ("source", &[Source], check.source.is_some()),
+        ("where", &[Source], check.filter.is_some()),
+        ("at_least", &[Source], check.at_least.is_some()),
+        ("at_most", &[Source], check.at_most.is_some()),
+        ("command", &[Command], !check.command.is_empty()),
+    ];
+    keys.into_iter().filter_map(|(key, kinds, given)| given.then_some((key, kinds)))
 }
 
 impl Compiler<'_> {
@@ -58,133 +88,168 @@ impl Compiler<'_> {
     ) -> Option<Check> {
         let at = &check.at;
         let kind_name = self.kind_name(check)?;
+        let fallbacks = [&check.name, &check.call, &check.transcript, &check.tests, &item.title, &item.id];
+        let name = fallbacks.into_iter().flatten().next().cloned().unwrap_or_default();
         let strictness = self.strictness(outer, &check.matching);
-        let cases =
-            check.each.as_ref().map_or_else(|| vec![Variables::new()], |table| self.table(&table.0, &at.key("each")));
+        let mut cases = self.cases(check, &name);
+        let mut files = self.files(&check.files, &at.key("files"));
+        let args = self.texts(&check.args, &at.key("args"));
         let assertion = self.condition(check, check.assert.as_ref(), "assert");
         let mut built_in = Vec::new();
         let kind = match kind_name {
-            KindName::Dialog => {
+            Dialog => {
                 built_in.extend(DIALOG_VARIABLES.into_iter().chain(self.written.secret.is_some().then_some("secret")));
                 let dialog = self.dialog(check, &strictness);
                 self.check_chosen_secret(check, &dialog, &cases, secret);
                 Some(Kind::Dialog(dialog))
             }
-            KindName::Call => {
-                built_in.extend(CALL_VARIABLES);
+            Call => {
+                built_in.extend(["result", "output"]);
                 self.call(check, &strictness).map(Kind::Call)
+            }
+            Tests => {
+                check.tests.as_ref().and_then(|file| self.unit_tests(file, check, &mut files)).map(|(tests, listed)| {
+                    cases = listed;
+                    Kind::Tests(tests)
+                })
+            }
+            Source => {
+                built_in.extend(check.source.iter().flat_map(|kind| kind.facts()).chain(&["count"]));
+                self.source_rule(check).map(Kind::Source)
+            }
+            Command => {
+                built_in.push("program");
+                Some(Kind::Command(self.texts(&check.command, &at.key("command"))))
             }
         };
         self.close_scope(&built_in);
-        let fallback = check.call.as_ref().or(check.transcript.as_ref()).or(item.title.as_ref()).or(item.id.as_ref());
-        let name = check.name.as_ref().or(fallback).cloned().unwrap_or_default();
+        if check.compare.is_some() && self.written.solution.is_empty() {
+            self.complain(
+                at.key("compare"),
+                "the spec names no solution",
+                "add a line such as `solution: solution.py`",
+            );
+        }
         Some(Check {
             seed_label: check.seed.as_ref().or(check.transcript.as_ref()).unwrap_or(&name).clone(),
+            cases_share_seed: check.seed.is_some(),
             name,
             hint: check.hint.as_ref().or(item.hint.as_ref()).map(|hint| hint.trim().to_owned()),
             weight: self.count(check.weight, at.key("weight"), 1_000).unwrap_or(1),
+            hidden: check.hidden || item.hidden,
             cases,
             runs: self.count(check.runs, at.key("runs"), MOST_RUNS).unwrap_or(1),
+            args,
+            files,
             assertion,
+            follows_solution: check.compare.is_some(),
             kind: kind?,
         })
     }
 
     fn kind_name(&self, check: &syntax::Check) -> Option<KindName> {
-        let mut keys = keys_by_kind(check);
-        let Some((_, kind)) = keys.next().filter(|(key, _)| ["call", "transcript", "steps"].contains(key)) else {
-            self.missing(&check.at, "this check does nothing", "give it `steps`, a `transcript` or a `call`");
+        let Some(kind) = KindName::of(check) else {
+            self.missing(
+                &check.at,
+                "this check does nothing",
+                "give it `steps`, `transcript`, `call`, `tests`, `source` or `command`",
+            );
             return None;
         };
-        for (key, other) in keys.filter(|(_, other)| *other != kind) {
-            let message = format!("`{key}` belongs to {}, and this check is {}", other.described(), kind.described());
+        for (key, kinds) in particular_keys(check).filter(|(_, kinds)| !kinds.contains(&kind)) {
+            let message =
+                format!("`{key}` belongs to {}, and this check is {}", kinds[0].described(), kind.described());
             self.complain(Spot::Key(check.at.key(key)), message, "remove it, or make it a check of its own");
         }
         Some(kind)
     }
 
-    fn condition(&mut self, check: &syntax::Check, source: Option<&String>, key: &str) -> Option<Condition> {
+    /// The rows of `each`, with the values of `with` added to every one.
+    fn cases(&mut self, check: &syntax::Check, name: &str) -> Vec<Variables> {
+        let table = check.each.as_ref().map(|table| self.table(&table.0, &check.at.key("each")));
+        let mut cases = table.unwrap_or_else(|| vec![Variables::new()]);
+        let chance = generate::functions(generate::seed_for(self.seed, name));
+        for (variable, source) in &check.with {
+            let at = check.at.key("with").key(variable);
+            self.define(variable, Spot::Key(at.clone()));
+            let Some(expression) = self.expression(source, at.clone()) else { continue };
+            self.used.retain(|(name, _)| !chance.contains_key(name));
+            for case in &mut cases {
+                let scope: Variables = chance.clone().into_iter().chain(case.clone()).collect();
+                match expression.value(&scope) {
+                    Ok(value) => drop(case.insert(variable.clone(), value)),
+                    Err(error) => self.complain(
+                        at.clone(),
+                        error.to_string(),
+                        "it may use `each` and earlier `with` values; text needs its own quotes",
+                    ),
+                }
+            }
+        }
+        cases
+    }
+
+    /// Each file or folder of the spec goes in under its own name; `{name: path}` gives it another.
+    fn files(&self, written: &[syntax::Literal], at: &At) -> Files {
+        use crate::spec::node::Node;
+        let mut files = Files::new();
+        for (index, entry) in written.iter().enumerate() {
+            let pairs: Vec<_> = match &entry.0 {
+                Node::Map(entries) => entries.iter().map(|(name, path)| (Some(name.as_str()), path)).collect(),
+                path => vec![(None, path)],
+            };
+            for (name, path) in pairs {
+                let is_inside = |name: &str| {
+                    !name.starts_with('/') && name.split(['/', '\\']).all(|part| !["", ".."].contains(&part))
+                };
+                let (Node::Scalar { spelling: path, .. }, true) = (path, name.is_none_or(is_inside)) else {
+                    self.complain(
+                        at.index(index),
+                        "this is not a file to lay in the program's folder",
+                        "write a path, or {name: path}",
+                    );
+                    continue;
+                };
+                let base = path.trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or(path);
+                let read = self.readable(self.source.files(path), at.index(index)).unwrap_or_default();
+                let is_one_file = read.len() == 1 && read.contains_key(base);
+                let name = name.unwrap_or(base);
+                files.extend(read.into_iter().map(|(inner, file)| {
+                    (if is_one_file { name.to_owned() } else { format!("{name}/{inner}") }, file)
+                }));
+            }
+        }
+        files
+    }
+
+    fn texts(&mut self, sources: &[String], at: &At) -> Vec<Template> {
+        sources.iter().enumerate().filter_map(|(index, source)| self.text(source, at.index(index))).collect()
+    }
+
+    pub(super) fn condition(&mut self, check: &syntax::Check, source: Option<&String>, key: &str) -> Option<Condition> {
         let test = self.expression(source?, check.at.key(key))?;
         Some(Condition { test, message: self.optional_text(check.message.as_ref(), check.at.key("message")) })
     }
 
-    fn dialog(&mut self, check: &syntax::Check, strictness: &Strictness) -> Dialog {
-        let at = &check.at;
-        let mut steps =
-            check.transcript.as_ref().map(|file| self.transcript(file, check, strictness)).unwrap_or_default();
-        steps.extend(self.steps(&check.steps, strictness));
-        if check.transcript.is_none() && !check.only.is_empty() {
+    fn source_rule(&mut self, check: &syntax::Check) -> Option<SourceRule> {
+        let at_least = check.at_least.unwrap_or(u32::from(check.at_most.is_none()));
+        if check.at_most.is_some_and(|most| most < at_least)
+            || at_least == 0 && check.at_most.is_none() && check.satisfies.is_none()
+        {
             self.complain(
-                Spot::Key(at.key("only")),
-                "`only` chooses lines of a transcript",
-                "add `transcript`, or remove it",
+                check.at.key("at_least"),
+                "every program or none would pass this rule",
+                "change `at_least` or `at_most`",
             );
         }
-        if steps.is_empty() && self.mistakes.borrow().is_empty() {
-            self.complain(
-                at.key("transcript"),
-                "this transcript is empty",
-                "write the dialog, with what is typed in <<...>>",
-            );
-        }
-        let mut watch = self.patterns(&self.written.watch, &top("watch"), strictness);
-        watch.extend(self.patterns(&check.watch, &at.key("watch"), strictness));
-        Dialog {
-            steps,
-            never: self.patterns(&check.never, &at.key("never"), strictness),
-            watch,
-            secret: self.optional_text(check.secret.as_ref(), at.key("secret")),
-            passes_if_cut_short: check.if_cut_short == Some(CutShort::Pass),
-            forbids_extra_lines: strictness.forbid_extra_lines && check.only.is_empty(),
-            matching: strictness.matching.clone(),
-        }
-    }
-
-    fn check_chosen_secret(
-        &self,
-        check: &syntax::Check,
-        dialog: &Dialog,
-        cases: &[Variables],
-        secret: Option<&Secret>,
-    ) {
-        let Some(template) = &dialog.secret else { return };
-        self.needs_secret(check.at.key("secret"));
-        let mut chosen = cases.iter().filter_map(|case| template.render(case).ok());
-        if let Some(wrong) = chosen.find(|chosen| secret.is_some_and(|secret| !secret.puzzle.allows(chosen))) {
-            self.complain(
-                check.at.key("secret"),
-                format!("the game's rules do not allow the secret `{wrong}`"),
-                "choose one that they do",
-            );
-        }
-    }
-
-    fn call(&mut self, check: &syntax::Check, strictness: &Strictness) -> Option<Call> {
-        let at = &check.at;
-        let judges_value = check.returns.is_some() || check.satisfies.is_some();
-        if !judges_value && check.raises.is_none() && check.prints.is_empty() && check.assert.is_none() {
-            self.missing(
-                at,
-                "this call has nothing to compare with",
-                "add `returns`, `satisfies`, `raises` or `prints`",
-            );
-        } else if judges_value && check.raises.is_some() {
-            self.complain(
-                Spot::Key(at.key("raises")),
-                "a call that raises returns no value",
-                "keep `raises` or the value",
-            );
-        }
-        let code = self.optional_text(check.call.as_ref(), at.key("call"));
-        Some(Call {
-            setup: self.optional_text(check.setup.as_ref(), at.key("setup")),
-            times: self.count(check.times, at.key("times"), MOST_RUNS).unwrap_or(1),
-            returns: check.returns.as_ref().and_then(|value| self.value(&value.0, &at.key("returns"))),
+        Some(SourceRule {
+            construct: check.source?,
+            filter: check.filter.as_ref().and_then(|filter| self.expression(filter, check.at.key("where"))),
             satisfies: self.condition(check, check.satisfies.as_ref(), "satisfies"),
-            raises: check.raises.clone(),
-            prints: self.patterns(&check.prints, &at.key("prints"), strictness),
-            tolerance: strictness.matching.tolerance,
-            code: code?,
+            message: self
+                .optional_text(check.message.as_ref().filter(|_| check.satisfies.is_none()), check.at.key("message")),
+            at_least,
+            at_most: check.at_most,
         })
     }
 }

@@ -1,10 +1,13 @@
 //! Checks a spec as written and makes the model. After a mistake it goes on, to find the others.
 
+mod call;
 mod check;
+mod dialog;
 mod secret;
 mod steps;
 mod table;
 mod text;
+mod unit_tests;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -19,6 +22,7 @@ use super::node::Node;
 use super::source::{Source, Unreadable};
 use super::{FORMAT, syntax};
 use crate::game::Rules;
+use crate::language::{Language, Recipe};
 use crate::outcome::Points;
 use crate::process::Limits;
 
@@ -32,9 +36,10 @@ struct Compiler<'a> {
     /// The routines being expanded, outermost first.
     routines: Vec<String>,
     step_count: usize,
+    seed: u64,
 }
 
-pub fn spec(written: &syntax::Spec, source: &Source, mistakes: &RefCell<Vec<Mistake>>) -> Spec {
+pub fn spec(written: &syntax::Spec, source: &Source, seed: u64, mistakes: &RefCell<Vec<Mistake>>) -> Spec {
     let mut compiler = Compiler {
         written,
         source,
@@ -43,6 +48,7 @@ pub fn spec(written: &syntax::Spec, source: &Source, mistakes: &RefCell<Vec<Mist
         used: Vec::new(),
         routines: Vec::new(),
         step_count: 0,
+        seed,
     };
     compiler.spec()
 }
@@ -93,7 +99,11 @@ impl Compiler<'_> {
         Spec {
             title: written.title.clone().or_else(|| written.program.first().cloned()).unwrap_or_default(),
             program: written.program.clone(),
+            recipe: Recipe { build: written.build.clone(), run: written.run.clone() },
+            libraries: written.libraries.clone(),
+            aliases: written.aliases.clone().into_iter().collect(),
             solutions,
+            seed: self.seed,
             limits: self.limits(),
             secret,
             items,
@@ -110,9 +120,16 @@ impl Compiler<'_> {
                 "add a line such as `program: main.py`",
             );
         }
-        for (index, name) in self.written.program.iter().enumerate() {
-            if let Err(problem) = crate::language::Language::of(name) {
-                self.complain(top("program").index(index), problem, "the extension picks the language");
+        if self.written.run.is_empty() && !self.written.build.is_empty() {
+            self.complain(Spot::Key(top("build")), "`build` needs `run`", "add the command that runs what was built");
+        }
+        for (index, name) in self.written.program.iter().enumerate().filter(|_| self.written.run.is_empty()) {
+            if let Err(problem) = Language::of(name) {
+                self.complain(
+                    top("program").index(index),
+                    problem,
+                    "the extension picks the language; for any other, add `run`",
+                );
             }
         }
     }
@@ -190,14 +207,25 @@ impl Compiler<'_> {
         if item.points.is_none() {
             self.missing(&item.at, "this item has no `points`", "add a line such as `points: 5`");
         }
-        if item.checks.is_empty() {
-            self.missing(&item.at, "this item has no `checks`", "list at least one under `checks:`");
+        if item.manual && !item.checks.is_empty() {
+            self.complain(
+                Spot::Key(item.at.key("checks")),
+                "a manual item has no checks",
+                "make them an item of their own",
+            );
+        } else if !item.manual && item.checks.is_empty() {
+            self.missing(
+                &item.at,
+                "this item has no `checks`",
+                "list at least one under `checks:`, or write `manual: true`",
+            );
         }
         Item {
             title: item.title.clone().unwrap_or_else(|| id.clone()),
             points: self.points(item.points.unwrap_or_default(), item.at.key("points")),
             all_or_nothing: item.all_or_nothing,
             bonus: item.bonus,
+            manual: item.manual,
             checks: item.checks.iter().filter_map(|check| self.check(check, item, strictness, secret)).collect(),
             id,
         }

@@ -1,7 +1,6 @@
 //! The steps of a dialog, written out or read from a transcript.
 
 use super::Compiler;
-use super::text::says_nothing;
 use crate::spec::mistake::{At, Spot, suggestion};
 use crate::spec::model::{Action, Repeat, Step, Strictness};
 use crate::spec::reader::flag;
@@ -9,7 +8,7 @@ use crate::spec::syntax;
 use crate::spec::transcript::{self, Entry};
 use crate::text::words;
 
-const ACTIONS: &str = "type, send, expect, reject, asks, ends, set, assert, find, clues, restart, do, steps";
+const ACTIONS: &str = "type, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
 const MOST_TIMES: u32 = 10_000;
 /// How often `until` repeats when `times` is not given.
 const TIMES_UNTIL: u32 = 100;
@@ -75,20 +74,23 @@ impl Compiler<'_> {
     fn actions(&mut self, step: &syntax::Step, strictness: &Strictness) -> Vec<(&'static str, Option<Action>)> {
         let at = &step.at;
         let mut actions = Vec::new();
-        if let Some(line) = &step.line {
+        if !step.lines.is_empty() {
+            let lines = step.lines.iter().flat_map(|text| text.strip_suffix('\n').unwrap_or(text).split('\n'));
             let typed = |line| self.text(line, at.key("type")).map(|line| Step::from(Action::Type(line)));
-            let mut lines: Vec<_> = line.strip_suffix('\n').unwrap_or(line).split('\n').filter_map(typed).collect();
+            let mut lines: Vec<_> = lines.filter_map(typed).collect();
             let action = if lines.len() == 1 { lines.remove(0).action } else { Action::Group(lines.into()) };
             actions.push(("type", Some(action)));
         }
         if step.send.is_some() {
             actions.push(("send", Some(Action::EndOfFile)));
         }
-        if !step.expect.is_empty() {
-            actions.push(("expect", Some(Action::Expect(self.patterns(&step.expect, &at.key("expect"), strictness)))));
-        }
-        if !step.reject.is_empty() {
-            actions.push(("reject", Some(Action::Reject(self.patterns(&step.reject, &at.key("reject"), strictness)))));
+        let expect = self.patterns(&step.expect, &at.key("expect"), strictness);
+        let reject = self.patterns(&step.reject, &at.key("reject"), strictness);
+        if let Some(file) = &step.file {
+            actions.push(("file", self.text(file, at.key("file")).map(|file| Action::File(file, expect, reject))));
+        } else {
+            actions.extend((!step.expect.is_empty()).then_some(("expect", Some(Action::Expect(expect)))));
+            actions.extend((!step.reject.is_empty()).then_some(("reject", Some(Action::Reject(reject)))));
         }
         if let Some(asks) = &step.asks {
             actions.push(("asks", self.asks(asks, at.key("asks"))));
@@ -137,10 +139,18 @@ impl Compiler<'_> {
     }
 
     fn asks(&self, text: &str, at: At) -> Option<Action> {
-        if flag(text) != Some(true) {
-            self.complain(at, "`asks` can only be true", "to say that the program asks no more, write `ends: true`");
+        let topics = self.written.answer.keys().map(String::as_str);
+        match flag(text) {
+            Some(true) => return Some(Action::Asks),
+            Some(false) => {
+                self.complain(at, "`asks` cannot be false", "to say that the program asks no more, write `ends: true`")
+            }
+            None if self.written.answer.contains_key(text) => return Some(Action::HasAsked(text.to_owned())),
+            None => {
+                self.complain(at, format!("`{text}` is neither true nor a key of `answer`"), suggestion(text, topics))
+            }
         }
-        Some(Action::Asks)
+        None
     }
 
     fn ends(&self, text: &str, at: At) -> Option<Action> {
@@ -204,7 +214,7 @@ impl Compiler<'_> {
                         let pattern = self.pattern(&printed, spot.clone(), strictness);
                         let judged = hits > 0 || chosen.is_empty();
                         pattern
-                            .filter(|pattern| judged && !says_nothing(pattern))
+                            .filter(|pattern| judged && !pattern.says_nothing())
                             .map(|pattern| Action::Expect(vec![pattern]))
                     }
                 };

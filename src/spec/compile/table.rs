@@ -87,14 +87,6 @@ impl Compiler<'_> {
 }
 
 fn variable(node: &Node) -> Variable {
-    let value = |node| variable(node).value;
-    match node {
-        Node::Scalar { spelling, value } => {
-            Variable { value: minijinja::value::Serde(value).into(), spelling: Some(spelling.clone()) }
-        }
-        Node::List(items) => Variable::new(items.iter().map(value).collect::<Vec<_>>()),
-        Node::Map(entries) => {
-            Variable::new(minijinja::Value::from_pairs(entries.iter().map(|(key, node)| (key.as_str(), value(node)))))
-        }
-    }
+    let spelling = if let Node::Scalar { spelling, .. } = node { Some(spelling.clone()) } else { None };
+    Variable { value: minijinja::value::Serde(node.to_json()).into(), spelling }
 }

@@ -4,8 +4,7 @@ use super::Compiler;
 use crate::spec::expr::{Expr, Template};
 use crate::spec::mistake::{At, Mistake, Spot, suggestion};
 use crate::spec::model::{CLUE_VARIABLES, Expectation, Strictness};
-use crate::spec::{Variables, syntax};
-use crate::text::Pattern;
+use crate::spec::syntax;
 
 impl Compiler<'_> {
     pub(super) fn strictness(&self, outer: &Strictness, written: &syntax::Matching) -> Strictness {
@@ -18,6 +17,7 @@ impl Compiler<'_> {
         inner.matching.tolerance = written.tolerance.or(outer.matching.tolerance);
         inner.forbid_extra_lines = written.extra_lines.map_or(outer.forbid_extra_lines, |free| !free);
         inner.allow_other_numbers = written.other_numbers.unwrap_or(outer.allow_other_numbers);
+        inner.any_order = written.any_order.unwrap_or(outer.any_order);
         inner
     }
 
@@ -71,11 +71,11 @@ impl Compiler<'_> {
         for (index, source) in sources.iter().enumerate() {
             let lines: Vec<_> =
                 source.lines().filter_map(|line| self.pattern(line, at.index(index), strictness)).collect();
-            if lines.len() == source.lines().count() && lines.iter().all(says_nothing) {
+            if lines.len() == source.lines().count() && lines.iter().all(Expectation::says_nothing) {
                 let help = "write the words to look for; punctuation counts only with `match: {exact: true}`";
                 self.complain(at.index(index), "this text would match any output", help);
             }
-            patterns.extend(lines.into_iter().filter(|line| !says_nothing(line)));
+            patterns.extend(lines.into_iter().filter(|line| !line.says_nothing()));
         }
         patterns
     }
@@ -113,11 +113,6 @@ impl Compiler<'_> {
         let names: Vec<_> = names.filter(|name| !(in_pattern && is_clue(name))).collect();
         self.used.extend(names.into_iter().map(|name| (name.clone(), spot.clone())));
     }
-}
-
-pub(super) fn says_nothing(expectation: &Expectation) -> bool {
-    let fixed = expectation.template.pieces(&Variables::new());
-    fixed.is_ok_and(|pieces| Pattern::new(&pieces, &expectation.strictness.matching).is_vacuous())
 }
 
 /// Finds text such as `expect: Item #1`, of which YAML would silently keep only `Item`.

@@ -6,6 +6,7 @@ import os
 import sys
 from time import monotonic
 
+import gradeline_tests
 import gradeline_wire as wire
 from gradeline_load import Loader
 
@@ -33,10 +34,19 @@ def run(job: dict, folder: str) -> NoReturn:
     started = monotonic()
 
     def make_calls(names: dict[str, object], error: BaseException | None) -> NoReturn:
+        for name, others in job["aliases"]:
+            for other in others:
+                if other in names:
+                    names.setdefault(name, names[other])
         functions = [name for name, value in names.items() if callable(value)]
         wire.send("loaded", {"functions": functions, "error": wire.describe(error, folder) if error else None})
+        module = sys.modules[str(names["__name__"])]
+
+        def run_test(file: str, name: str, modules: list[str], pytest: int) -> object:
+            return gradeline_tests.run(module, folder, file, name, modules, pytest)
+
         for call in job["calls"]:
-            report = make_call(call, dict(names), folder)
+            report = make_call(call, {**names, "__gradeline_test__": run_test}, folder)
             wire.send("called", {**report, "seconds": monotonic() - started})
         os._exit(0)
 

@@ -1,0 +1,91 @@
+//! From a submission to a program that can be run.
+
+use super::Grader;
+use crate::language::{Build, Language, Program, Unbuilt};
+use crate::outcome::Finding;
+use crate::spec::{Kind, Solution};
+use crate::submission::{Found, Submission};
+
+/// Why there is nothing to run.
+pub enum NoProgram {
+    /// No file, or one that does not compile: a graded zero.
+    Students(Box<Finding>),
+    /// A person must choose.
+    Unclear(String),
+    Ours(String),
+}
+
+impl Grader<'_> {
+    pub(super) fn program_of(&self, submission: &Submission, notes: &mut Vec<String>) -> Result<Program, NoProgram> {
+        let wanted = self.spec.program.join(" or ");
+        let path = match submission.find_program(&self.spec.program) {
+            Found::One { path, note } => {
+                notes.extend(note);
+                path
+            }
+            Found::Several(paths) => {
+                let paths = paths.join(", ");
+                return Err(NoProgram::Unclear(format!(
+                    "Several files could be {wanted}: {paths}. Keep one, or name the one to grade."
+                )));
+            }
+            Found::None => {
+                let names: Vec<_> = submission.files.keys().take(10).map(String::as_str).collect();
+                let found = if names.is_empty() {
+                    "There are no files".to_owned()
+                } else {
+                    format!("We found only {}", names.join(", "))
+                };
+                let message =
+                    format!("There is no {wanted} to run.\n{found}. Check the file's name, and that you handed it in.");
+                return Err(NoProgram::Students(Box::new(Finding::root_cause(message))));
+            }
+        };
+        let tools = self.tools();
+        let how = Build {
+            toolchains: self.toolchains,
+            sandbox: self.sandbox,
+            recipe: &self.spec.recipe,
+            limits: &self.spec.limits,
+            tools: &tools,
+        };
+        Program::build(self.language_of(&path), submission.files.clone(), &path, &how).map_err(
+            |unbuilt| match unbuilt {
+                Unbuilt::Student(finding) => NoProgram::Students(finding),
+                Unbuilt::Ours(problem) => NoProgram::Ours(problem),
+            },
+        )
+    }
+
+    pub(super) fn solution_program(&self, solution: &Solution) -> Result<Program, NoProgram> {
+        match solution {
+            Solution::Game(mode) => Program::reference_game(mode).map_err(NoProgram::Ours),
+            Solution::Files { name, files } => {
+                self.program_of(&Submission::of_files(name, files.clone()), &mut Vec::new())
+            }
+        }
+    }
+
+    /// Changes when the toolchain that this submission needs does.
+    pub fn toolchain_identity(&self, submission: &Submission) -> String {
+        let Found::One { path, .. } = submission.find_program(&self.spec.program) else { return String::new() };
+        self.language_of(&path).map(|language| self.toolchains.identity(language)).unwrap_or_default()
+    }
+
+    /// A file such as `main.py.txt` is in the language of the name that it stands for.
+    fn language_of(&self, path: &str) -> Option<Language> {
+        let names =
+            [path, path.trim_end_matches(".txt")].into_iter().chain(self.spec.program.iter().map(String::as_str));
+        { names }.find_map(|name| Language::of(name).ok())
+    }
+
+    /// The programs that `command` checks start.
+    fn tools(&self) -> Vec<String> {
+        let checks = self.spec.items.iter().flat_map(|item| &item.checks);
+        let first_word = |kind: &Kind| match kind {
+            Kind::Command(words) => Some(words.first()?.source().split_whitespace().next()?.to_owned()),
+            _ => None,
+        };
+        checks.filter_map(|check| first_word(&check.kind)).collect()
+    }
+}

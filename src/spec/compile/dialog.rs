@@ -1,0 +1,75 @@
+//! A check that talks to the program.
+
+use super::{Compiler, top};
+use crate::spec::expr::Variables;
+use crate::spec::mistake::Spot;
+use crate::spec::model::{Answer, Dialog, Secret, Strictness};
+use crate::spec::syntax::{self, CutShort};
+
+impl Compiler<'_> {
+    pub(super) fn dialog(&mut self, check: &syntax::Check, strictness: &Strictness) -> Dialog {
+        let at = &check.at;
+        let mut steps =
+            check.transcript.as_ref().map(|file| self.transcript(file, check, strictness)).unwrap_or_default();
+        steps.extend(self.steps(&check.steps, strictness));
+        if check.transcript.is_none() && !check.only.is_empty() {
+            self.complain(
+                Spot::Key(at.key("only")),
+                "`only` chooses lines of a transcript",
+                "add `transcript`, or remove it",
+            );
+        }
+        if steps.is_empty() && check.compare.is_none() && self.mistakes.borrow().is_empty() {
+            self.complain(
+                at.key("transcript"),
+                "this transcript is empty",
+                "write the dialog, with what is typed in <<...>>",
+            );
+        }
+        let mut watch = self.patterns(&self.written.watch, &top("watch"), strictness);
+        watch.extend(self.patterns(&check.watch, &at.key("watch"), strictness));
+        Dialog {
+            steps,
+            never: self.patterns(&check.never, &at.key("never"), strictness),
+            watch,
+            answers: self.answers(strictness),
+            secret: self.optional_text(check.secret.as_ref(), at.key("secret")),
+            passes_if_cut_short: check.if_cut_short == Some(CutShort::Pass),
+            strictness: Strictness {
+                forbid_extra_lines: strictness.forbid_extra_lines && check.only.is_empty(),
+                ..strictness.clone()
+            },
+        }
+    }
+
+    fn answers(&mut self, strictness: &Strictness) -> Vec<Answer> {
+        let mut loose = strictness.clone();
+        loose.matching.exact = false;
+        let written = self.written;
+        let answer = |(topic, reply): (&String, &String)| {
+            let at = top("answer").key(topic);
+            let question = self.patterns(std::slice::from_ref(topic), &at, &loose).pop()?;
+            Some(Answer { topic: topic.clone(), question, reply: self.text(reply, at)? })
+        };
+        written.answer.iter().filter_map(answer).collect()
+    }
+
+    pub(super) fn check_chosen_secret(
+        &self,
+        check: &syntax::Check,
+        dialog: &Dialog,
+        cases: &[Variables],
+        secret: Option<&Secret>,
+    ) {
+        let Some(template) = &dialog.secret else { return };
+        self.needs_secret(check.at.key("secret"));
+        let mut chosen = cases.iter().filter_map(|case| template.render(case).ok());
+        if let Some(wrong) = chosen.find(|chosen| secret.is_some_and(|secret| !secret.puzzle.allows(chosen))) {
+            self.complain(
+                check.at.key("secret"),
+                format!("the game's rules do not allow the secret `{wrong}`"),
+                "choose one that they do",
+            );
+        }
+    }
+}

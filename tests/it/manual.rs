@@ -1,0 +1,67 @@
+//! The manual's examples work as printed.
+//!
+//! A fenced block marked `file=NAME` is written to that file. One marked `checks` is graded on the page's own spec
+//! and must pass. In a `console` block each `$` line is run, and must print the lines below it.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::{Ran, folder, read, repo, run_in, search_path};
+
+fn blocks(page: &str) -> Vec<(String, String)> {
+    let text = read(repo(page));
+    let block = |fenced: &str| fenced.split_once('\n').map(|(info, body)| (info.to_owned(), format!("{body}\n")));
+    text.split("\n```").skip(1).step_by(2).filter_map(block).collect()
+}
+
+fn follow(page: &str) {
+    let work = folder::<&str>(&[]);
+    let copy = Command::new("cp").arg("-r").args([repo("specs"), repo("fixtures")]).arg(work.path()).status();
+    assert!(copy.unwrap().success());
+    let mut tried = 0;
+    for (info, body) in blocks(page) {
+        if let Some((_, name)) = info.split_once("file=") {
+            let path = work.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, body).unwrap();
+        } else if info == "yaml checks" {
+            let indented: String = body.lines().map(|line| format!("      {line}\n")).collect();
+            std::fs::write(work.path().join("example.yaml"), read(work.path().join("gradeline.yaml")) + &indented)
+                .unwrap();
+            run_in(&work, &["check", "example.yaml", "--solution"]).exits(0);
+            tried += 1;
+        } else if info == "console" {
+            tried += format!("\n{body}").split("\n$ ").skip(1).map(|example| run(example, work.path())).count();
+        }
+    }
+    assert!(tried > 0, "{page} has no examples");
+}
+
+fn run(example: &str, folder: &Path) {
+    let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
+    let binaries = Path::new(env!("CARGO_BIN_EXE_gradeline")).parent().unwrap();
+    let path = format!("{}:{}", binaries.display(), search_path());
+    let ran = Ran::from(
+        Command::new("sh")
+            .args(["-c", command])
+            .env("PATH", path)
+            .env_remove("GITHUB_ACTIONS")
+            .current_dir(folder)
+            .output()
+            .unwrap(),
+    );
+    assert!(ran.code <= 1 || expected.contains("error"), "{command}\n{}", ran.stderr);
+    for line in expected.lines().map(str::trim).filter(|line| *line != "...") {
+        ran.says(line);
+    }
+}
+
+#[test]
+fn spec_reference() {
+    follow("docs/spec.md");
+}
+
+#[test]
+fn tutorial() {
+    follow("docs/tutorial.md");
+}
