@@ -1,6 +1,6 @@
 //! The kinds of check, and the keys that they share.
 
-use crate::support::{Graded, check, edited, folder, read, repo, run_in};
+use crate::support::{Graded, check, edited, folder, has_tool, read, repo, run_in};
 
 /// A spec of one item worth 6 points, with its own files, and a program.
 fn grade(head: &str, checks: &str, own: &[(&str, &str)], program: &str) -> Graded {
@@ -59,9 +59,7 @@ def test_text():
     with pytest.raises(TypeError): lab.half('x')
 ";
     let graded = grade("", "{tests: t.py}", &[("t.py", tests)], HALF);
-    if graded.0["status"] == "not-graded" && std::env::var_os("CI").is_none() {
-        graded.explains("pytest");
-    } else {
+    if has_tool("/usr/lib/python3/dist-packages/pytest") {
         assert_eq!(graded.explains("== 5").0["score"], 4);
     }
 }
@@ -142,4 +140,11 @@ fn login_reads_the_division_and_not_the_count_of_tries() {
 #[test]
 fn roster_docks_a_bad_choice_that_is_taken_for_another() {
     edited_solution("roster", &[("elif choice == \"3\"", "elif choice")]).loses(&["bad-choice"]);
+}
+
+#[test]
+fn a_rejected_word_is_not_found_in_a_word_one_letter_off() {
+    let checks = "{steps: {reject: [typo, no such player]}}";
+    grade("match: {typos: true}", checks, &[], "print('Please type')").loses(&[]);
+    grade("match: {typos: true}", checks, &[], "print('No such playr')").loses(&["a"]);
 }

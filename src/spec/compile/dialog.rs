@@ -30,7 +30,7 @@ impl Compiler<'_> {
         watch.extend(self.patterns(&check.watch, &at.key("watch"), strictness));
         Dialog {
             steps,
-            never: self.patterns(&check.never, &at.key("never"), strictness),
+            never: self.bans(&check.never, &at.key("never"), strictness),
             watch,
             answers: self.answers(strictness),
             secret: self.optional_text(check.secret.as_ref(), at.key("secret")),

@@ -85,7 +85,7 @@ impl Compiler<'_> {
             actions.push(("send", Some(Action::EndOfFile)));
         }
         let expect = self.patterns(&step.expect, &at.key("expect"), strictness);
-        let reject = self.patterns(&step.reject, &at.key("reject"), strictness);
+        let reject = self.bans(&step.reject, &at.key("reject"), strictness);
         if let Some(file) = &step.file {
             actions.push(("file", self.text(file, at.key("file")).map(|file| Action::File(file, expect, reject))));
         } else {

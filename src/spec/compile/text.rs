@@ -80,6 +80,15 @@ impl Compiler<'_> {
         patterns
     }
 
+    /// Text that must not appear. A lone word gets no typo: one letter off, it is as likely another word.
+    pub(super) fn bans(&mut self, sources: &[String], at: &At, strictness: &Strictness) -> Vec<Expectation> {
+        let mut bans = self.patterns(sources, at, strictness);
+        for ban in &mut bans {
+            ban.strictness.matching.typos &= ban.template.source().split_whitespace().count() > 1;
+        }
+        bans
+    }
+
     pub(super) fn define(&mut self, name: &str, spot: impl Into<Spot>) {
         let is_name = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
             && name.starts_with(|first: char| !first.is_ascii_digit());
