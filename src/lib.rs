@@ -6,6 +6,7 @@
 mod batch;
 mod checks;
 mod cli;
+#[warn(missing_docs)]
 pub mod game;
 mod grading;
 mod language;

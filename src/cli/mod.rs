@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod game;
 mod grade;
 mod play;
 
@@ -32,6 +33,8 @@ enum Command {
     Check(check::Options),
     /// Show the toolchains found, the isolation in force, and how turns are detected
     Doctor(doctor::Options),
+    /// Start a game of bulls and cows or make a guess, as JSON
+    Game(game::Options),
     /// Grade a class, from a folder or an LMS download
     Grade(grade::Options),
     /// Play the reference guessing game
@@ -116,6 +119,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(cli) => match cli.command {
             Command::Check(options) => check::run(&options),
             Command::Doctor(options) => doctor::run(&options),
+            Command::Game(options) => game::run(&options),
             Command::Grade(options) => grade::run(&options),
             Command::Play(options) => play::run(&options),
         },

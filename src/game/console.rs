@@ -2,7 +2,8 @@
 
 use std::io::{self, BufRead, Write};
 
-use super::rules::{DIGITS, Rules};
+use super::feedback::read_guess;
+use super::rules::{Counting, DIGITS, Rules};
 
 /// How a game on the console ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,13 +19,19 @@ pub enum PlayOutcome {
     Abandoned,
 }
 
-/// Plays one game. Every line of `input` is an attempt, whatever it holds.
+/// Plays one game, with a guess on each line of `input`.
+///
+/// With [`Counting::EachPosition`] the clues are bulls and cows, and a malformed guess is asked for again. Otherwise
+/// they are the digits found and placed, and every line is an attempt, whatever it holds.
 ///
 /// Fails if reading or writing does, or with [`io::ErrorKind::InvalidInput`] if the rules forbid `secret`.
 pub fn play(rules: &Rules, secret: &str, mut input: impl BufRead, mut output: impl Write) -> io::Result<PlayOutcome> {
     rules.check_secret(secret).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
     introduce(rules, &mut output)?;
-    let outcome = take_attempts(rules, secret, &mut input, &mut output)?;
+    let outcome = match rules.counting() {
+        Counting::EachPosition => count_bulls_and_cows(rules, secret, &mut input, &mut output)?,
+        _ => count_found_and_placed(rules, secret, &mut input, &mut output)?,
+    };
     match outcome {
         PlayOutcome::Won { attempts } => {
             writeln!(output, "Congratulations! You deduced the secret number in {attempts} attempts.")?
@@ -57,26 +64,54 @@ fn introduce(rules: &Rules, output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "You have a maximum of {} tries.", rules.attempts())
 }
 
-fn take_attempts(
+/// The line that was typed, unless the input has ended.
+fn ask(attempt: u32, input: &mut impl BufRead, output: &mut impl Write) -> io::Result<Option<String>> {
+    write!(output, "\nAttempt {attempt}: ")?;
+    output.flush()?;
+    let mut line = Vec::new();
+    input.read_until(b'\n', &mut line)?;
+    let line = String::from_utf8_lossy(&line);
+    Ok((!line.is_empty()).then(|| line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned()))
+}
+
+fn count_bulls_and_cows(
+    rules: &Rules,
+    secret: &str,
+    input: &mut impl BufRead,
+    output: &mut impl Write,
+) -> io::Result<PlayOutcome> {
+    writeln!(output, "A bull is a right digit in the right place; a cow is one in a wrong place.")?;
+    for attempt in 1..=rules.attempts() {
+        let guess = loop {
+            let Some(line) = ask(attempt, input, output)? else { return Ok(PlayOutcome::Abandoned) };
+            match read_guess(rules, &line) {
+                Ok(guess) => break guess,
+                Err(problem) => writeln!(output, "Try again: {problem}.")?,
+            }
+        };
+        let score = rules.score(secret, &guess);
+        writeln!(output, "Bulls: {}\nCows: {}", score.placed, score.found - score.placed)?;
+        if guess == secret {
+            return Ok(PlayOutcome::Won { attempts: attempt });
+        }
+    }
+    writeln!(output, "The secret number was {secret}.")?;
+    Ok(PlayOutcome::Lost)
+}
+
+fn count_found_and_placed(
     rules: &Rules,
     secret: &str,
     input: &mut impl BufRead,
     output: &mut impl Write,
 ) -> io::Result<PlayOutcome> {
     for attempt in 1..=rules.attempts() {
-        write!(output, "\nAttempt {attempt}: ")?;
-        output.flush()?;
-        let mut line = Vec::new();
-        if input.read_until(b'\n', &mut line)? == 0 {
-            return Ok(PlayOutcome::Abandoned);
-        }
-        let line = String::from_utf8_lossy(&line);
-        let guess = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+        let Some(guess) = ask(attempt, input, output)? else { return Ok(PlayOutcome::Abandoned) };
         if guess.chars().count() != rules.length() {
             writeln!(output, "Need {} digit inputs only", rules.length())?;
             continue;
         }
-        let score = rules.score(secret, guess);
+        let score = rules.score(secret, &guess);
         writeln!(output, "Digits found: {}", score.found)?;
         writeln!(output, "Correct position: {}", score.placed)?;
         if guess == secret {

@@ -1,4 +1,22 @@
-//! The reference guessing game: its [`Rules`], and [`play`] to run it on a console.
+//! The reference guessing game.
+//!
+//! A [`Game`] is one game of bulls and cows, in one of the [`Modes`]. It can be saved as JSON between guesses.
+//!
+//! ```
+//! use gradeline::game::{Game, Modes, Status};
+//!
+//! let modes = Modes::default();
+//! let mut game = Game::with_answer(&modes, "normal", "1234")?;
+//! let feedback = game.guess("1399")?;
+//! assert_eq!((feedback.bulls, feedback.cows), (1, 1));
+//!
+//! let mut game = Game::load(&modes, &game.save())?;
+//! game.guess("1234")?;
+//! assert_eq!((game.status(), game.guesses_made()), (Status::Won, 2));
+//! # Ok::<(), gradeline::game::GameError>(())
+//! ```
+//!
+//! Each mode has its [`Rules`], and [`play`] runs a game by them on a console.
 //!
 //! ```
 //! use gradeline::game::{PlayOutcome, Rules, play};
@@ -10,11 +28,20 @@
 //! ```
 
 mod console;
+mod error;
+mod feedback;
+mod modes;
 mod puzzle;
 mod rules;
+mod saved;
 mod solver;
+mod state;
 
 pub use console::{PlayOutcome, play};
+pub use error::GameError;
+pub use feedback::{DigitAnalysis, Feedback};
+pub use modes::Modes;
 pub(crate) use puzzle::{Clue, Puzzle};
 pub use rules::{Counting, Rules, RulesError, Score};
 pub(crate) use solver::{Advice, Observation, Solver};
+pub use state::{Game, Status};

@@ -104,17 +104,24 @@ impl Rules {
         Ok(Rules { length, symbols, repeats, attempts, counting })
     }
 
+    pub(super) fn bulls_and_cows(digits: usize, guesses: u32) -> Result<Rules, RulesError> {
+        Rules::new(digits, DIGITS, true, guesses, Counting::EachPosition)
+    }
+
     /// The rules of a built-in mode: one of [`Rules::names`].
     pub fn named(mode: &str) -> Option<Rules> {
         match mode {
             "mindnumber" => Rules::new(5, DIGITS, false, 32, Counting::Distinct).ok(),
+            "easy" => Rules::bulls_and_cows(3, 15).ok(),
+            "normal" => Rules::bulls_and_cows(4, 10).ok(),
+            "hard" => Rules::bulls_and_cows(6, 6).ok(),
             _ => None,
         }
     }
 
     /// The names of the built-in modes.
     pub fn names() -> &'static [&'static str] {
-        &["mindnumber"]
+        &["mindnumber", "easy", "normal", "hard"]
     }
 
     /// How many symbols a secret has.

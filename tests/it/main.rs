@@ -2,6 +2,7 @@
 
 mod check;
 mod classes;
+mod cowbull;
 mod grade;
 mod hangs;
 mod kinds;
