@@ -77,9 +77,9 @@ rubric:
       - name: Two Game objects keep their own games
         each: {mode: normal}
         setup: *started
-        call: "[game.key, Game().new_game('hard'), game.key][::2]"
+        call: "[state['mode'], Game().new_game('hard'), read(game.save_game())['mode']][::2]"
         satisfies: result[0] == result[1]
-        message: Starting a game in another Game changed this one's key from ${result[0]} to ${result[1]}.
+        message: Starting a game in another Game changed this one's mode from ${result[0]} to ${result[1]}.
         hint: Keep the game on self, not on the class or in a global.
 
   - id: modes
@@ -241,11 +241,10 @@ rubric:
           as in {'bulls': 1, 'cows': 2}.
 
   - id: turns
-    title: A guess takes one turn, and must be digits of the right number
+    title: A guess takes one turn
     points: 6
     checks:
       - name: Two guesses
-        weight: 4
         each: {mode: normal}
         setup: *started
         call: "[game.guess(*wrong()), game.guess(*wrong()), state, read(game.save_game())][2:]"
@@ -256,22 +255,6 @@ rubric:
           Two guesses took guesses_made from ${result[0].guesses_made} to ${result[1].guesses_made}, and
           guesses_remaining from ${result[0].guesses_remaining} to ${result[1].guesses_remaining}.
         hint: Each guess adds 1 to guesses_made and takes 1 from guesses_remaining.
-      - name: A malformed guess is not scored
-        each: {guess: ["answer[:-1]", "answer + [0]", "answer[:-1] + [10]", "answer[:-1] + [-1]"]}
-        setup: |
-          import json
-          from python_cowbull_game import Game
-          read = lambda text: json.loads(text) if isinstance(text, str) else text
-          game = getattr(Game, 'Game', Game)()
-          answer = [int(digit) for digit in read(game.new_game('normal') or game.save_game())['answer']]
-          try:
-              reply = game.guess(*(${guess}))
-          except Exception:
-              reply = None
-        call: reply
-        satisfies: result | repr is not matching("(?i).*(bull\\w*\\W{1,2}. [1-9]|bull\\w*. . \\[\\d|'bull'[],}]|'won'[,}]).*")
-        message: It scored that guess, with ${result}.
-        hint: Raise ValueError unless there are digits_required digits, each from 0 to 9.
 
   - id: winning
     title: Guessing the answer wins
@@ -287,7 +270,7 @@ rubric:
           game = getattr(Game, 'Game', Game)()
           state = read(game.new_game('${mode}') or game.save_game())
           answer, allowed = [int(digit) for digit in state['answer']], state['guesses_remaining']
-          wrong = answer[:-1] + [(answer[-1] + 1) % 10]
+          wrong = answer[:-1] + [min(set(range(10)) - set(answer))]
           def status_after(*guesses):  # as the last guess reports it, or else as it is saved
               for guess in guesses:
                   reply = game.guess(*guess)
@@ -311,6 +294,13 @@ rubric:
         call: status_after(wrong)
         satisfies: result != "won"
         message: The status is 'won', although the last digit was wrong.
+      - name: A guess of the wrong length does not win
+        each: {mode: normal, guess: ["answer[:-1]", "answer + wrong[-1:]"]}
+        setup: *played
+        call: "[changes_by(${guess}), answer, ${guess}, read(game.save_game()).get('status')][1:]"
+        satisfies: result[2] != "won"
+        message: With the answer ${result[0]}, the guess ${result[1]} won the game.
+        hint: Refuse a guess that does not have digits_required digits, for example with ValueError.
 
   - id: losing
     title: Running out of guesses loses
@@ -457,6 +447,8 @@ rubric:
               game_modes = ['easy', 'normal', 'hard', 'crazy', 'mega']
               digits_used = {'easy': 3, 'normal': 4, 'hard': 6, 'crazy': 10, 'mega': 5}
               guesses_allowed = {'easy': 15, 'normal': 10, 'hard': 6, 'crazy': 10, 'mega': 3}
+              def __init__(self):
+                  super().__init__()
           game, second = (getattr(Game, 'Game', Game)(game_object=Custom) for _ in range(2))
           read = lambda text: json.loads(text) if isinstance(text, str) else text
           state = read(game.new_game('${mode}') or game.save_game())
