@@ -33,6 +33,7 @@ fn signalled(signal: i32) -> String {
     match signal {
         7 | 11 => "it used memory that is not its own (segmentation fault).\nCheck array indexes, pointers and endless recursion.".to_owned(),
         8 => "an arithmetic error.\nCheck for a division by zero.".to_owned(),
+        4 | 5 => "it reached code that cannot run.\nCheck that every function with a return type returns a value.".to_owned(),
         6 => "it aborted.\nLook for an exception that nothing catches, a failed assert, or an array that is too small.".to_owned(),
         _ => format!("it was ended by signal {signal}."),
     }

@@ -18,7 +18,7 @@ pub enum NoProgram {
 impl Grader<'_> {
     pub(super) fn program_of(&self, submission: &Submission, notes: &mut Vec<String>) -> Result<Program, NoProgram> {
         let wanted = self.spec.program.join(" or ");
-        let path = match submission.find_program(&self.spec.program) {
+        let path = match self.find_program(submission) {
             Found::One { path, note } => {
                 notes.extend(note);
                 path
@@ -68,14 +68,27 @@ impl Grader<'_> {
 
     /// Changes when the toolchain that this submission needs does.
     pub fn toolchain_identity(&self, submission: &Submission) -> String {
-        let Found::One { path, .. } = submission.find_program(&self.spec.program) else { return String::new() };
+        let Found::One { path, .. } = self.find_program(submission) else { return String::new() };
         self.language_of(&path).map(|language| self.toolchains.identity(language)).unwrap_or_default()
+    }
+
+    /// Outside Python a program is often several files, none with the assignment's name: the one that uses the rest.
+    fn find_program(&self, submission: &Submission) -> Found {
+        let found = submission.find_program(&self.spec.program);
+        let Found::Several(paths) = &found else { return found };
+        let mut programs = submission.programs();
+        programs.retain(|path| paths.contains(path) && self.language_of(path) != Some(Language::Python));
+        match <[String; 1]>::try_from(programs) {
+            Ok([path]) => Found::One { note: Some(format!("Graded {path}, which uses the other files.")), path },
+            Err(_) => found,
+        }
     }
 
     /// A file such as `main.py.txt` is in the language of the name that it stands for.
     fn language_of(&self, path: &str) -> Option<Language> {
-        let names =
-            [path, path.trim_end_matches(".txt")].into_iter().chain(self.spec.program.iter().map(String::as_str));
+        // With the spec's own `run`, any other extension is another language.
+        let wanted = self.spec.program.iter().map(String::as_str).filter(|_| self.spec.recipe.run.is_empty());
+        let names = [path, path.trim_end_matches(".txt")].into_iter().chain(wanted);
         { names }.find_map(|name| Language::of(name).ok())
     }
 

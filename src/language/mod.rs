@@ -1,16 +1,25 @@
 //! How a program in each language is found, started and understood.
 
 mod build;
+mod c;
 mod command;
+mod diagnostics;
+mod java;
+mod javascript;
 mod program;
 pub mod python;
+mod recipe;
+mod source;
 pub mod syntax;
 mod toolchains;
+mod traces;
+mod workshop;
 
 use std::path::Path;
 
-pub use build::{Build, Recipe, Unbuilt};
+pub use build::{Build, Unbuilt};
 pub use program::{Crash, Pin, Printed, Program, Start};
+pub use recipe::Recipe;
 pub use toolchains::Toolchains;
 use toolchains::on_path;
 

@@ -2,14 +2,25 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
 use super::python::{self, CallJob, Exception, Message, Python};
-use super::{Language, Toolchains, command};
+use super::{Language, Toolchains, c, command, java, javascript, traces};
 use crate::outcome::Place;
 use crate::process::{Files, Host, Launch, Limits, Setup};
 use crate::text::{decode, screen_text};
+
+/// What the JVM and Node need merely to start, whatever the spec's limits are.
+const VIRTUAL_MACHINE: Limits = Limits {
+    cpu: Duration::from_secs(1),
+    wall: Duration::from_secs(1),
+    output_bytes: 0,
+    memory_bytes: 256 << 20,
+    disk_bytes: 0,
+    processes: 64,
+};
 
 #[derive(Debug)]
 pub struct Program {
@@ -43,6 +54,15 @@ pub(super) enum Runtime {
 pub(super) struct Runnable {
     pub words: Vec<String>,
     pub toolchain: Option<String>,
+    /// Files' names as a stack trace gives them, and as they were handed in.
+    pub renamed: Vec<(String, String)>,
+}
+
+impl Runnable {
+    /// Half of the memory: the rest is for the virtual machine's own code and stacks.
+    pub fn heap_megabytes(limits: &Limits) -> u64 {
+        limits.at_least(&VIRTUAL_MACHINE).memory_bytes >> 21
+    }
 }
 
 /// All that makes one run differ from another, apart from what is typed.
@@ -148,6 +168,8 @@ impl Program {
             Runtime::Python { python, .. } => python.support.clone(),
             _ => Files::new(),
         };
+        let has_machine = matches!(self.language, Some(Language::Java | Language::JavaScript));
+        let limits = if has_machine { limits.at_least(&VIRTUAL_MACHINE) } else { limits };
         Setup { files: self.files.clone(), support, readable: self.access.readable.clone(), limits }
     }
 
@@ -178,15 +200,12 @@ impl Program {
     pub fn read(&self, output: &[u8], work_folder: &Path) -> Printed {
         // The folder's name differs from run to run, and means nothing to the student.
         let folder = format!("{}{}", work_folder.display(), std::path::MAIN_SEPARATOR);
-        let screen = |bytes: &[u8]| screen_text(bytes).replace(&folder, "");
-        let mut printed = Printed::default();
         if !self.is_python() {
-            printed.text = screen(output);
-            printed.shown.clone_from(&printed.text);
-            return printed;
+            return self.read_without_hook(&screen_text(output), &folder);
         }
+        let mut printed = Printed::default();
         for (bytes, message) in python::split_messages(output) {
-            let text = screen(bytes);
+            let text = screen_text(bytes).replace(&folder, "");
             printed.shown.push_str(&python::tidy_tracebacks(&text));
             let text = python::without_tracebacks(&text);
             if printed.crash.is_none() {
@@ -199,6 +218,25 @@ impl Program {
             }
         }
         printed
+    }
+
+    fn read_without_hook(&self, screen: &str, folder: &str) -> Printed {
+        let renamed = if let Runtime::Other(runnable) = &self.runtime { &runnable.renamed[..] } else { &[] };
+        let locate = |file: &str, line| {
+            let file = renamed.iter().find(|(name, _)| name == file).map_or(file, |(_, original)| original);
+            place(&self.sources, file, line).or_else(|| place(&self.sources, &self.beside(file), line))
+        };
+        let (start, crash) = match self.language {
+            Some(Language::C | Language::Cpp) => c::crash(screen, &locate),
+            Some(Language::Java) => java::crash(screen, &locate),
+            Some(Language::JavaScript) => javascript::crash(screen, folder, &locate),
+            Some(Language::Python) | None => None,
+        }
+        .unzip();
+        let text = python::without_tracebacks(&traces::without_stack_traces(&screen[..start.unwrap_or(screen.len())]));
+        let tidy = |text: &str| text.replace(&format!("file://{folder}"), "").replace(folder, "");
+        let crash = crash.map(|crash| Crash { summary: tidy(&crash.summary), ..crash });
+        Printed { text: tidy(&text), shown: tidy(screen), crash, messages: Vec::new() }
     }
 
     pub fn crash(&self, exception: &Exception) -> Crash {

@@ -36,6 +36,20 @@ pub struct Limits {
     pub processes: u64,
 }
 
+impl Limits {
+    /// The larger of each.
+    pub fn at_least(&self, other: &Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            output_bytes: self.output_bytes.max(other.output_bytes),
+            memory_bytes: self.memory_bytes.max(other.memory_bytes),
+            disk_bytes: self.disk_bytes.max(other.disk_bytes),
+            processes: self.processes.max(other.processes),
+        }
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {

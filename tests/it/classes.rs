@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Graded, Ran, check, gradeline, read, repo};
+use crate::support::{Graded, Ran, check, gradeline, has_tool, read, repo};
 
 /// Each disagreement between a result and its label. Items that a label leaves out get full marks.
 pub fn disagreements(name: &str, label: &Value, graded: &Graded) -> Vec<String> {
@@ -59,4 +59,11 @@ fn roster() {
 #[test]
 fn login() {
     agrees("login", "login", 20);
+}
+
+#[test]
+fn mindnumber_ports() {
+    if ["gcc", "g++", "javac", "node"].into_iter().all(has_tool) {
+        agrees("mindnumber-dialog", "mindnumber-ports", 8);
+    }
 }
