@@ -82,7 +82,9 @@ fn blame(failure: Unbuilt, language: Language, how: &Build) -> Unbuilt {
     let (name, text) = match (&failure, language) {
         (Unbuilt::Student(_), Language::C) => ("trial.c", "#include <stdio.h>\nint main(void) { return puts(\"\"); }"),
         (Unbuilt::Student(_), Language::Cpp) => ("trial.cpp", "#include <cstdio>\nint main() { delete new int; }"),
-        (Unbuilt::Student(_), Language::Java) => ("Trial.java", "class Trial { public static void main(String[] a) {} }"),
+        (Unbuilt::Student(_), Language::Java) => {
+            ("Trial.java", "class Trial { public static void main(String[] a) {} }")
+        }
         _ => return failure,
     };
     let mut files = Files::from([(name.to_owned(), File::plain(text.as_bytes()))]);

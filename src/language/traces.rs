@@ -75,7 +75,8 @@ mod tests {
         let java = "Bill: java.lang.IllegalStateException: Tip: 3\nsecond line\n\tat A.main(A.java:3)\n\
                     Caused by: Oops\n\tat java.base/B.c(B.java:1)\n\t... 1 more\nBye\n";
         assert_eq!(without_stack_traces(java), "Bill: \nBye\n");
-        let node = "Hi\nTypeError: Tip: 3\n    at f (/a b.js:1:2)\n    at Array.map (<anonymous>)\n    at /a.js:3:4\nBye";
+        let node =
+            "Hi\nTypeError: Tip: 3\n    at f (/a b.js:1:2)\n    at Array.map (<anonymous>)\n    at /a.js:3:4\nBye";
         assert_eq!(without_stack_traces(node), "Hi\n\nBye");
     }
 

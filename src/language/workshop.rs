@@ -50,7 +50,11 @@ impl<'a> Workshop<'a> {
 
     /// Each step starts on fresh files, with `more` laid over them.
     pub fn run(&mut self, words: &[String], folder: &str, more: &Files) -> Result<Step, Unbuilt> {
-        self.host.start(&Launch { folder: folder.to_owned(), files: more.clone(), ..self.access.launch(words, &[]) })?;
+        self.host.start(&Launch {
+            folder: folder.to_owned(),
+            files: more.clone(),
+            ..self.access.launch(words, &[])
+        })?;
         let mut output = Vec::new();
         let ending = loop {
             let turn = self.host.next_turn(Some(self.time_left))?;

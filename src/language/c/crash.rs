@@ -8,7 +8,8 @@ use crate::language::Crash;
 use crate::language::traces::{self, Locate, Reported};
 
 static THROWN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"terminate called after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?").expect("a valid pattern")
+    Regex::new(r"terminate called after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?")
+        .expect("a valid pattern")
 });
 static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"program: (?:\./)?([^:\n]+):(\d+): .*: Assertion `(.*)' failed\.\n").expect("a valid pattern")

@@ -94,7 +94,8 @@ impl Project<'_> {
         for standard in standards {
             let mut command = words([&self.compiler, standard, "-o", &object, "-x", kind, &as_argument(path)]);
             command.extend(words(COMPILE.split_whitespace()));
-            command.extend(self.header_folders.iter().flat_map(|folder| words(["-iquote", folder, "-idirafter", folder])));
+            command
+                .extend(self.header_folders.iter().flat_map(|folder| words(["-iquote", folder, "-idirafter", folder])));
             match self.make(&command, &object)? {
                 Ok(file) => {
                     self.objects.insert(object, file);

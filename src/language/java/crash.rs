@@ -10,20 +10,31 @@ use crate::language::traces::{self, Locate, Reported};
 static UNCAUGHT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"Exception(?: in thread "main" |: )(?:[a-z]\w*\.)*(\S.*)"#).expect("a valid pattern")
 });
-static NO_MAIN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^Error: (Main method .* in class [^,\n]*), please define").expect("a valid pattern")
-});
+static NO_MAIN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^Error: (Main method .* in class [^,\n]*), please define").expect("a valid pattern"));
 /// The library's frames begin with a module and a slash, so they do not match.
 static FRAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^\s+at [^\s/]+\((.+\.java):(\d+)\)$").expect("a valid pattern"));
 
 const ADVICE: &[(&str, &str)] = &[
-    ("InputMismatchException", "nextInt() and nextDouble() fail on text that is not such a number. Test first, or read a line."),
-    ("NumberFormatException", "parseInt() and parseDouble() fail on text that is not a number, an empty line included."),
-    ("NoSuchElementException", "There was nothing left to read. Use one Scanner for System.in, and do not close it early."),
+    (
+        "InputMismatchException",
+        "nextInt() and nextDouble() fail on text that is not such a number. Test first, or read a line.",
+    ),
+    (
+        "NumberFormatException",
+        "parseInt() and parseDouble() fail on text that is not a number, an empty line included.",
+    ),
+    (
+        "NoSuchElementException",
+        "There was nothing left to read. Use one Scanner for System.in, and do not close it early.",
+    ),
     ("Scanner closed", "Close the Scanner only after the last input."),
     ("IndexOutOfBounds", traces::BAD_INDEX),
-    ("NullPointerException", "Something on this line is null. Give it a value, or create it with new, before you use it."),
+    (
+        "NullPointerException",
+        "Something on this line is null. Give it a value, or create it with new, before you use it.",
+    ),
     ("ArithmeticException", "Check for a division by zero."),
     ("StackOverflowError", traces::ENDLESS_RECURSION),
     ("OutOfMemoryError", traces::OUT_OF_MEMORY),
@@ -40,7 +51,8 @@ pub fn crash(text: &str, locate: Locate) -> Option<Reported> {
         return Some((0, Crash { summary: traces::summary(&found[1]), advice, place: None, is_syntax: true }));
     }
     // Without memory to print a trace, the JVM words it another way.
-    let is_uncaught = |line: &str| line.starts_with("Exception in") || line.contains("from the UncaughtExceptionHandler");
+    let is_uncaught =
+        |line: &str| line.starts_with("Exception in") || line.contains("from the UncaughtExceptionHandler");
     let found = UNCAUGHT.captures_iter(text).find(|found| is_uncaught(&found[0]))?;
     let start = found.get_match().start();
     let cause = text[start..].lines().find_map(|line| line.strip_prefix("Caused by: "));

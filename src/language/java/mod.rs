@@ -32,7 +32,8 @@ pub fn build(tool: &Tool, access: &Access, files: &mut Files, path: &str, how: &
     all.sort_by_key(|outline| (distance(path, outline.path), outline.path.len()));
     // The named file may be a class that another one drives.
     let mut starts = all.iter().filter(|outline| outline.main_class().is_some()).map(|outline| needed(outline, &all));
-    let used = starts.find(|used| used.iter().any(|outline| outline.path == path)).unwrap_or_else(|| needed(&all[0], &all));
+    let used =
+        starts.find(|used| used.iter().any(|outline| outline.path == path)).unwrap_or_else(|| needed(&all[0], &all));
 
     let name_in_build = |(index, outline): (usize, &&Outline)| format!("{OUTPUT}/{index}/{}", outline.file_name());
     let names: Vec<_> = used.iter().enumerate().map(name_in_build).collect();

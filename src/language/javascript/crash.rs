@@ -13,8 +13,7 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\nNode\.js v[\d.
 static ERROR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\w*(?:Error|Exception)\b").expect("a valid pattern"));
 static ESCAPE: LazyLock<bytes::Regex> = LazyLock::new(|| bytes::Regex::new("%[0-9A-F]{2}").expect("a valid pattern"));
 
-const NO_PACKAGES: &str =
-    "Check the spelling, and hand in every file that you import. Of npm's packages, only prompt-sync and readline-sync are there.";
+const NO_PACKAGES: &str = "Check the spelling, and hand in every file that you import. Of npm's packages, only prompt-sync and readline-sync are there.";
 const ADVICE: &[(&str, &str)] = &[
     ("Cannot find module", NO_PACKAGES),
     ("Cannot find package", NO_PACKAGES),
@@ -59,6 +58,7 @@ pub fn crash(text: &str, folder: &str, locate: Locate) -> Option<Reported> {
 
 /// An ES module is named by its URL.
 fn from_url(path: &str) -> String {
-    let byte = |found: &bytes::Captures| [u8::from_str_radix(&String::from_utf8_lossy(&found[0][1..]), 16).unwrap_or(0)];
+    let byte =
+        |found: &bytes::Captures| [u8::from_str_radix(&String::from_utf8_lossy(&found[0][1..]), 16).unwrap_or(0)];
     String::from_utf8_lossy(&ESCAPE.replace_all(path.as_bytes(), byte)).into_owned()
 }

@@ -44,7 +44,8 @@ pub fn prepare(tool: &Tool, files: &mut Files, path: &str, how: &Build) -> Resul
     let script = if has_extension { path.to_owned() } else { format!("{path}.js") };
     files.insert(script.clone(), files[path].clone());
     // Older versions do not recognise a module by its text.
-    let has_type = files.iter().any(|(name, file)| name.ends_with("package.json") && text_of(file).contains("\"type\""));
+    let has_type =
+        files.iter().any(|(name, file)| name.ends_with("package.json") && text_of(file).contains("\"type\""));
     if !has_type && ES_MODULE.is_match(&text_of(&files[path])) && !scripts.iter().any(|text| COMMON_JS.is_match(text)) {
         files.insert(beside(path, "package.json"), File::plain(*br#"{"type": "module"}"#));
     }
