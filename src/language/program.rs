@@ -236,7 +236,7 @@ impl Program {
         let text = python::without_tracebacks(&traces::without_stack_traces(&screen[..start.unwrap_or(screen.len())]));
         let tidy = |text: &str| text.replace(&format!("file://{folder}"), "").replace(folder, "");
         let crash = crash.map(|crash| Crash { summary: tidy(&crash.summary), ..crash });
-        Printed { text: tidy(&text), shown: tidy(screen), crash, messages: Vec::new() }
+        Printed { text: tidy(&text), shown: tidy(c::without_report(screen)), crash, messages: Vec::new() }
     }
 
     pub fn crash(&self, exception: &Exception) -> Crash {

@@ -5,6 +5,7 @@ mod classes;
 mod grade;
 mod hangs;
 mod kinds;
+mod languages;
 mod lms;
 mod manual;
 mod mindnumber;

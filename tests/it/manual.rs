@@ -65,3 +65,8 @@ fn spec_reference() {
 fn tutorial() {
     follow("docs/tutorial.md");
 }
+
+#[test]
+fn languages() {
+    follow("docs/languages.md");
+}

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub use crash::crash;
+pub use crash::{crash, without_report};
 
 use super::command::{Access, as_argument};
 use super::diagnostics::compile_error;
@@ -22,10 +22,11 @@ use super::{Build, Language, Unbuilt};
 use crate::process::{File, Files};
 
 /// No optimising and no hardening, which differ between systems and change what a beginner's slips do.
-const COMPILE: &str = "-c -O0 -g1 -w -fno-stack-protector -ffunction-sections -fdata-sections -fmax-errors=5 \
-                       -fdiagnostics-color=never";
+const COMPILE: &str = "-c -O0 -g1 -w -fno-stack-protector -U_FORTIFY_SOURCE -ffunction-sections -fdata-sections \
+                       -fmax-errors=5 -fdiagnostics-color=never";
 /// Of two definitions the earlier counts, which is how the main file's `main` wins.
-const LINK: &str = "-s -Wl,--allow-multiple-definition,--gc-sections -pthread -lm";
+/// Fixed addresses let the crash reporter name lines.
+const LINK: &str = "-no-pie -Wl,--allow-multiple-definition,--gc-sections -pthread -lm";
 
 static INCLUDE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?m)^\s*#\s*include\s*"([^"\n]+)""#).expect("a valid pattern"));
@@ -49,7 +50,7 @@ pub fn build(
 ) -> Result<Runnable, Unbuilt> {
     let mut laid = files.clone();
     laid.extend(headers_by_other_names(files));
-    laid.insert(format!("{OUTPUT}/.keep"), File::plain([]));
+    laid.insert(reporter_name(), File::plain(include_str!("report_crash.c").as_bytes()));
     let folders: BTreeSet<_> = laid.keys().filter(|name| is_header(name)).map(|name| split_path(name).0).collect();
     let mut header_folders: Vec<_> = folders.into_iter().map(|folder| format!("./{folder}")).collect();
     header_folders.sort_by_key(|folder| distance(path, &folder[2..]));
@@ -59,6 +60,7 @@ pub fn build(
 
     let failed = |said: &str| compile_error(said, files, path);
     project.compile(path, language)?.map_err(|said| failed(&said))?;
+    project.add_crash_reporter(path)?;
     let mut linked = project.link()?;
     let mut first_broken = None;
     for other in others(files, path, language) {
@@ -81,7 +83,22 @@ fn program_name() -> String {
     format!("{OUTPUT}/program")
 }
 
+fn reporter_name() -> String {
+    format!("{OUTPUT}/report_crash.c")
+}
+
 impl Project<'_> {
+    /// Where it does not compile, a crash is still reported, but without its line.
+    fn add_crash_reporter(&mut self, main: &str) -> Result<(), Unbuilt> {
+        let object = format!("{OUTPUT}/report_crash.o");
+        let program = format!("-DPROGRAM=\"{}\"", from_program(main, &program_name()));
+        let command = words([&self.compiler, "-c", "-w", &program, "-o", &object, "-x", "c", &reporter_name()]);
+        if let Ok(file) = self.make(&command, &object)? {
+            self.objects.insert(object, file);
+        }
+        Ok(())
+    }
+
     /// The inner error is what the compiler said.
     fn compile(&mut self, path: &str, language: Language) -> Result<Result<(), String>, Unbuilt> {
         // Each standard refuses some programs that the other accepts.
@@ -94,6 +111,8 @@ impl Project<'_> {
         for standard in standards {
             let mut command = words([&self.compiler, standard, "-o", &object, "-x", kind, &as_argument(path)]);
             command.extend(words(COMPILE.split_whitespace()));
+            // From version 14, gcc refuses C that earlier ones only warn about.
+            command.extend((language == Language::C).then(|| "-fpermissive".to_owned()));
             command
                 .extend(self.header_folders.iter().flat_map(|folder| words(["-iquote", folder, "-idirafter", folder])));
             match self.make(&command, &object)? {

@@ -19,7 +19,8 @@ use outline::Outline;
 
 /// A quick start, and the same behaviour on every machine.
 const JVM: &str = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xms32m \
-                   -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true";
+                   -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true \
+                   -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Djdk.console=java.base";
 /// Joining strings the old way saves each run a good part of its start-up.
 const JAVAC: &str = "-J-Xmx768m -encoding UTF-8 -g -nowarn -proc:none -Xmaxerrs 5 -XDstringConcat=inline";
 const NO_MAIN: &str = "Your program has no main method, so it cannot start.\n\
