@@ -6,6 +6,7 @@ mod cowbull;
 mod grade;
 mod hangs;
 mod kinds;
+mod languages;
 mod lms;
 mod manual;
 mod mindnumber;
