@@ -1,6 +1,6 @@
 //! The output folder. Each file appears whole or not at all, and only files that we wrote are ever replaced.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -10,20 +10,29 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use crate::outcome::FORMAT;
 
-const MANIFEST: &str = "gradeline.json";
+const MEMORY: &str = "gradeline.json";
 /// Holds the lock, and files until they are whole.
 const SCRATCH: &str = ".gradeline";
 
+/// What one run leaves for the next.
 #[derive(Debug, Default, Serialize, Deserialize)]
-struct Manifest {
+pub struct Memory {
     format: u32,
     /// The files and folders at the top that are ours.
     written: BTreeSet<String>,
+    /// The hash of each sheet of pending marks, as we wrote it.
+    #[serde(default)]
+    pub sheets: BTreeMap<String, String>,
+    /// The last run's flags that change scores.
+    #[serde(default)]
+    pub flags: BTreeSet<String>,
+    #[serde(default)]
+    pub marks_first_seen: super::marks::FirstSeen,
 }
 
 pub struct OutFolder {
     root: PathBuf,
-    manifest: Manifest,
+    pub memory: Memory,
     _lock: File,
 }
 
@@ -47,7 +56,7 @@ impl OutFolder {
                 fs::remove_file(left_over.path()).map_err(unusable)?;
             }
         }
-        Ok(Self { root: root.to_owned(), manifest: read_manifest(&root.join(MANIFEST))?, _lock: lock })
+        Ok(Self { root: root.to_owned(), memory: read_memory(&root.join(MEMORY))?, _lock: lock })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -56,13 +65,13 @@ impl OutFolder {
 
     pub fn wrote(&self, file: &Path) -> bool {
         let file = file.canonicalize().ok();
-        self.manifest.written.iter().any(|name| file.is_some() && self.path(name).canonicalize().ok() == file)
+        self.memory.written.iter().any(|name| file.is_some() && self.path(name).canonicalize().ok() == file)
     }
 
     /// Makes these names at the top ours to write, unless someone else's file is there.
     pub fn claim(&mut self, names: &[&str]) -> Result<(), Error> {
         let is_foreign =
-            |name: &&&str| !self.manifest.written.contains(**name) && self.path(name).symlink_metadata().is_ok();
+            |name: &&&str| !self.memory.written.contains(**name) && self.path(name).symlink_metadata().is_ok();
         if let Some(name) = names.iter().find(is_foreign) {
             let path = self.path(name);
             return Err(Error::Usage(format!(
@@ -70,23 +79,28 @@ impl OutFolder {
                 path.display()
             )));
         }
-        self.manifest.written.extend(names.iter().map(|name| (*name).to_owned()));
-        self.save_manifest()
+        self.memory.written.extend(names.iter().map(|name| (*name).to_owned()));
+        self.save()
     }
 
     /// Removes a file of ours that would now be out of date.
     pub fn withdraw(&mut self, name: &str) -> Result<(), Error> {
-        if !self.manifest.written.remove(name) {
+        if !self.memory.written.remove(name) {
             return Ok(());
         }
+        self.remove(name)?;
+        self.save()
+    }
+
+    pub fn remove(&self, name: &str) -> Result<(), Error> {
         match fs::remove_file(self.path(name)) {
             Err(error) if error.kind() != ErrorKind::NotFound => Err(self.failed(name, &error)),
-            _ => self.save_manifest(),
+            _ => Ok(()),
         }
     }
 
-    fn save_manifest(&self) -> Result<(), Error> {
-        self.write_with(MANIFEST, |file| Ok(serde_json::to_writer_pretty(file, &self.manifest)?))
+    pub fn save(&self) -> Result<(), Error> {
+        self.write_with(MEMORY, |file| Ok(serde_json::to_writer_pretty(file, &self.memory)?))
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -123,11 +137,11 @@ impl OutFolder {
     }
 }
 
-fn read_manifest(path: &Path) -> Result<Manifest, Error> {
+fn read_memory(path: &Path) -> Result<Memory, Error> {
     let refuse = |why: &str| Error::Usage(format!("`{}` {why}", path.display()));
-    let manifest: Manifest = match fs::read(path) {
+    let memory: Memory = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            return Ok(Manifest { format: FORMAT, ..Manifest::default() });
+            return Ok(Memory { format: FORMAT, ..Memory::default() });
         }
         Err(error) => return Err(refuse(&format!("cannot be read: {error}"))),
         Ok(bytes) => {
@@ -139,5 +153,5 @@ fn read_manifest(path: &Path) -> Result<Manifest, Error> {
                 .map_err(|_| refuse("is not gradeline's, or is damaged; choose another --out"))?
         }
     };
-    Ok(manifest)
+    Ok(memory)
 }

@@ -1,11 +1,17 @@
 //! A whole class: in parallel, resumably, into one output folder.
 
+mod changes;
+pub mod deadline;
 mod folder;
+pub mod marks;
+mod pending;
 pub mod publish;
+mod roll;
 mod run;
 mod stored;
 
 pub use folder::OutFolder;
+pub use roll::Roll;
 pub use run::Batch;
 
 #[derive(Debug, thiserror::Error)]

@@ -10,7 +10,7 @@ use super::folder::OutFolder;
 use super::stored::Stored;
 use crate::grading::Grader;
 use crate::lms::Class;
-use crate::outcome::{Status, Student};
+use crate::outcome::{Outcome, Status, Student};
 use crate::submission::Submission;
 
 pub struct Batch<'a> {
@@ -20,30 +20,75 @@ pub struct Batch<'a> {
     pub jobs: usize,
 }
 
+/// Students are named by their index in the class.
+pub struct Plan {
+    pub to_grade: Vec<usize>,
+    /// How many keep a result although it is out of date.
+    pub kept_stale: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Current,
+    Stale,
+    /// Missing, or made from other items, so that it cannot stand beside new results.
+    Unusable,
+}
+
 impl Batch<'_> {
-    /// Leaves a current result for every student. Gives how many had to be graded.
-    pub fn run(&self) -> Result<usize, Error> {
+    /// Runs no program. `chosen` students are graded in any case, and then nobody else is.
+    pub fn plan(&self, chosen: &[usize]) -> Result<Plan, Error> {
         let students = &self.class.students;
+        let states: Vec<_> =
+            self.pool()?.install(|| (0..students.len()).into_par_iter().map(|at| self.state(at)).collect());
+        let with = |wanted: &[State]| -> Vec<usize> {
+            (0..students.len()).filter(|at| wanted.contains(&states[*at]) && !chosen.contains(at)).collect()
+        };
+        if chosen.is_empty() {
+            return Ok(Plan { to_grade: with(&[State::Stale, State::Unusable]), kept_stale: 0 });
+        }
+        match with(&[State::Unusable]).first() {
+            Some(&at) => Err(Error::Usage(format!(
+                "--regrade keeps everyone else's results, but {} has none with this rubric's items and points; run without --regrade",
+                students[at].id
+            ))),
+            None => Ok(Plan { to_grade: chosen.to_vec(), kept_stale: with(&[State::Stale]).len() }),
+        }
+    }
+
+    pub fn grade(&self, plan: &Plan) -> Result<(), Error> {
         let style = ProgressStyle::with_template("Grading {bar:40} {pos}/{len}, {eta} left");
-        let progress =
-            ProgressBar::new(students.len() as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).build();
-        let pool =
-            pool.map_err(|error| Error::Machine(format!("cannot start {} jobs: {error}; lower --jobs", self.jobs)))?;
-        let update = |(index, student)| self.update(index, student).map(usize::from).inspect(|_| progress.inc(1));
-        let graded = pool.install(|| students.iter().enumerate().par_bridge().map(update).sum());
+        let progress = ProgressBar::new(plan.to_grade.len() as u64)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let grade = |&index| self.grade_one(index).inspect(|()| progress.inc(1));
+        let graded = self.pool()?.install(|| plan.to_grade.iter().par_bridge().try_for_each(grade));
         progress.finish_and_clear();
         graded
     }
 
-    /// Whether the student had to be graded.
-    fn update(&self, index: usize, student: &Student) -> Result<bool, Error> {
-        let submission = self.class.load(index);
-        let inputs = self.inputs(student, &submission);
-        let earlier = Stored::read(self.folder, &student.id);
-        if earlier.is_some_and(|earlier| earlier.inputs == inputs && earlier.result.status != Status::NotGraded) {
-            return Ok(false);
+    fn pool(&self) -> Result<rayon::ThreadPool, Error> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).build();
+        pool.map_err(|error| Error::Machine(format!("cannot start {} jobs: {error}; lower --jobs", self.jobs)))
+    }
+
+    fn state(&self, index: usize) -> State {
+        let student = &self.class.students[index];
+        match Stored::read(self.folder, &student.id).filter(|stored| self.has_same_items(&stored.result)) {
+            None => State::Unusable,
+            Some(stored) if stored.result.status == Status::NotGraded => State::Stale,
+            Some(stored) if stored.inputs != self.inputs(student, &self.class.load(index)) => State::Stale,
+            Some(_) => State::Current,
         }
+    }
+
+    fn has_same_items(&self, result: &Outcome) -> bool {
+        let stored = result.items.iter().map(|item| (&item.id, item.max_score, item.bonus));
+        stored.eq(self.grader.spec.items.iter().map(|item| (&item.id, item.points, item.bonus)))
+    }
+
+    fn grade_one(&self, index: usize) -> Result<(), Error> {
+        let student = &self.class.students[index];
+        let submission = self.class.load(index);
         let mut result = match &submission {
             // A fault of ours with one program must not cost the others their results.
             Ok(submission) => catch_unwind(AssertUnwindSafe(|| self.grader.grade(submission))).unwrap_or_else(|_| {
@@ -52,7 +97,8 @@ impl Batch<'_> {
             Err(reason) => self.grader.refuse(&student.id, reason.clone()),
         };
         result.student = Some(student.clone());
-        Stored { inputs, result }.write(self.folder).map(|()| true)
+        let listing = submission.as_ref().map(|work| work.listing(result.program.as_deref())).unwrap_or_default();
+        Stored { inputs: self.inputs(student, &submission), result, listing }.write(self.folder)
     }
 
     fn inputs(&self, student: &Student, submission: &Result<Submission, String>) -> String {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::folder::OutFolder;
-use crate::outcome::{Outcome, file_stem};
+use crate::outcome::{Listing, Outcome, file_stem};
 
 pub const FOLDER: &str = "results";
 
@@ -13,6 +13,8 @@ pub struct Stored {
     /// A hash of everything that the result depends on.
     pub inputs: String,
     pub result: Outcome,
+    #[serde(default)]
+    pub listing: Listing,
 }
 
 fn name(id: &str) -> String {

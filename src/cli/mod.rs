@@ -4,6 +4,7 @@ mod check;
 mod doctor;
 mod grade;
 mod play;
+mod publish;
 
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
@@ -33,7 +34,7 @@ enum Command {
     /// Show the toolchains found, the isolation in force, and how turns are detected
     Doctor(doctor::Options),
     /// Grade a class, from a folder or an LMS download
-    Grade(grade::Options),
+    Grade(Box<grade::Options>),
     /// Play the reference guessing game
     Play(play::Options),
 }

@@ -1,5 +1,6 @@
 //! Runs a rubric on a submission.
 
+pub mod amend;
 mod program;
 mod reference;
 mod schedule;
@@ -58,9 +59,12 @@ impl Grader<'_> {
             score: None,
             earned: Points::ZERO,
             pending: Points::ZERO,
+            penalty: Points::ZERO,
             max_score: Points::ZERO,
             title: self.spec.title.clone(),
             student: None,
+            late: None,
+            comment: None,
             program: None,
             problems: Vec::new(),
             notes: Vec::new(),

@@ -18,6 +18,9 @@ pub fn item(item: &Item, checks: Option<Vec<CheckResult>>) -> ItemResult {
         score,
         max_score: item.points,
         bonus: item.bonus,
+        marked: false,
+        automatic_score: None,
+        comment: None,
         checks: checks.unwrap_or_default(),
     }
 }
@@ -29,14 +32,21 @@ fn earned(item: &Item, checks: &[CheckResult]) -> Points {
     if item.all_or_nothing && passed < all { Points::ZERO } else { item.points.share(passed, all) }
 }
 
-/// Sets the totals, and the status if a check could not be graded.
-pub fn total(outcome: &mut Outcome) {
+/// Sets the totals from the items and the penalty, which takes no more than there is.
+pub fn add_up(outcome: &mut Outcome) {
     let items = || outcome.items.iter();
     outcome.earned = items().filter_map(|item| item.score).sum();
     outcome.pending = items().filter(|item| item.score.is_none()).map(|item| item.max_score).sum();
     outcome.max_score = items().filter(|item| !item.bonus).map(|item| item.max_score).sum();
-    outcome.score = items().all(|item| item.score.is_some()).then_some(outcome.earned);
-    let ungraded = items().flat_map(|item| &item.checks).filter(|check| check.verdict == Verdict::NotGraded);
+    outcome.penalty = outcome.penalty.min(outcome.earned + outcome.pending);
+    outcome.score = items().all(|item| item.score.is_some()).then_some(outcome.earned - outcome.penalty);
+}
+
+/// Sets the totals, and the status if a check could not be graded.
+pub fn total(outcome: &mut Outcome) {
+    add_up(outcome);
+    let checks = outcome.items.iter().flat_map(|item| &item.checks);
+    let ungraded = checks.filter(|check| check.verdict == Verdict::NotGraded);
     for reason in ungraded.flat_map(|check| &check.notes) {
         outcome.status = Status::NotGraded;
         if !outcome.problems.contains(reason) {

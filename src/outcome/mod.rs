@@ -20,14 +20,22 @@ pub struct Outcome {
     pub status: Status,
     /// `None` while points are pending, so that no gradebook receives half a total.
     pub score: Option<Points>,
+    /// Before any penalty.
     pub earned: Points,
     pub pending: Points,
+    #[serde(default)]
+    pub penalty: Points,
     /// Without bonus points.
     pub max_score: Points,
     pub title: String,
     /// Known only in a class.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<Student>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<Late>,
+    /// A marker's, on the work as a whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
     /// The file that was run.
     pub program: Option<String>,
     /// Why the work needs review or was not graded.
@@ -55,6 +63,14 @@ pub struct ItemResult {
     pub score: Option<Points>,
     pub max_score: Points,
     pub bonus: bool,
+    /// A person gave the score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub marked: bool,
+    /// What the checks gave, where a person's score replaces it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub automatic_score: Option<Points>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
     #[serde(default)]
     pub checks: Vec<CheckResult>,
 }
@@ -67,6 +83,17 @@ pub enum ItemStatus {
     NotGraded,
     Skipped,
 }
+
+/// The times are in the deadline's zone, as in `2026-09-08T23:59:59-05:00`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Late {
+    pub due: String,
+    pub submitted: String,
+    pub days: u32,
+}
+
+/// A student's text files by path, for a person to read.
+pub type Listing = std::collections::BTreeMap<String, String>;
 
 /// What it takes to get this result again.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -106,12 +133,22 @@ impl Outcome {
         }
     }
 
+    /// Ties a mark to the work that the marker saw. The letter keeps spreadsheets from reading it as a number.
+    pub fn version(&self) -> String {
+        format!("v{}", self.provenance.submission_hash.get(..8).unwrap_or("0"))
+    }
+
     pub fn drop_transcripts(&mut self) {
         self.items.iter_mut().flat_map(|item| &mut item.checks).for_each(|check| check.transcripts.clear());
     }
 }
 
 impl ItemResult {
+    /// What the checks gave, whether or not a person has replaced it.
+    pub fn score_of_checks(&self) -> Option<Points> {
+        if self.marked { self.automatic_score } else { self.score }
+    }
+
     pub fn lost_points(&self) -> bool {
         self.score.is_some_and(|score| score < self.max_score)
     }

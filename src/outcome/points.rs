@@ -34,9 +34,13 @@ impl Points {
         if passed >= all {
             return self;
         }
-        let (passed, all) = (i128::from(passed), i128::from(all));
-        let rounded = (2 * i128::from(self.0) * passed + all) / (2 * all);
-        Self((rounded as i64).min(self.0 - 1).max(0))
+        Self(self.scaled(passed, all).0.min(self.0 - 1).max(0))
+    }
+
+    /// These points times `over / under`, to the nearest hundredth.
+    pub fn scaled(self, over: u64, under: u64) -> Self {
+        let (over, under) = (i128::from(over), i128::from(under));
+        Self(((2 * i128::from(self.0) * over + under) / (2 * under)).try_into().unwrap_or(i64::MAX))
     }
 }
 

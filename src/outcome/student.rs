@@ -18,6 +18,13 @@ pub struct Student {
     pub feedback_prefix: Option<String>,
 }
 
+impl Student {
+    /// The id, and the name if there is one.
+    pub fn shown(&self) -> String {
+        self.name.as_ref().map_or_else(|| self.id.clone(), |name| format!("{} ({name})", self.id))
+    }
+}
+
 const MOST_STEM_BYTES: usize = 100;
 
 /// A name for a student's files that is safe on every system and in a link. Different ids get different names.

@@ -20,6 +20,8 @@ pub struct Row {
     pub status: Status,
     pub score: Option<Points>,
     pub earned: Points,
+    pub days_late: u32,
+    pub penalty: Points,
     pub items: Vec<Option<Points>>,
     pub problems: Vec<String>,
 }
@@ -41,14 +43,6 @@ impl Row {
     /// What a gradebook may receive: nothing while a person still has to look.
     pub fn final_score(&self) -> Option<Points> {
         self.score.filter(|_| self.status == Status::Graded)
-    }
-
-    /// The id, and the name if there is one.
-    pub fn who(&self) -> String {
-        self.student
-            .name
-            .as_ref()
-            .map_or_else(|| self.student.id.clone(), |name| format!("{} ({name})", self.student.id))
     }
 }
 
@@ -75,15 +69,17 @@ impl Overview {
             status: result.status,
             score: result.score,
             earned: result.earned,
+            days_late: result.late.as_ref().map_or(0, |late| late.days),
+            penalty: result.penalty,
             items: result.items.iter().map(|item| item.score).collect(),
             problems: result.problems.clone(),
         });
     }
 
-    /// The points of those who were graded, lowest first.
+    /// The points of those who were graded, before any penalty, lowest first.
     pub fn earned(&self) -> Vec<Points> {
         let graded = self.rows.iter().filter(|row| row.status == Status::Graded);
-        let mut earned: Vec<_> = graded.map(|row| row.score.unwrap_or(row.earned)).collect();
+        let mut earned: Vec<_> = graded.map(|row| row.earned).collect();
         earned.sort();
         earned
     }

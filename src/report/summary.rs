@@ -2,9 +2,9 @@
 
 use colored::Colorize;
 
-use super::Overview;
+use super::overview::{Overview, Row};
 use crate::lms::Filled;
-use crate::outcome::Status;
+use crate::outcome::{Points, Status};
 use crate::text::printable;
 
 const MOST_CHECKS: usize = 5;
@@ -44,6 +44,27 @@ impl Summary {
         }
     }
 
+    /// As `list`, for lines that a file also has.
+    pub fn sample(&mut self, heading: &str, lines: &[String], file: &str) {
+        if !lines.is_empty() {
+            self.heading(&format!("{heading} ({})", lines.len()));
+        }
+        lines.iter().take(MOST_LISTED).for_each(|line| self.line(line));
+        if lines.len() > MOST_LISTED {
+            self.line(&format!("and {} more, in {file}", lines.len() - MOST_LISTED));
+        }
+    }
+
+    pub fn late(&mut self, overview: &Overview, file: &str) {
+        let line = |row: &Row| {
+            let days = if row.days_late == 1 { "day" } else { "days" };
+            let cost =
+                if row.penalty == Points::ZERO { "no penalty".to_owned() } else { format!("{} off", row.penalty) };
+            format!("{}: {} {days}, {cost}", row.student.shown(), row.days_late)
+        };
+        self.sample("Late", &overview.rows.iter().filter(|row| row.days_late > 0).map(line).collect::<Vec<_>>(), file);
+    }
+
     pub fn class(&mut self, overview: &Overview) {
         self.spread(overview);
         let most_failed = overview.most_failed();
@@ -67,8 +88,13 @@ impl Summary {
             return earned.iter().for_each(|only| self.heading(&format!("Points: {only} of {}", overview.max_score)));
         };
         let median = (earned[(earned.len() - 1) / 2] + earned[earned.len() / 2]).as_f64() / 2.0;
+        let so_far = if overview.rows.iter().any(|row| row.status == Status::Graded && row.score.is_none()) {
+            " so far"
+        } else {
+            ""
+        };
         self.heading(&format!(
-            "Points out of {}: lowest {lowest}, median {median}, highest {highest}",
+            "Points{so_far} out of {}: lowest {lowest}, median {median}, highest {highest}",
             overview.max_score
         ));
         let bands = overview.bands();
@@ -83,15 +109,20 @@ impl Summary {
     fn problems(&mut self, overview: &Overview, status: Status, heading: &str) {
         let rows: Vec<_> = overview.rows.iter().filter(|row| row.status == status).collect();
         let mut students: indexmap::IndexMap<String, Vec<String>> = indexmap::IndexMap::new();
-        rows.iter().for_each(|row| students.entry(row.problems.join(" ")).or_default().push(row.who()));
+        rows.iter().for_each(|row| students.entry(row.problems.join(" ")).or_default().push(row.student.shown()));
         if !rows.is_empty() {
             self.heading(&format!("{heading} ({})", rows.len()));
         }
         for (problem, who) in students {
-            let more =
-                if who.len() > MOST_LISTED { format!(" and {} more", who.len() - MOST_LISTED) } else { String::new() };
-            self.line(&format!("{}{more}: {problem}", who[..who.len().min(MOST_LISTED)].join(", ")));
+            self.students(&who, &problem);
         }
+    }
+
+    /// One remark about many students.
+    pub fn students(&mut self, who: &[String], remark: &str) {
+        let more =
+            if who.len() > MOST_LISTED { format!(" and {} more", who.len() - MOST_LISTED) } else { String::new() };
+        self.line(&format!("{}{more}: {remark}", who[..who.len().min(MOST_LISTED)].join(", ")));
     }
 
     pub fn upload(&mut self, filled: &Filled) {

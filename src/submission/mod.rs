@@ -7,6 +7,7 @@ mod collect;
 mod download;
 mod find;
 mod limits;
+mod listing;
 mod numbered;
 mod roles;
 mod shared_file;

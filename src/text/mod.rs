@@ -17,6 +17,7 @@ pub mod table;
 mod template;
 #[cfg(test)]
 mod tests;
+pub mod time;
 mod token;
 
 pub use decode::decode;

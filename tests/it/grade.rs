@@ -27,11 +27,11 @@ fn small_class() -> TempDir {
     folder(&[("spec.yaml", SPEC), ("class/b/main.py", NO_BYE), ("class/a/main.py", RIGHT)])
 }
 
-fn grade(work: &TempDir, flags: &[&str]) -> Ran {
+pub fn grade(work: &TempDir, flags: &[&str]) -> Ran {
     run_in(work, &[&["grade", "spec.yaml", "class", "--out", "out"], flags].concat())
 }
 
-fn write(work: &TempDir, name: &str, text: &str) {
+pub fn write(work: &TempDir, name: &str, text: &str) {
     let path = work.path().join(name);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(path, text).unwrap();
@@ -57,7 +57,7 @@ fn ungraded_work_is_blank_and_no_cell_is_a_formula() {
     write(&work, "class/=1+1/y/main.py", NO_BYE);
     write(&work, "class/c/note.txt", "sorry");
     grade(&work, &[]).exits(0).says("Needs review (1)");
-    let expected = "\u{feff}submission,name,status,score,max_score,sum,bye\r\n'=1+1,,needs-review,,10,,\r\na,,graded,10,10,8.5,1.5\r\nb,,graded,8.5,10,8.5,0\r\nc,,graded,0,10,0,0\r\n";
+    let expected = "\u{feff}submission,name,status,score,max_score,earned,penalty,days_late,sum,bye\r\n'=1+1,,needs-review,,10,,0,0,,\r\na,,graded,10,10,10,0,0,8.5,1.5\r\nb,,graded,8.5,10,8.5,0,0,8.5,0\r\nc,,graded,0,10,0,0,0,0,0\r\n";
     assert_eq!(read(work.path().join("out/gradebook.csv")), expected);
 }
 

@@ -2,11 +2,13 @@
 
 mod check;
 mod classes;
+mod deadlines;
 mod grade;
 mod hangs;
 mod kinds;
 mod lms;
 mod manual;
+mod marks;
 mod mindnumber;
 mod play;
 mod sandbox;

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
 use regex::Regex;
-use unicode_normalization::UnicodeNormalization;
 
 use super::{Parts, Roster, Student, Work, nobodys};
 use crate::submission::Entry;
+use crate::text::time;
 
 /// The date is the first field with a year in it, so a date in the file's name is never reached.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,21 +24,6 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
     ))
     .expect("a valid pattern")
 });
-/// How each month begins in English, French, German, Dutch, Spanish and Portuguese, without accents.
-const MONTHS: [&str; 12] = [
-    "jan ene",
-    "feb fev",
-    "mar maa mrt mrz",
-    "apr avr abr",
-    "may mai mei",
-    "jun juin",
-    "jul juil",
-    "aug aou ago",
-    "sep set",
-    "oct okt out",
-    "nov",
-    "dec dez dic",
-];
 
 #[derive(Debug, PartialEq)]
 pub struct Name<'a> {
@@ -56,19 +41,13 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
 }
 
 pub fn read_date(text: &str) -> Option<DateTime> {
-    let plain: String =
-        text.to_lowercase().nfkd().filter(|c| !unicode_normalization::char::is_combining_mark(*c)).collect();
+    let plain = time::without_accents(&text.to_lowercase());
     let parts = DATE.captures(&plain)?;
     let part = |index| parts.get(index).map(|part| part.as_str());
-    let word = part(1).or(part(4))?;
-    let month = MONTHS.iter().position(|starts| starts.split(' ').any(|start| word.starts_with(start)))?;
-    let hour = match (parts[6].parse::<i8>().ok()?, part(8)) {
-        (hour, None) => hour,
-        (hour @ 0..=12, Some(half)) => hour % 12 + if half == "p" { 12 } else { 0 },
-        _ => return None,
-    };
+    let month = time::month(part(1).or(part(4))?)?;
+    let hour = time::hour_of_day(parts[6].parse().ok()?, part(8))?;
     let day = part(2).or(part(3))?.parse().ok()?;
-    DateTime::new(parts[5].parse().ok()?, month as i8 + 1, day, hour, parts[7].parse().ok()?, 0, 0).ok()
+    DateTime::new(parts[5].parse().ok()?, month, day, hour, parts[7].parse().ok()?, 0, 0).ok()
 }
 
 #[derive(Default)]

@@ -1,0 +1,67 @@
+//! Finds the student whom a cell or an argument names.
+
+use std::collections::HashMap;
+
+use crate::outcome::Student;
+use crate::text::{closest, table};
+
+pub struct Roll<'a> {
+    students: &'a [Student],
+    /// From the surest way of naming a student to the least sure.
+    indexes: [HashMap<String, Vec<usize>>; 4],
+}
+
+/// A spreadsheet drops the zeros before a number.
+fn without_zeros(id: &str) -> String {
+    let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { id.trim_start_matches('0') } else { id }.to_lowercase()
+}
+
+impl<'a> Roll<'a> {
+    pub fn new(students: &'a [Student]) -> Self {
+        let index = |names: fn(&Student) -> Vec<String>| {
+            let mut index: HashMap<_, Vec<_>> = HashMap::new();
+            for (at, student) in students.iter().enumerate() {
+                for name in names(student) {
+                    let named = index.entry(name).or_default();
+                    if named.last() != Some(&at) {
+                        named.push(at);
+                    }
+                }
+            }
+            index
+        };
+        let indexes = [
+            index(|student| vec![student.id.to_lowercase()]),
+            index(|student| vec![without_zeros(&student.id)]),
+            index(|student| student.keys.iter().map(|key| without_zeros(key)).collect()),
+            index(|student| student.name.iter().map(|name| name.to_lowercase()).collect()),
+        ];
+        Self { students, indexes }
+    }
+
+    /// The student's index. The error says what is wrong and what to write.
+    pub fn find(&self, cell: &str) -> Result<usize, String> {
+        let wanted = table::from_text(cell.trim());
+        // D2L puts `#` before ids, and Moodle a word.
+        let bare = wanted.strip_prefix('#').or_else(|| wanted.strip_prefix("Participant ")).unwrap_or(wanted);
+        let keys = [wanted.to_lowercase(), without_zeros(bare), without_zeros(bare), wanted.to_lowercase()];
+        let named = self.indexes.iter().zip(&keys).find_map(|(index, key)| index.get(key));
+        let ids = || self.students.iter().map(|student| student.id.as_str());
+        match named.map(Vec::as_slice) {
+            _ if wanted.is_empty() => Err("no submission is named".to_owned()),
+            Some(&[only]) => Ok(only),
+            Some(several) => {
+                let ids: Vec<_> = several.iter().map(|&at| self.students[at].id.as_str()).collect();
+                Err(format!("`{wanted}` could be {}; write one of those ids", ids.join(" or ")))
+            }
+            None if wanted.contains("E+") => Err(format!(
+                "a spreadsheet has shortened an id to `{wanted}`; format the column as text, and enter it again"
+            )),
+            None => Err(match closest(wanted, ids()) {
+                Some(near) => format!("there is no submission `{wanted}`; did you mean `{near}`?"),
+                None => format!("there is no submission `{wanted}`; the ids are in gradebook.csv"),
+            }),
+        }
+    }
+}
