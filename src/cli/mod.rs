@@ -5,6 +5,7 @@ mod doctor;
 mod game;
 mod grade;
 mod play;
+mod publish;
 
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
@@ -36,7 +37,7 @@ enum Command {
     /// Start a game of bulls and cows or make a guess, as JSON
     Game(game::Options),
     /// Grade a class, from a folder or an LMS download
-    Grade(grade::Options),
+    Grade(Box<grade::Options>),
     /// Play the reference guessing game
     Play(play::Options),
 }

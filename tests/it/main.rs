@@ -3,12 +3,14 @@
 mod check;
 mod classes;
 mod cowbull;
+mod deadlines;
 mod grade;
 mod hangs;
 mod kinds;
 mod languages;
 mod lms;
 mod manual;
+mod marks;
 mod mindnumber;
 mod play;
 mod sandbox;
