@@ -114,7 +114,7 @@ impl Compiler<'_> {
                 })
             }
             Source => {
-                built_in.extend(check.source.iter().flat_map(|kind| kind.facts()).chain(&["count"]));
+                built_in.extend(check.source.iter().flat_map(|kind| kind.facts()).chain(["count"]));
                 self.source_rule(check).map(Kind::Source)
             }
             Command => {

@@ -28,10 +28,9 @@ impl Compiler<'_> {
         };
         let mut tests: Vec<_> = tree
             .find(Construct::Function)
-            .iter()
             .filter(|function| text(function, "name").starts_with("test") && text(function, "function").is_empty())
             .map(|function| {
-                [text(function, "class"), text(function, "name")].join(".").trim_start_matches('.').to_owned()
+                [text(&function, "class"), text(&function, "name")].join(".").trim_start_matches('.').to_owned()
             })
             .collect();
         tests.dedup();
@@ -51,7 +50,7 @@ impl Compiler<'_> {
         }
         tests.retain(|test| check.only.is_empty() || check.only.iter().any(|wanted| names(test, wanted)));
         let imports_pytest =
-            tree.find(Construct::Import).iter().any(|import| text(import, "name").starts_with("pytest"));
+            tree.find(Construct::Import).any(|import| text(&import, "name").starts_with("pytest"));
         files.extend(own);
         let cases = tests.into_iter().map(|test| Variables::from([("test".to_owned(), Variable::new(test))])).collect();
         Some((UnitTests { file, module: check.module.clone(), imports_pytest }, cases))

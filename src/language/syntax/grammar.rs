@@ -1,0 +1,73 @@
+//! The five tree-sitter grammars, and ways round their trees.
+
+use tree_sitter::{Node, Parser, Tree};
+
+use crate::language::Language;
+
+/// Text with syntax errors still gives a tree, with error nodes in it.
+pub fn parse(language: Language, source: &str) -> Option<Tree> {
+    let grammar = match language {
+        Language::Python => tree_sitter_python::LANGUAGE,
+        Language::C => tree_sitter_c::LANGUAGE,
+        Language::Cpp => tree_sitter_cpp::LANGUAGE,
+        Language::Java => tree_sitter_java::LANGUAGE,
+        Language::JavaScript => tree_sitter_javascript::LANGUAGE,
+    };
+    let mut parser = Parser::new();
+    parser.set_language(&grammar.into()).ok()?;
+    parser.parse(source, None)
+}
+
+/// The named children that are not comments.
+pub fn parts(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|part| !is_comment(*part)).collect()
+}
+
+/// The first of these fields that the node has.
+pub fn field<'t>(node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
+    names.iter().find_map(|name| node.child_by_field_name(name))
+}
+
+/// The node and all below it, in the order of the text. It uses no stack, so any depth is safe.
+pub fn descendants(node: Node) -> impl Iterator<Item = Node> {
+    let mut cursor = node.walk();
+    std::iter::successors(Some(node), move |_| {
+        if !cursor.goto_first_child() {
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return None;
+                }
+            }
+        }
+        Some(cursor.node())
+    })
+}
+
+pub fn is_comment(node: Node) -> bool {
+    node.kind().ends_with("comment")
+}
+
+pub fn is_string(node: Node) -> bool {
+    node.is_named() && matches!(node.kind(), "string" | "string_literal" | "raw_string_literal" | "template_string")
+}
+
+pub fn is_number(node: Node) -> bool {
+    let kind = node.kind();
+    node.is_named()
+        && (matches!(kind, "integer" | "float" | "number" | "number_literal")
+            || kind.ends_with("integer_literal")
+            || kind.ends_with("floating_point_literal"))
+}
+
+/// A string that stands as a statement, as a docstring does.
+pub fn is_lone_string(node: Node) -> bool {
+    node.kind() == "expression_statement" && matches!(parts(node)[..], [only] if is_string(only))
+}
+
+/// An expression without its brackets.
+pub fn bare(mut node: Node) -> Node {
+    while let ("parenthesized_expression", &[inner]) = (node.kind(), &parts(node)[..]) {
+        node = inner;
+    }
+    node
+}
