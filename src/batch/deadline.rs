@@ -7,7 +7,7 @@ use std::str::FromStr;
 use jiff::civil::DateTime;
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Span, SpanRelativeTo, ToSpan, Zoned};
+use jiff::{SignedDuration, Span, SpanRelativeTo, ToSpan, ZonedDateTime};
 
 use super::roll::Roll;
 use crate::grading::amend::{self, Rate};
@@ -24,7 +24,7 @@ const MOST_DAYS: f64 = 1000.0;
 
 /// The last second that is on time.
 #[derive(Debug, Clone)]
-pub struct Due(Zoned);
+pub struct Due(ZonedDateTime);
 
 impl FromStr for Due {
     type Err = String;
@@ -38,7 +38,7 @@ impl FromStr for Due {
         let name = written.zone.ok_or_else(|| format!("add the time zone, {}", example()))?;
         let zone = zone_named(&name)
             .ok_or_else(|| format!("`{name}` is not a time zone's name or an offset; write it {}", example()))?;
-        end.to_zoned(zone).map(Self).map_err(|error| error.to_string())
+        end.to_zoned_datetime(zone).map(Self).map_err(|error| error.to_string())
     }
 }
 
@@ -71,12 +71,12 @@ fn zone_named(name: &str) -> Option<TimeZone> {
 }
 
 pub struct Deadline {
-    due: Zoned,
+    due: ZonedDateTime,
     grace: SignedDuration,
     rate: Option<Rate>,
     /// These two are by the student's index.
-    extensions: HashMap<usize, Zoned>,
-    times: HashMap<usize, Zoned>,
+    extensions: HashMap<usize, ZonedDateTime>,
+    times: HashMap<usize, ZonedDateTime>,
     /// Rows that name nobody. They are no error: a student with an extension may not have handed in yet.
     pub unused_rows: Vec<String>,
     /// Those for whom there is no time of submission.
@@ -122,8 +122,8 @@ impl Deadline {
         path: &Path,
         table: &Table,
         roll: &Roll,
-        time: impl Fn(&Self, &table::Row) -> Result<Option<Zoned>, String>,
-    ) -> Result<HashMap<usize, Zoned>, String> {
+        time: impl Fn(&Self, &table::Row) -> Result<Option<ZonedDateTime>, String>,
+    ) -> Result<HashMap<usize, ZonedDateTime>, String> {
         let (mut times, mut errors) = (Vec::new(), Vec::new());
         let who = table.column(WHO).unwrap_or_default();
         for row in &table.rows {
@@ -140,7 +140,7 @@ impl Deadline {
         if errors.is_empty() { Ok(times.into_iter().collect()) } else { Err(errors.join("\n")) }
     }
 
-    fn extended_by(&self, days: &str) -> Result<Zoned, String> {
+    fn extended_by(&self, days: &str) -> Result<ZonedDateTime, String> {
         let count = table::number(days)?;
         if !(0.0..=MOST_DAYS).contains(&count) {
             return Err(format!("an extension is from 0 to {MOST_DAYS} days, not {days}"));
@@ -148,7 +148,7 @@ impl Deadline {
         Ok(self.due.saturating_add((count as i64).days().minutes((count.fract() * 24.0 * 60.0).round() as i64)))
     }
 
-    fn submitted(&self, text: &str, order: Option<Order>) -> Result<Zoned, String> {
+    fn submitted(&self, text: &str, order: Option<Order>) -> Result<ZonedDateTime, String> {
         let written = Written::read(text)?;
         let [start, end] = [written.start(order)?, written.end(order)?].map(|time| self.in_zone(time, &written));
         let (start, end) = (start?, end?);
@@ -159,15 +159,16 @@ impl Deadline {
     }
 
     /// A time that names no zone is in the deadline's.
-    fn in_zone(&self, time: DateTime, written: &Written) -> Result<Zoned, String> {
+    fn in_zone(&self, time: DateTime, written: &Written) -> Result<ZonedDateTime, String> {
         let zone = self.due.time_zone();
-        let local = time.to_zoned(zone.clone()).map_err(|error| error.to_string())?;
+        let local = time.to_zoned_datetime(zone.clone()).map_err(|error| error.to_string())?;
         match &written.zone {
             Some(name) if !local.strftime("%Z").to_string().eq_ignore_ascii_case(name) => {
                 let unknown = || {
                     format!("`{name}` is not the deadline's time zone; write a name such as Europe/Paris, or an offset")
                 };
-                let there = time.to_zoned(zone_named(name).ok_or_else(unknown)?).map_err(|error| error.to_string())?;
+                let there =
+                    time.to_zoned_datetime(zone_named(name).ok_or_else(unknown)?).map_err(|error| error.to_string())?;
                 Ok(there.with_time_zone(zone.clone()))
             }
             _ => Ok(local),
@@ -175,7 +176,7 @@ impl Deadline {
     }
 
     /// Days are the calendar's, so that a change of clocks costs nobody a day.
-    fn days_late(&self, due: &Zoned, submitted: &Zoned) -> u32 {
+    fn days_late(&self, due: &ZonedDateTime, submitted: &ZonedDateTime) -> u32 {
         let covers = |days: &u32| due.saturating_add(i64::from(*days).days()).saturating_add(self.grace) >= *submitted;
         let surely_late = (submitted.duration_since(due) - self.grace).as_hours() / 24 - 1;
         (u32::try_from(surely_late).unwrap_or(0)..).find(covers).unwrap_or_default()

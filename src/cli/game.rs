@@ -55,7 +55,9 @@ impl StartOptions {
         let modes = self.modes.load()?;
         let game = match (&self.secret, self.seed) {
             (Some(secret), _) => Game::with_answer(&modes, mode, secret),
-            (None, Some(seed)) => modes.rules(mode).and_then(|rules| Game::with_answer(&modes, mode, &rules.draw(seed))),
+            (None, Some(seed)) => {
+                modes.rules(mode).and_then(|rules| Game::with_answer(&modes, mode, &rules.draw(seed)))
+            }
             (None, None) => Game::new(&modes, mode),
         };
         game.map_err(Failure::usage)
@@ -102,7 +104,9 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 
 fn saved_game() -> Result<String, Failure> {
     if std::io::stdin().is_terminal() {
-        return Err(Failure::usage("give the saved game on standard input, as in `gradeline game guess 1234 < game.json`"));
+        return Err(Failure::usage(
+            "give the saved game on standard input, as in `gradeline game guess 1234 < game.json`",
+        ));
     }
     read_text(std::io::stdin().lock()).map_err(|error| unreadable("the saved game", &error))
 }

@@ -94,7 +94,9 @@ fn field<Written: DeserializeOwned, Read>(
 }
 
 fn status_named(name: String) -> Option<Status> {
-    [Status::Playing, Status::Won, Status::Lost].into_iter().find(|status| name.eq_ignore_ascii_case(&status.to_string()))
+    [Status::Playing, Status::Won, Status::Lost]
+        .into_iter()
+        .find(|status| name.eq_ignore_ascii_case(&status.to_string()))
 }
 
 fn as_text(digits: Vec<u32>) -> Option<String> {

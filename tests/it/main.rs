@@ -14,5 +14,6 @@ mod marks;
 mod mindnumber;
 mod play;
 mod sandbox;
+mod source_rules;
 mod spec_mistakes;
 mod support;

@@ -70,3 +70,8 @@ fn tutorial() {
 fn languages() {
     follow("docs/languages.md");
 }
+
+#[test]
+fn game() {
+    follow("docs/game.md");
+}

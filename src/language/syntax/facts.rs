@@ -222,7 +222,9 @@ impl<'s> Reader<'s> {
             (Language::Java, Some(heading)) => {
                 parts(heading).into_iter().filter(|part| part.kind() == "catch_type").flat_map(parts).collect()
             }
-            (Language::Cpp, Some(heading)) => parts(heading).into_iter().filter_map(|it| field(it, &["type"])).collect(),
+            (Language::Cpp, Some(heading)) => {
+                parts(heading).into_iter().filter_map(|it| field(it, &["type"])).collect()
+            }
             _ => Vec::new(),
         };
         let names: Vec<_> = types.into_iter().map(|one| last_name(self.short(Some(one))).to_owned()).collect();
@@ -238,7 +240,8 @@ impl<'s> Reader<'s> {
     }
 
     fn does_nothing(self, handler: Node) -> bool {
-        let is_idle = |statement: Node| is_lone_string(statement) || ["pass", "...", ";"].contains(&self.text(statement));
+        let is_idle =
+            |statement: Node| is_lone_string(statement) || ["pass", "...", ";"].contains(&self.text(statement));
         parts(handler).into_iter().filter(|part| is_block(*part)).flat_map(parts).all(is_idle)
     }
 }

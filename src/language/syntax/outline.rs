@@ -81,7 +81,8 @@ struct Walk<'s> {
 
 impl Outline {
     pub fn of(language: Language, path: &str, source: String) -> Self {
-        let mut walk = Walk { reader: Reader { language, source: &source }, outline: Self::default(), aliases: [].into() };
+        let mut walk =
+            Walk { reader: Reader { language, source: &source }, outline: Self::default(), aliases: [].into() };
         if let Some(tree) = grammar::parse(language, &source) {
             walk.run(tree.root_node());
         }
@@ -100,7 +101,10 @@ impl Walk<'_> {
             let first_new = self.outline.constructs.len();
             self.visit(node, parent, &setting);
             let is_docstring = self.reader.language == Language::Python && is_lone_string(node);
-            if depth == MOST_DEPTH || is_docstring || node.kind().starts_with("import") || node.kind() == "preproc_include"
+            if depth == MOST_DEPTH
+                || is_docstring
+                || node.kind().starts_with("import")
+                || node.kind() == "preproc_include"
             {
                 continue;
             }
@@ -131,7 +135,10 @@ impl Walk<'_> {
             }
         }
         match (node.kind(), parent) {
-            ("identifier" | "property_identifier" | "shorthand_property_identifier" | "type_identifier", Some(parent)) => {
+            (
+                "identifier" | "property_identifier" | "shorthand_property_identifier" | "type_identifier",
+                Some(parent),
+            ) => {
                 self.note_name(node, parent, setting);
             }
             ("import_statement" | "import_from_statement", _) => self.note_import(node),
@@ -208,11 +215,16 @@ impl Walk<'_> {
         let is = |names: &[&str]| names.iter().any(|name| node.child_by_field_name(name) == Some(child));
         let Some(own) = own else {
             let handed_to = || outer.within.last().cloned();
-            return is_function_value(node).then(|| Setting { in_loop: false, handed_to: handed_to(), ..outer.clone() });
+            return is_function_value(node).then(|| Setting {
+                in_loop: false,
+                handed_to: handed_to(),
+                ..outer.clone()
+            });
         };
         let name = || own.fact("name").to_owned();
-        let guarded = |types: Vec<String>| {
-            Setting { guards: outer.guards.iter().cloned().chain(types).collect(), ..outer.clone() }
+        let guarded = |types: Vec<String>| Setting {
+            guards: outer.guards.iter().cloned().chain(types).collect(),
+            ..outer.clone()
         };
         Some(match own.kind {
             Kind::Function if !is(&["name", "declarator"]) => {

@@ -121,7 +121,8 @@ impl Reach {
                 guards.extend(decorated.get(function).into_iter().flatten().cloned());
                 let ways = self.ways.entry(function.to_owned()).or_default();
                 // Code that never runs adds no way to code that does.
-                if settled.contains(function) || ways.len() == MOST_WAYS || ways.iter().any(|it| it.is_subset(&guards)) {
+                if settled.contains(function) || ways.len() == MOST_WAYS || ways.iter().any(|it| it.is_subset(&guards))
+                {
                     continue;
                 }
                 ways.retain(|way| !guards.is_subset(way));

@@ -26,8 +26,10 @@ pub fn outlines(language: Language, files: &Files, main: &str) -> Vec<Outline> {
     let mut next = 0;
     while let Some(outline) = outlines.get(next) {
         let imports = outline.all(Kind::Import).map(|import| import.fact("name"));
-        let names: Vec<_> =
-            imports.chain(outline.imported_names.iter().map(String::as_str)).flat_map(|it| it.split(['.', '/'])).collect();
+        let names: Vec<_> = imports
+            .chain(outline.imported_names.iter().map(String::as_str))
+            .flat_map(|it| it.split(['.', '/']))
+            .collect();
         let imported: Vec<_> = others.extract_if(.., |path| names.contains(&module_name(path))).map(read).collect();
         outlines.extend(imported);
         next += 1;

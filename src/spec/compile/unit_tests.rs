@@ -49,8 +49,7 @@ impl Compiler<'_> {
             );
         }
         tests.retain(|test| check.only.is_empty() || check.only.iter().any(|wanted| names(test, wanted)));
-        let imports_pytest =
-            tree.find(Construct::Import).any(|import| text(&import, "name").starts_with("pytest"));
+        let imports_pytest = tree.find(Construct::Import).any(|import| text(&import, "name").starts_with("pytest"));
         files.extend(own);
         let cases = tests.into_iter().map(|test| Variables::from([("test".to_owned(), Variable::new(test))])).collect();
         Some((UnitTests { file, module: check.module.clone(), imports_pytest }, cases))
