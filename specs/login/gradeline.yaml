@@ -7,8 +7,8 @@ solution: solution.py
 
 answer: {username: student, password: Secret123!}
 synonyms:
-  username: [name, user, user id, userid, login name, login id, login, account, email]
-  password: [passcode, passphrase, pass code, pwd]
+  username: [name, user, user id, userid, login name, login id, login, account, email, who are you]
+  password: [passcode, passphrase, pass code, pwd, secret word]
 watch:
   - ${a:number} / ${b:number}
   - ${a:number} // ${b:number}
@@ -31,31 +31,14 @@ routines:
     - set: {reply: quotient | int if quotient == quotient | int else quotient | repr}
     # Rounded as the program says; a later row wins.
     - each:
-        - {said: whole number, places: down}
-        - {said: integer, places: down}
-        - {said: nearest, places: 0}
-        - {said: 0 decimal, places: 0}
-        - {said: round down, places: down}
-        - {said: rounded down, places: down}
-        - {said: remainder, places: down}
-        - {said: 1 decimal, places: 1}
-        - {said: one decimal, places: 1}
-        - {said: 1 dp, places: 1}
-        - {said: nearest tenth, places: 1}
-        - {said: 2 decimal, places: 2}
-        - {said: 2 decimals, places: 2}
-        - {said: two decimal, places: 2}
-        - {said: two decimals, places: 2}
-        - {said: 2 places, places: 2}
-        - {said: two places, places: 2}
-        - {said: 2 dp, places: 2}
-        - {said: nearest hundredth, places: 2}
-        - {said: 3 decimal, places: 3}
-        - {said: 3 decimals, places: 3}
-        - {said: three decimal, places: 3}
-        - {said: 4 decimal, places: 4}
-        - {said: four decimal, places: 4}
-      if: screen is saying(said)
+        - {said: 'whole number|integer', places: down}
+        - {said: 'nearest|\b0 decimal|round\w* (\w+ ){0,2}to (an? |the )(whole|integer)', places: 0}
+        - {said: 'round\w* down|remainder|\d *// *\d|\bfloor|(ignore|drop|without|no) (the |any )?decimal', places: down}
+        - {said: '\b(1|one)[ -]*(decimal|d\.?p\b|place|digit after)|\btenths?\b', places: 1}
+        - {said: '\b(2|two)[ -]*(decimal|d\.?p\b|place|digits after)|hundredth', places: 2}
+        - {said: '\b(3|three)[ -]*(decimal|d\.?p\b|place|digits after)|thousandth', places: 3}
+        - {said: '\b(4|four)[ -]*(decimal|d\.?p\b|place|digits after)', places: 4}
+      if: screen is matching("(?is).*(" ~ said ~ ").*")
       set: {reply: "quotient | int if places == 'down' else quotient | round(places)"}
     - type: ${reply}
 
@@ -103,6 +86,7 @@ rubric:
         steps:
           - do: type the quotient
           - reject: [incorrect, wrong, not correct, not right, not quite, denied, failed, invalid, try again]
+            if: output is not matching("(?ism).*^\\W*(correct[!,.]|access granted|welcome).*")
             message: ${a} / ${b} is ${reply}, but your program refused that.
           - ends: true
         hint: Turn the typed text into a number before you compare it. If you round the answer, say so in the prompt.
@@ -113,8 +97,9 @@ rubric:
     checks:
       - name: A wrong number
         seed: login
+        each: {side: [too high, too low]}
         steps:
-          - set: {wrong: "(a // b) | int + (1 if a % b == 0 else 2) if b is defined and b else 987654"}
+          - set: {wrong: "(a // b) | int + (-1 if side == 'too low' else 1 if a % b == 0 else 2) if b is defined and b else 987654"}
           - type: ${wrong}
           - asks: true
         hint: Compare what was typed with the right answer, in a loop that ends only when they are equal.

@@ -176,7 +176,11 @@ rubric:
           - do: choose
           - type: Austin Riley
           - reject: [does not play, typo, not found]
-          - assert: not (saw("615") and saw("467"))
+          # His stats may be shown as he leaves, or in the roster as it was before.
+          - set:
+              his: output | lines | select("saying", "615") | reject("matching", "(?i).*(remov|delet|releas|bye).*") | list
+              others: output | lines | select("saying", "467") | list
+          - assert: not others or his | length < others | length
             message: Austin Riley is still in the roster that your program shows.
           - if: not ended and saw("Search for a player")
             steps:

@@ -23,10 +23,10 @@ pub struct Outcome {
     /// Before any penalty.
     pub earned: Points,
     pub pending: Points,
-    #[serde(default)]
-    pub penalty: Points,
     /// Without bonus points.
     pub max_score: Points,
+    #[serde(default)]
+    pub penalty: Points,
     pub title: String,
     /// Known only in a class.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -85,6 +85,8 @@ impl Expr {
         let compiled = ENVIRONMENT
             .compile_expression(source)
             .map_err(|error| format!("`{source}` is not an expression: {}", describe(&error)))?;
+        let unsliced = without_slices(source);
+        let compiled = ENVIRONMENT.compile_expression(&unsliced).unwrap_or(compiled);
         let is_global = |name: &String| ENVIRONMENT.globals().any(|(global, _)| global == name);
         let mut names: Vec<_> =
             compiled.undeclared_variables(false).into_iter().filter(|name| !is_global(name)).collect();
@@ -134,6 +136,29 @@ impl Expr {
             unset: self.names.iter().filter(is_unset).cloned().collect(),
         }
     }
+}
+
+/// An expression with the same variables and no slices: minijinja does not list those of what is sliced.
+fn without_slices(source: &str) -> String {
+    let (mut plain, mut open, mut quote, mut escaped) = (String::new(), Vec::new(), None, false);
+    for (at, letter) in source.char_indices() {
+        match (letter, quote) {
+            _ if escaped => escaped = false,
+            ('\\', Some(_)) => escaped = true,
+            (_, Some(closing)) => quote = quote.filter(|_| letter != closing),
+            ('"' | '\'', None) => quote = Some(letter),
+            ('[' | '(' | '{', None) => open.push(letter),
+            (']' | ')' | '}', None) => drop(open.pop()),
+            (':', None) if open.last() == Some(&'[') => {
+                plain.push_str(if plain.trim_end().ends_with(['[', '~']) { "0~" } else { "~" });
+                plain.extend(source[at + 1..].trim_start().starts_with(']').then_some('0'));
+                continue;
+            }
+            _ => {}
+        }
+        plain.push(letter);
+    }
+    plain
 }
 
 fn describe(error: &minijinja::Error) -> String {

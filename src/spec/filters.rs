@@ -111,6 +111,12 @@ mod tests {
     }
 
     #[test]
+    fn what_is_sliced_counts_as_read() {
+        let names = |source| crate::spec::Expr::parse(source).unwrap().names().join(" ");
+        assert_eq!(names("a[1:] ~ (b | list)[::-1] ~ c[:d] ~ {'[': e}['x:']"), "a b c d e");
+    }
+
+    #[test]
     fn repr_makes_python_source() {
         assert_eq!(rendered(r#"${{"it's": [1, 2.0, none, true]} | repr}"#), r"{'it\'s': [1, 2.0, None, True]}");
     }

@@ -41,7 +41,7 @@ impl Sources {
         let mut others = self.0.iter().filter(|(other, _)| base_name(other) != name).map(|(_, text)| text);
         if has_extension(path, COMPILED) {
             // These languages use a neighbour without importing it.
-            !MAIN.is_match(text) && others.any(|other| mentions(other, split_extension(name).0))
+            !MAIN.is_match(text) && others.any(|other| MAIN.is_match(other) || mentions(other, split_extension(name).0))
         } else {
             name == "__init__.py" || others.any(|other| imports(other, name))
         }

@@ -93,7 +93,7 @@ fn the_real_package_loses_only_where_it_departs_from_its_readme() {
     let work = folder::<&str>(&[]);
     assert!(std::process::Command::new("cp").arg("-r").args([&package, work.path()]).status().unwrap().success());
     let graded = run_in(&work, &["check", "cowbull", "--format", "json", "--python", venv.to_str().unwrap()]).graded();
-    graded.loses(&["imports"]).explains("gives a module, but should give the class GameObject");
+    graded.loses(&["imports"]).explains("gives a 'module', but should give the class GameObject");
 }
 
 #[test]

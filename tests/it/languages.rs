@@ -64,7 +64,7 @@ console.log(`Root: ${Math.sqrt(n)}`);
 "#;
 
 fn grade_on<T: AsRef<[u8]>>(spec: &str, files: &[(&str, T)]) -> Graded {
-    check(&folder(&[("gradeline.yaml", spec)]), &folder(files))
+    check(folder(&[("gradeline.yaml", spec)]), folder(files))
 }
 
 fn grade<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Graded {
@@ -311,7 +311,7 @@ fn the_game_in_c_must_read_whole_lines() {
         return;
     }
     let solution = read(repo("specs/mindnumber-dialog/solution.c"));
-    let grade = |edits| check("mindnumber-dialog", &folder(&[("game.c", edited(&solution, edits))]));
+    let grade = |edits| check("mindnumber-dialog", folder(&[("game.c", edited(&solution, edits))]));
     grade(&[]).loses(&[]);
     grade(&[("!fgets(guess, sizeof guess, stdin)", "scanf(\"%s\", guess) != 1")])
         .loses(&["length-notice", "odd-inputs"]);

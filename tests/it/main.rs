@@ -5,6 +5,7 @@ mod classes;
 mod cowbull;
 mod deadlines;
 mod grade;
+mod handouts;
 mod hangs;
 mod kinds;
 mod languages;

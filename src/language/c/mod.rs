@@ -22,8 +22,9 @@ use super::{Build, Language, Unbuilt};
 use crate::process::{File, Files};
 
 /// No optimising and no hardening, which differ between systems and change what a beginner's slips do.
-const COMPILE: &str = "-c -O0 -g1 -w -fno-stack-protector -U_FORTIFY_SOURCE -ffunction-sections -fdata-sections \
-                       -fmax-errors=5 -fdiagnostics-color=never";
+/// With DWARF 5, some versions of `addr2line` put a header's lines in the main file.
+const COMPILE: &str = "-c -O0 -gdwarf-4 -g1 -w -fno-stack-protector -U_FORTIFY_SOURCE -ffunction-sections \
+                       -fdata-sections -fmax-errors=5 -fdiagnostics-color=never";
 /// Of two definitions the earlier counts, which is how the main file's `main` wins.
 /// Fixed addresses let the crash reporter name lines.
 const LINK: &str = "-no-pie -Wl,--allow-multiple-definition,--gc-sections -pthread -lm";
@@ -65,7 +66,7 @@ pub fn build(
     let mut first_broken = None;
     for other in others(files, path, language) {
         let Err(undefined) = &linked else { break };
-        let is_missed = other.has_main == undefined.contains("`main'");
+        let is_missed = other.has_main == undefined.contains("reference to `main'");
         match project.compile(other.path, other.language)? {
             Ok(()) => linked = project.link()?,
             // A later copy must not stand in for the file that the program names.

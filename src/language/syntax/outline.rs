@@ -33,6 +33,8 @@ pub struct Setting {
     pub handed_to: Option<String>,
     /// The variable whose value it is a part of.
     pub stored_in: Option<String>,
+    /// It is on the left of an assignment.
+    pub is_target: bool,
 }
 
 #[derive(Debug)]
@@ -154,7 +156,8 @@ impl Walk<'_> {
     /// A name that is neither being declared nor called: a function handed on as a value, perhaps.
     fn note_name(&mut self, node: Node, parent: Node, setting: &Arc<Setting>) {
         let is = |names: &[&str]| names.iter().any(|name| parent.child_by_field_name(name) == Some(node));
-        let is_target = is(&["left"]) && !parent.kind().contains("operator") && !parent.kind().contains("binary");
+        let is_target = setting.is_target
+            || is(&["left"]) && !parent.kind().contains("operator") && !parent.kind().contains("binary");
         let is_listed = ["parameters", "formal_parameters", "decorator", "export_specifier"].contains(&parent.kind());
         let is_prototype = parent.kind() == "qualified_identifier";
         if !(is_target || is_listed || is_prototype || is(&["name", "declarator", "function", "constructor", "key"])) {
@@ -203,7 +206,7 @@ impl Walk<'_> {
         let last_comment = self.outline.constructs.iter().rev().take(8).find(|one| one.kind == Kind::Comment);
         let is_above = last_comment.is_some_and(|comment| {
             let alone = source[..comment.bytes.start].rsplit('\n').next().is_some_and(|code| code.trim().is_empty());
-            alone && source.get(comment.bytes.end..start).is_some_and(|gap| gap.matches('\n').count() <= 1)
+            source.get(comment.bytes.end..start).is_some_and(|gap| gap.matches('\n').count() <= usize::from(alone))
         });
         let opening = field(function, &["body"]).filter(|body| is_block(*body)).and_then(|body| body.named_child(0));
         let has_comment = function.named_children(&mut function.walk()).any(grammar::is_comment);
@@ -245,6 +248,7 @@ impl Walk<'_> {
             }
             Kind::Try if is(&["body", "resources"]) => guarded(self.reader.handlers(node).concat()),
             Kind::Statement if own.fact("name") == "with" && is(&["body"]) => guarded(self.reader.suppressed(node)),
+            Kind::Assignment if is(&["left"]) => Setting { is_target: true, ..outer.clone() },
             Kind::Assignment if is(&["right", "value"]) => {
                 let variable = own.fact("name").split('[').next().map(last_name);
                 Setting { stored_in: variable.map(str::to_owned), ..outer.clone() }

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Roster, Student, Work, folder, nobodys};
+use super::{ClassList, Student, Work, folder, nobodys};
 use crate::submission::{Download, Entry};
 use crate::text::decode;
 
@@ -61,7 +61,7 @@ fn read_receipt(text: &str, head: &str) -> Receipt {
     Receipt { person, originals: pairs.map(|pair| (pair[0].clone(), pair[1].clone())).collect() }
 }
 
-pub fn roster(download: &Download, entries: Vec<Entry>, notes: &mut Vec<String>) -> Roster {
+pub fn class_list(download: &Download, entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
     let mut students = BTreeMap::<&str, BTreeMap<&str, Attempt>>::new();
     for entry in &entries {
         let Some(name) = parse(&entry.name) else {
@@ -76,7 +76,7 @@ pub fn roster(download: &Download, entries: Vec<Entry>, notes: &mut Vec<String>)
     }
     let heads: Vec<&str> = students.keys().copied().collect();
     let mut title = folder::common_prefix(&heads, '_');
-    let mut roster = Roster::new();
+    let mut class_list = ClassList::new();
     for (head, attempts) in &students {
         // A later attempt without files is a comment on the work, and does not withdraw it.
         let Some((stamp, attempt)) = attempts.iter().max_by_key(|(stamp, attempt)| (!attempt.files.is_empty(), *stamp))
@@ -108,14 +108,14 @@ pub fn roster(download: &Download, entries: Vec<Entry>, notes: &mut Vec<String>)
         if let Some(username) = &username {
             title = &head[..head.len() - username.len()];
         }
-        roster.push((Student { id: username.unwrap_or_default(), name, submitted, ..Student::default() }, work));
+        class_list.push((Student { id: username.unwrap_or_default(), name, submitted, ..Student::default() }, work));
     }
-    for ((student, _), head) in roster.iter_mut().zip(heads) {
+    for ((student, _), head) in class_list.iter_mut().zip(heads) {
         if student.id.is_empty() {
             student.id = head.strip_prefix(title).filter(|rest| !rest.is_empty()).unwrap_or(head).to_owned();
             notes.push(format!("No receipt names the student of {head:?}; took {:?} as the username.", student.id));
         }
         student.keys.push(student.id.clone());
     }
-    roster
+    class_list
 }

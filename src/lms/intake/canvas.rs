@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Roster, Student, Work, nobodys};
+use super::{ClassList, Student, Work, nobodys};
 use crate::submission::Entry;
 
 const REST: &str = r"_(?:([1-9][0-9]*)_(.+)|((?:text|link)\.html))$";
@@ -57,7 +57,7 @@ pub fn fitting(entries: &[Entry]) -> Vec<bool> {
     entries.iter().map(fits).collect()
 }
 
-pub fn roster(entries: Vec<Entry>, notes: &mut Vec<String>) -> Roster {
+pub fn class_list(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
     let people = people(&entries);
     let mut students = BTreeMap::<&str, (Student, Work)>::new();
     for entry in &entries {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use jiff::civil::DateTime;
 use regex::Regex;
 
-use super::{Parts, Roster, Student, Work, nobodys};
+use super::{ClassList, Parts, Student, Work, nobodys};
 use crate::submission::Entry;
 use crate::text::time;
 
@@ -59,7 +59,7 @@ struct Attempt {
     parts: Parts,
 }
 
-pub fn roster(entries: Vec<Entry>, notes: &mut Vec<String>) -> Roster {
+pub fn class_list(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
     let mut students = BTreeMap::<_, BTreeMap<_, Attempt>>::new();
     for entry in entries.iter().filter(|entry| entry.name != "index.html") {
         let Some(name) = parse(&entry.name) else {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Roster, Student, Work};
+use super::{ClassList, Student, Work};
 use crate::submission::{Entry, Submission, is_source_name, is_zip_name, split_extension};
 
 /// What Classroom 50 adds to a download, and to each repo in it.
@@ -14,7 +14,7 @@ pub fn is_work(entry: &Entry) -> bool {
     !is_hidden_folder && (entry.is_folder || is_zip_name(&entry.name) || is_source_name(&entry.name) || entry.is_link())
 }
 
-pub fn plain(entries: Vec<Entry>, notes: &mut Vec<String>) -> Roster {
+pub fn plain(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
     let (work, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_work);
     notes.extend(others.iter().map(|entry| {
         format!("Left out {:?}: if it is a student's work, put it in a folder named after them.", entry.name)
@@ -41,7 +41,7 @@ pub fn are_repos(entries: &[Entry]) -> bool {
     work().filter(|entry| is_repo(entry, has_scores)).count() * 2 > work().count()
 }
 
-pub fn repos(mut entries: Vec<Entry>, folder_name: &str, notes: &mut Vec<String>) -> Roster {
+pub fn repos(mut entries: Vec<Entry>, folder_name: &str, notes: &mut Vec<String>) -> ClassList {
     entries.retain(|entry| entry.name != SCORES);
     let names: Vec<&str> =
         entries.iter().filter(|entry| is_repo(entry, true)).map(|entry| entry.name.as_str()).collect();
@@ -50,11 +50,11 @@ pub fn repos(mut entries: Vec<Entry>, folder_name: &str, notes: &mut Vec<String>
     let named =
         named.map(|(slug, _)| format!("{slug}-")).filter(|slug| names.iter().any(|name| name.starts_with(slug)));
     let prefix = named.unwrap_or_else(|| common_prefix(&names, '-').to_owned());
-    let mut roster = plain(entries, notes);
-    for (student, _) in &mut roster {
+    let mut class_list = plain(entries, notes);
+    for (student, _) in &mut class_list {
         student.keys.extend(student.id.strip_prefix(&prefix).filter(|_| !prefix.is_empty()).map(str::to_owned));
     }
-    roster
+    class_list
 }
 
 /// The longest start that all names share and that ends in `separator`.

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Roster, Student, Work, nobodys};
+use super::{ClassList, Student, Work, nobodys};
 use crate::submission::{Download, Entry};
 
 pub const METADATA: &str = "submission_metadata.yml";
@@ -73,7 +73,7 @@ fn read_time(text: &str) -> Option<(Timestamp, String)> {
     Some((text.parse().ok()?, text))
 }
 
-pub fn roster(download: &Download, entries: Vec<Entry>, notes: &mut Vec<String>) -> Result<Roster, String> {
+pub fn class_list(download: &Download, entries: Vec<Entry>, notes: &mut Vec<String>) -> Result<ClassList, String> {
     let damaged = |error: String| format!("cannot read {METADATA}: {error}; export the submissions again");
     let mut records = BTreeMap::<String, Option<Record>>::new();
     let mut folders = BTreeMap::new();

@@ -47,7 +47,7 @@ impl Work {
     }
 }
 
-type Roster = Vec<(Student, Work)>;
+type ClassList = Vec<(Student, Work)>;
 
 impl Class {
     /// Paths in `exclude` are nobody's work, even inside the class's folder. The error gives the cause and the fix.
@@ -55,24 +55,24 @@ impl Class {
         let mut notes = Vec::new();
         let (download, top) = Download::open(path, exclude, &mut notes)?;
         let (lms, folder_name, entries) = detect::layout(&download, top, &mut notes)?;
-        let mut roster = match lms {
+        let mut class_list = match lms {
             Lms::Folder => folder::plain(entries, &mut notes),
             Lms::Repos => folder::repos(entries, &folder_name, &mut notes),
-            Lms::D2l => d2l::roster(entries, &mut notes),
-            Lms::Canvas => canvas::roster(entries, &mut notes),
-            Lms::Moodle => moodle::roster(entries, &mut notes),
-            Lms::Blackboard => blackboard::roster(&download, entries, &mut notes),
-            Lms::Gradescope => gradescope::roster(&download, entries, &mut notes)?,
+            Lms::D2l => d2l::class_list(entries, &mut notes),
+            Lms::Canvas => canvas::class_list(entries, &mut notes),
+            Lms::Moodle => moodle::class_list(entries, &mut notes),
+            Lms::Blackboard => blackboard::class_list(&download, entries, &mut notes),
+            Lms::Gradescope => gradescope::class_list(&download, entries, &mut notes)?,
         };
-        if roster.is_empty() {
+        if class_list.is_empty() {
             return Err(format!(
                 "{} holds no submissions; give an LMS's download, or a folder with a folder, a zip or a source file for each student",
                 path.display()
             ));
         }
-        make_ids_unique(&mut roster, &mut notes);
-        roster.sort_by(|(a, _), (b, _)| a.id.cmp(&b.id));
-        let (students, work) = roster.into_iter().unzip();
+        make_ids_unique(&mut class_list, &mut notes);
+        class_list.sort_by(|(a, _), (b, _)| a.id.cmp(&b.id));
+        let (students, work) = class_list.into_iter().unzip();
         Ok(Class { lms, students, notes, download, work })
     }
 
@@ -105,10 +105,10 @@ impl Class {
 }
 
 /// Ids name files of results, on file systems that may ignore letter case.
-fn make_ids_unique(roster: &mut Roster, notes: &mut Vec<String>) {
+fn make_ids_unique(class_list: &mut ClassList, notes: &mut Vec<String>) {
     let mut taken = HashSet::new();
     let mut clashing = Vec::new();
-    for (student, _) in roster {
+    for (student, _) in class_list {
         student.id = student.id.replace(|c: char| c.is_control() || matches!(c, '/' | '\\'), "_");
         if !taken.insert(student.id.to_lowercase()) {
             clashing.push(student);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Roster, Student, Work, nobodys};
+use super::{ClassList, Student, Work, nobodys};
 use crate::submission::Entry;
 
 const MARKER: &str = "_assignsubmission_";
@@ -30,7 +30,7 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
     Some(Name { head, person, number, keys, plugin, file })
 }
 
-pub fn roster(entries: Vec<Entry>, notes: &mut Vec<String>) -> Roster {
+pub fn class_list(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
     let mut students = BTreeMap::<&str, (Student, Work)>::new();
     for entry in &entries {
         let Some(name) = parse(&entry.name) else {
