@@ -4,6 +4,7 @@ mod changes;
 pub mod deadline;
 mod folder;
 pub mod marks;
+mod pages;
 mod pending;
 pub mod publish;
 mod roll;

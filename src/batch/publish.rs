@@ -3,7 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::Error;
+use rayon::prelude::*;
+
+use super::{Error, pages};
 use super::changes::Changes;
 use super::deadline::Deadline;
 use super::folder::OutFolder;
@@ -12,11 +14,17 @@ use super::pending::{Pending, Sheet};
 use super::stored::{self, Stored};
 use crate::lms::{Filled, Grade, Gradebook, Lms, Mapping};
 use crate::outcome::Student;
-use crate::report::{self, Overview};
+use crate::report::{self, Overview, html};
 
 pub const RESULTS: &str = "results.jsonl";
 pub const GRADEBOOK: &str = "gradebook.csv";
 pub const CHANGES: &str = "changes.csv";
+pub const INDEX: &str = "index.html";
+pub const MARKING: &str = "marking.html";
+pub const FEEDBACK: &str = pages::FEEDBACK;
+pub const FEEDBACK_ZIP: &str = pages::ZIP;
+/// How many students' results are in memory at once.
+const AT_ONCE: usize = 32;
 const UPLOADS: [&str; 4] = ["upload.csv", "upload.tsv", "upload.txt", "upload.xls"];
 
 /// The instructor's export, to be filled in.
@@ -35,7 +43,7 @@ impl Export {
 pub fn claim_names(folder: &mut OutFolder, export: Option<&Export>) -> Result<(), Error> {
     let upload = export.map(Export::file_name);
     folder.claim(
-        &[RESULTS, GRADEBOOK, CHANGES, stored::FOLDER].into_iter().chain(upload.as_deref()).collect::<Vec<_>>(),
+        &[RESULTS, GRADEBOOK, CHANGES, INDEX, MARKING, FEEDBACK, pages::STAFF, stored::FOLDER].into_iter().chain(upload.as_deref()).collect::<Vec<_>>(),
     )?;
     // An earlier upload file would hold earlier grades.
     UPLOADS.into_iter().filter(|name| Some(*name) != upload.as_deref()).try_for_each(|name| folder.withdraw(name))
@@ -48,29 +56,43 @@ pub struct Amendments {
     /// The files that the marks came from.
     pub sheets: Vec<PathBuf>,
     pub deadline: Option<Deadline>,
+    /// Students may now see the evidence of hidden checks.
+    pub show_hidden: bool,
 }
 
 pub struct Published {
     pub overview: Overview,
     pub pending: Sheet,
     pub changes: Changes,
+    /// How many pages the feedback zip holds.
+    pub zipped: usize,
 }
 
 pub fn results(folder: &mut OutFolder, students: &[Student], amendments: &mut Amendments) -> Result<Published, Error> {
     let (mut overview, mut pending) = (Overview::default(), Pending::default());
     let mut changes = Changes::since(&folder.path(RESULTS));
     amendments.marks.first_seen.clone_from(&folder.memory.marks_first_seen);
+    let mut stamps = Vec::new();
     folder.write_with(RESULTS, |lines| {
-        for (index, student) in students.iter().enumerate() {
-            let lost = || std::io::Error::other(format!("the stored result of {} has gone", student.id));
-            let mut result = Stored::read(folder, &student.id).ok_or_else(lost)?.result;
-            let waiting = amendments.marks.apply(index, &mut result);
-            amendments.deadline.iter_mut().for_each(|deadline| deadline.apply(index, &mut result));
-            pending.add(&result, &waiting);
-            changes.add(&result);
-            overview.add(&result);
-            result.drop_transcripts();
-            lines.write_all(report::json(&result).as_bytes())?;
+        for some in students.chunks(AT_ONCE) {
+            let read = |student: &Student| {
+                Stored::read(folder, &student.id).ok_or_else(|| format!("the stored result of {} has gone", student.id))
+            };
+            let mut amended = Vec::new();
+            for stored in some.par_iter().map(read).collect::<Vec<_>>() {
+                let mut stored = stored.map_err(std::io::Error::other)?;
+                let (index, result) = (overview.rows.len(), &mut stored.result);
+                let waiting = amendments.marks.apply(index, result);
+                amendments.deadline.iter_mut().for_each(|deadline| deadline.apply(index, result));
+                pending.add(result, &waiting);
+                changes.add(result);
+                overview.add(result);
+                let line = result.without_transcripts(report::json);
+                lines.write_all(line.as_bytes())?;
+                amended.push((stored, line));
+            }
+            let show_hidden = amendments.show_hidden;
+            stamps.par_extend(amended.into_par_iter().map(|(stored, line)| pages::write(folder, stored, &line, show_hidden)));
         }
         Ok(())
     })?;
@@ -81,7 +103,12 @@ pub fn results(folder: &mut OutFolder, students: &[Student], amendments: &mut Am
     if changes.spec_changed || !changes.moved.is_empty() {
         folder.write(CHANGES, &report::changes::csv(&changes.moved))?;
     }
-    Ok(Published { overview, pending, changes })
+    let stamps = stamps.into_iter().collect::<Result<Vec<_>, _>>()?;
+    pages::remove_others(folder, students)?;
+    let zipped = pages::zip(folder, students, &stamps)?;
+    folder.write(INDEX, html::staff::index(&overview).as_bytes())?;
+    folder.write(MARKING, html::staff::marking(&overview).as_bytes())?;
+    Ok(Published { overview, pending, changes, zipped })
 }
 
 pub fn upload(folder: &OutFolder, export: &Export, from: Lms, overview: &Overview) -> Result<Filled, Error> {

@@ -98,7 +98,7 @@ impl Batch<'_> {
         };
         result.student = Some(student.clone());
         let listing = submission.as_ref().map(|work| work.listing(result.program.as_deref())).unwrap_or_default();
-        Stored { inputs: self.inputs(student, &submission), result, listing }.write(self.folder)
+        Stored::new(self.inputs(student, &submission), result, listing).write(self.folder)
     }
 
     fn inputs(&self, student: &Student, submission: &Result<Submission, String>) -> String {

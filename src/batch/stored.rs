@@ -13,6 +13,9 @@ pub struct Stored {
     /// A hash of everything that the result depends on.
     pub inputs: String,
     pub result: Outcome,
+    /// Changes whenever the student is graded with another result.
+    #[serde(default)]
+    pub revision: String,
     #[serde(default)]
     pub listing: Listing,
 }
@@ -22,6 +25,10 @@ fn name(id: &str) -> String {
 }
 
 impl Stored {
+    pub fn new(inputs: String, result: Outcome, listing: Listing) -> Self {
+        Self { revision: crate::text::sha256([&inputs, &crate::report::json(&result)]), inputs, result, listing }
+    }
+
     /// `None` also for a damaged file, which is then graded again.
     pub fn read(folder: &OutFolder, id: &str) -> Option<Self> {
         serde_json::from_slice(&std::fs::read(folder.path(&name(id))).ok()?).ok()

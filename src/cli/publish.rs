@@ -22,6 +22,9 @@ pub struct PublishOptions {
     /// A CSV of submission,item,score,comment, or a folder of them; may be repeated
     #[arg(long, value_name = "FILE")]
     marks: Vec<PathBuf>,
+    /// Let the feedback pages show what hidden checks typed and expected
+    #[arg(long)]
+    show_hidden: bool,
     /// Fill in a copy of this gradebook export, ready to upload
     #[arg(long, value_name = "EXPORT.csv", help_heading = GRADEBOOK)]
     gradebook: Option<PathBuf>,
@@ -72,7 +75,7 @@ impl PublishOptions {
         download: &str,
     ) -> Result<Publisher<'a>, String> {
         let roll = Roll::new(students);
-        let mut amendments = Amendments { sheets: marks::sheets(&self.marks), ..Amendments::default() };
+        let mut amendments = Amendments { sheets: marks::sheets(&self.marks), show_hidden: self.show_hidden, ..Amendments::default() };
         amendments.sheets.iter().try_for_each(|sheet| amendments.marks.read(sheet, &roll))?;
         if let Some(due) = &self.due {
             let deadline =
@@ -107,9 +110,19 @@ impl Publisher<'_> {
         let dropped: Vec<_> = folder.memory.flags.difference(&flags).cloned().collect();
         folder.memory.flags = flags;
         let published = publish::results(folder, self.students, &mut self.amendments)?;
-        let Published { overview, pending, changes } = &published;
+        let Published { overview, pending, changes, zipped } = &published;
         summary.class(overview);
-        let mut written = vec![(publish::GRADEBOOK.to_owned(), "a column for each item".to_owned())];
+        let hidden = if self.options.show_hidden { ", with the evidence of hidden checks" } else { "" };
+        let mut written = vec![
+            (publish::INDEX.to_owned(), "the class at a glance, and a page for entering marks".to_owned()),
+            (publish::GRADEBOOK.to_owned(), "a column for each item".to_owned()),
+            (publish::FEEDBACK.to_owned(), format!("a page for each student{hidden}")),
+        ];
+        if *zipped > 0 {
+            let open = overview.rows.iter().filter(|row| row.final_score().is_none()).count();
+            let advice = if open > 0 { format!(", once the {open} without a final score have one") } else { String::new() };
+            written.push((publish::FEEDBACK_ZIP.to_owned(), format!("upload these {zipped} pages to {}{advice}", self.lms)));
+        }
         let moved: Vec<_> = changes.moved.iter().map(|change| change.line()).collect();
         summary.sample("Automatic points that moved", &moved, publish::CHANGES);
         if !moved.is_empty() {

@@ -94,7 +94,7 @@ pub struct Place {
 }
 
 /// One run, as it looked on screen.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Transcript {
     pub exchanges: Vec<Exchange>,
     /// How the run stood at the end, such as `ended with status 0`.
@@ -102,14 +102,14 @@ pub struct Transcript {
 }
 
 /// One input, and what was printed until the next. The first exchange has no input.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Exchange {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub typed: Option<Typed>,
     pub printed: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Typed {
     Line(String),

@@ -138,8 +138,14 @@ impl Outcome {
         format!("v{}", self.provenance.submission_hash.get(..8).unwrap_or("0"))
     }
 
-    pub fn drop_transcripts(&mut self) {
-        self.items.iter_mut().flat_map(|item| &mut item.checks).for_each(|check| check.transcripts.clear());
+    /// Lends the result without its transcripts, which are most of its size.
+    pub fn without_transcripts<T>(&mut self, read: impl FnOnce(&Self) -> T) -> T {
+        let checks = self.items.iter_mut().flat_map(|item| &mut item.checks);
+        let taken: Vec<_> = checks.map(|check| std::mem::take(&mut check.transcripts)).collect();
+        let done = read(self);
+        let checks = self.items.iter_mut().flat_map(|item| &mut item.checks);
+        checks.zip(taken).for_each(|(check, transcripts)| check.transcripts = transcripts);
+        done
     }
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::outcome::{CheckResult, Finding, ItemResult, Outcome, Place, Verdict};
+use crate::outcome::{CheckResult, Finding, ItemResult, ItemStatus, Outcome, Place, Verdict};
 
 const MOST_EXAMPLES: usize = 3;
 
@@ -115,7 +115,7 @@ fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Fai
 
 /// The total in words, such as `96/100` or `85/105 so far; 15 points are still to be marked`.
 pub fn total(outcome: &Outcome) -> String {
-    use crate::outcome::ItemStatus::{Manual, NotGraded, Skipped};
+    use ItemStatus::{Manual, NotGraded, Skipped};
     let has = |status| outcome.items.iter().any(|item| item.status == status);
     let (earned, most, pending) = (outcome.earned, outcome.max_score, outcome.pending);
     match outcome.score {
@@ -123,5 +123,17 @@ pub fn total(outcome: &Outcome) -> String {
         None if has(NotGraded) => "none yet, because not everything could be graded".to_owned(),
         None if has(Skipped) && !has(Manual) => format!("{earned}/{most} so far; {pending} points were not checked"),
         None => format!("{earned}/{most} so far; {pending} points are marked later"),
+    }
+}
+
+/// What sets an item apart from one that the checks scored.
+pub fn remark(item: &ItemResult) -> &'static str {
+    match item.status {
+        ItemStatus::Scored if item.marked => "(marked by a person)",
+        ItemStatus::Scored if item.bonus => "(bonus)",
+        ItemStatus::Scored => "",
+        ItemStatus::Manual => "(to be marked by a person)",
+        ItemStatus::NotGraded => "(not graded)",
+        ItemStatus::Skipped => "(skipped)",
     }
 }

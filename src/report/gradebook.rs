@@ -9,15 +9,9 @@ pub fn csv(overview: &Overview) -> Vec<u8> {
     let points = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
     let header = ["submission", "name", "status", "score", "max_score", "earned", "penalty", "days_late"]
         .into_iter()
-        .chain(overview.item_ids.iter().map(String::as_str));
+        .chain(overview.items.iter().map(|item| item.id.as_str()));
     let rows = overview.rows.iter().map(|row| {
-        let status = match row.status {
-            Status::Graded if row.score.is_none() => "pending",
-            Status::Graded => "graded",
-            Status::NeedsReview => "needs-review",
-            Status::NotGraded => "not-graded",
-        };
-        let who = [&row.student.id, row.student.name.as_deref().unwrap_or_default(), status].map(text);
+        let who = [&row.student.id, row.student.name.as_deref().unwrap_or_default(), row.standing()].map(text);
         let earned = (row.status == Status::Graded).then_some(row.earned);
         let totals = [row.final_score(), Some(overview.max_score), earned, Some(row.penalty)].map(points);
         who.into_iter()

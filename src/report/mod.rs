@@ -3,6 +3,7 @@
 pub mod changes;
 mod digest;
 pub mod gradebook;
+pub mod html;
 mod overview;
 mod summary;
 pub mod terminal;

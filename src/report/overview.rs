@@ -1,45 +1,80 @@
 //! What the class reports need of each result, small enough to hold for thousands of students.
 
 use indexmap::IndexMap;
+use serde::Serialize;
 
-use crate::outcome::{Outcome, Points, Status, Student, Verdict};
+use crate::outcome::{CheckResult, Finding, Outcome, Points, Status, Student, Verdict};
 
+const MOST_EXAMPLE_CHARACTERS: usize = 300;
+
+/// Students are named by the index of their row.
 #[derive(Debug, Default)]
 pub struct Overview {
     pub title: String,
     pub max_score: Points,
-    pub item_ids: Vec<String>,
+    pub items: Vec<Heading>,
     pub rows: Vec<Row>,
     /// By item and check name.
     pub checks: IndexMap<(String, String), Tally>,
+    /// By the words of the failure, without its numbers.
+    pub same_failures: IndexMap<String, Group>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Heading {
+    pub id: String,
+    pub title: String,
+    pub max_score: Points,
 }
 
 #[derive(Debug)]
 pub struct Row {
     pub student: Student,
+    pub version: String,
     pub status: Status,
     pub score: Option<Points>,
     pub earned: Points,
     pub days_late: u32,
     pub penalty: Points,
     pub items: Vec<Option<Points>>,
+    /// The indexes of the items that a person scored.
+    pub marked: Vec<usize>,
     pub problems: Vec<String>,
 }
 
-/// How many students a check was judged for, and how many failed it.
-#[derive(Debug, Default, Clone, Copy)]
+/// How many students a check was judged for, and who failed it.
+#[derive(Debug, Default)]
 pub struct Tally {
     pub judged: usize,
-    pub failed: usize,
+    pub failed: Vec<usize>,
+}
+
+/// Students who failed in the same way.
+#[derive(Debug)]
+pub struct Group {
+    /// Where the first of them did, and what that one was told.
+    pub check: String,
+    pub example: String,
+    pub rows: Vec<usize>,
 }
 
 /// The students whose earned points lie from `from` up to the next band.
+#[derive(Serialize)]
 pub struct Band {
     pub from: Points,
     pub count: usize,
 }
 
 impl Row {
+    pub fn standing(&self) -> &'static str {
+        match self.status {
+            Status::Graded if self.score.is_none() => "pending",
+            Status::Graded => "graded",
+            Status::NeedsReview => "needs-review",
+            Status::NotGraded => "not-graded",
+        }
+    }
+
     /// What a gradebook may receive: nothing while a person still has to look.
     pub fn final_score(&self) -> Option<Points> {
         self.score.filter(|_| self.status == Status::Graded)
@@ -51,14 +86,12 @@ impl Overview {
         if self.rows.is_empty() {
             self.title.clone_from(&result.title);
             self.max_score = result.max_score;
-            self.item_ids = result.items.iter().map(|item| item.id.clone()).collect();
+            let items = result.items.iter();
+            self.items = items.map(|it| Heading { id: it.id.clone(), title: it.title.clone(), max_score: it.max_score }).collect();
         }
         for item in &result.items {
             for cases in item.checks.chunk_by(|one, other| one.name == other.name) {
-                let any = |verdict| usize::from(cases.iter().any(|case| case.verdict == verdict));
-                let tally = self.checks.entry((item.id.clone(), cases[0].name.clone())).or_default();
-                tally.judged += any(Verdict::Passed) | any(Verdict::Failed);
-                tally.failed += any(Verdict::Failed);
+                self.add_check(&item.id, cases);
             }
         }
         self.rows.push(Row {
@@ -66,6 +99,8 @@ impl Overview {
                 .student
                 .clone()
                 .unwrap_or_else(|| Student { id: result.submission.clone(), ..Student::default() }),
+            version: result.version(),
+            marked: (0..result.items.len()).filter(|&at| result.items[at].marked).collect(),
             status: result.status,
             score: result.score,
             earned: result.earned,
@@ -74,6 +109,29 @@ impl Overview {
             items: result.items.iter().map(|item| item.score).collect(),
             problems: result.problems.clone(),
         });
+    }
+
+    /// For the student whose row comes next.
+    fn add_check(&mut self, item: &str, cases: &[CheckResult]) {
+        let (row, name) = (self.rows.len(), &cases[0].name);
+        let any = |verdict| cases.iter().any(|case| case.verdict == verdict);
+        let tally = self.checks.entry((item.to_owned(), name.clone())).or_default();
+        tally.judged += usize::from(any(Verdict::Passed) || any(Verdict::Failed));
+        tally.failed.extend(any(Verdict::Failed).then_some(row));
+        let Some(finding) = cases.iter().flat_map(|case| &case.findings).next() else { return };
+        let (check, example) = (format!("{item}: {name}"), in_brief(finding));
+        // A crash is one failure, in however many checks.
+        let scope = if finding.root_cause { "" } else { &check };
+        let key = format!("{scope}\n{}", example.replace(|letter: char| letter.is_ascii_digit(), "").to_lowercase());
+        let group = self.same_failures.entry(key).or_insert(Group { check, example, rows: Vec::new() });
+        if group.rows.last() != Some(&row) {
+            group.rows.push(row);
+        }
+    }
+
+    pub fn median(&self) -> Option<f64> {
+        let earned = self.earned();
+        Some((*earned.get(earned.len() / 2)? + earned[(earned.len() - 1) / 2]).as_f64() / 2.0)
     }
 
     /// The points of those who were graded, before any penalty, lowest first.
@@ -97,10 +155,16 @@ impl Overview {
     }
 
     /// The checks that anyone failed, the most failed first.
-    pub fn most_failed(&self) -> Vec<(&(String, String), Tally)> {
-        let mut failed: Vec<_> =
-            self.checks.iter().map(|(check, tally)| (check, *tally)).filter(|(_, tally)| tally.failed > 0).collect();
-        failed.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.failed));
+    pub fn most_failed(&self) -> Vec<(&(String, String), &Tally)> {
+        let mut failed: Vec<_> = self.checks.iter().filter(|(_, tally)| !tally.failed.is_empty()).collect();
+        failed.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.failed.len()));
         failed
     }
+}
+
+fn in_brief(finding: &Finding) -> String {
+    let message = finding.message.lines().next().unwrap_or_default().trim_end_matches(" It printed:");
+    let sides = [("Expected", &finding.expected), ("Printed", &finding.actual)];
+    let sides = sides.iter().filter_map(|(label, text)| Some(format!("\n{label}: {}", text.as_ref()?)));
+    (message.to_owned() + &sides.collect::<String>()).chars().take(MOST_EXAMPLE_CHARACTERS).collect()
 }

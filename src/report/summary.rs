@@ -72,7 +72,7 @@ impl Summary {
             self.heading("Most failed checks");
         }
         for ((item, check), tally) in most_failed.into_iter().take(MOST_CHECKS) {
-            self.line(&format!("{:>4} of {}  {item}: {check}", tally.failed, tally.judged));
+            self.line(&format!("{:>4} of {}  {item}: {check}", tally.failed.len(), tally.judged));
         }
         self.problems(overview, Status::NeedsReview, "Needs review");
         self.problems(
@@ -87,7 +87,7 @@ impl Summary {
         let [lowest, .., highest] = earned[..] else {
             return earned.iter().for_each(|only| self.heading(&format!("Points: {only} of {}", overview.max_score)));
         };
-        let median = (earned[(earned.len() - 1) / 2] + earned[earned.len() / 2]).as_f64() / 2.0;
+        let median = overview.median().unwrap_or_default();
         let so_far = if overview.rows.iter().any(|row| row.status == Status::Graded && row.score.is_none()) {
             " so far"
         } else {

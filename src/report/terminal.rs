@@ -3,7 +3,7 @@
 use colored::{ColoredString, Colorize};
 
 use super::digest::{self, Digest, Failure};
-use crate::outcome::{Finding, ItemResult, ItemStatus, Outcome, Points, Status, Transcript, Typed};
+use crate::outcome::{Finding, ItemResult, Outcome, Points, Status, Transcript, Typed};
 use crate::text::{Segment, printable, word_diff};
 
 #[derive(Clone, Copy)]
@@ -76,15 +76,9 @@ impl Page {
         };
         let (id_width, score_width) = (widest(|item| item.id.clone()), widest(fraction));
         for item in &outcome.items {
-            let remark = match item.status {
-                ItemStatus::Scored if item.bonus => " (bonus)",
-                ItemStatus::Scored => "",
-                ItemStatus::Manual => " (marked by a person)",
-                ItemStatus::NotGraded => " (not graded)",
-                ItemStatus::Skipped => " (skipped)",
-            };
+            let remark = digest::remark(item);
             let (id, score, title) = (&item.id, fraction(item), printable(&item.title));
-            self.line(2, format!("{} {id:id_width$}  {score:>score_width$}  {title}{}", mark(item), remark.dimmed()));
+            self.line(2, format!("{} {id:id_width$}  {score:>score_width$}  {title} {}", mark(item), remark.dimmed()));
         }
     }
 

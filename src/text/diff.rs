@@ -8,7 +8,7 @@ use std::ops::Range;
 /// Diffing is quadratic at worst, so anything past this many items is simply marked.
 const MOST_ITEMS: usize = 2000;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 pub struct Segment {
     pub text: String,
     pub differs: bool,

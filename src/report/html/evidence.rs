@@ -1,0 +1,155 @@
+//! Findings, dialogs and source files, arranged for drawing.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::outcome::{Finding, Listing, Place, Transcript, Typed};
+use crate::text::{Segment, word_diff};
+
+/// How many exchanges before a finding are shown, where a dialog is drawn for that finding.
+const LEAD_IN: usize = 2;
+
+#[derive(Serialize)]
+pub struct Shown<'a> {
+    when: Option<&'a str>,
+    message: &'a str,
+    place: Option<&'a Place>,
+    /// The id of that line, if the page has it.
+    anchor: Option<String>,
+    expected: Vec<Segment>,
+    actual: Vec<Segment>,
+    excerpt: Option<&'a str>,
+}
+
+impl<'a> Shown<'a> {
+    pub fn of(finding: &'a Finding, listing: &Listing) -> Self {
+        let plain = |text: &Option<String>| Vec::from_iter(text.clone().map(|text| Segment { text, differs: false }));
+        let (expected, actual) = match (&finding.expected, &finding.actual) {
+            (Some(expected), Some(actual)) => word_diff(expected, actual, finding.exact),
+            (expected, actual) => (plain(expected), plain(actual)),
+        };
+        let anchor = |place: &Place| Some(anchor(listing.keys().position(|path| *path == place.file)?, place.line));
+        Self {
+            when: finding.when.as_deref(),
+            message: &finding.message,
+            place: finding.place.as_ref(),
+            anchor: finding.place.as_ref().and_then(anchor),
+            expected,
+            actual,
+            excerpt: finding.excerpt.as_deref(),
+        }
+    }
+}
+
+fn anchor(file: usize, line: usize) -> String {
+    format!("f{file}-{line}")
+}
+
+#[derive(Serialize)]
+pub struct Dialog<'a> {
+    turns: Vec<Turn<'a>>,
+    /// `None` where the end is not shown.
+    ending: Option<&'a str>,
+}
+
+/// Drawn in this order, so that a finding stands below the lines that it is about and above the next prompt.
+#[derive(Default, Serialize)]
+struct Turn<'a> {
+    /// How many exchanges before this one are left out.
+    skipped: usize,
+    earlier_prompt: &'a str,
+    typed: Option<&'a str>,
+    end_of_file: bool,
+    printed: &'a str,
+    findings: Vec<Shown<'a>>,
+    prompt: &'a str,
+}
+
+impl<'a> Dialog<'a> {
+    pub fn whole(transcript: &'a Transcript, findings: &[&'a Finding], listing: &Listing) -> Self {
+        Self::with(transcript, findings, listing, |_| true)
+    }
+
+    /// Only the exchanges that lead up to the findings.
+    pub fn around(transcript: &'a Transcript, findings: &[&'a Finding], listing: &Listing) -> Self {
+        let turns: Vec<_> = findings.iter().filter_map(|finding| Some(finding.turn?.1)).collect();
+        Self::with(transcript, findings, listing, |at| turns.iter().any(|turn| (at..=at + LEAD_IN).contains(turn)))
+    }
+
+    fn with(run: &'a Transcript, findings: &[&'a Finding], listing: &Listing, shows: impl Fn(usize) -> bool) -> Self {
+        let split = |text: &'a str| text.split_at(text.rfind('\n').map_or(0, |end| end + 1));
+        let (mut turns, mut skipped) = (Vec::new(), 0);
+        for (at, exchange) in run.exchanges.iter().enumerate() {
+            if !shows(at) {
+                skipped += 1;
+                continue;
+            }
+            let here = findings.iter().filter(|finding| finding.turn.is_some_and(|(_, turn)| turn == at));
+            // The dialog itself shows when it happened and what was printed.
+            let in_place = |finding: &&'a Finding| Shown {
+                when: None,
+                message: finding.message.trim_end_matches(" It printed:"),
+                excerpt: finding.excerpt.as_deref().filter(|text| !text.lines().all(|it| exchange.printed.contains(it))),
+                ..Shown::of(finding, listing)
+            };
+            let goes_on = at + 1 < run.exchanges.len() && shows(at + 1);
+            let (printed, prompt) = if goes_on { split(&exchange.printed) } else { (&*exchange.printed, "") };
+            turns.push(Turn {
+                earlier_prompt: if skipped > 0 { split(&run.exchanges[at - 1].printed).1 } else { "" },
+                skipped: std::mem::take(&mut skipped),
+                typed: if let Some(Typed::Line(line)) = &exchange.typed { Some(line) } else { None },
+                end_of_file: exchange.typed == Some(Typed::EndOfFile),
+                printed,
+                findings: here.map(in_place).collect(),
+                prompt,
+            });
+        }
+        Self { turns, ending: (skipped == 0).then_some(&run.ending) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct SourceFile<'a> {
+    path: &'a str,
+    is_open: bool,
+    stretches: Vec<Stretch<'a>>,
+}
+
+/// Lines without a remark, and then perhaps one with some.
+#[derive(Default, Serialize)]
+struct Stretch<'a> {
+    plain: Vec<&'a str>,
+    flagged: Option<&'a str>,
+    anchor: String,
+    remarks: Vec<&'a str>,
+}
+
+/// The program comes first.
+pub fn source_files<'a>(listing: &'a Listing, program: Option<&str>, findings: &[&'a Finding]) -> Vec<SourceFile<'a>> {
+    let mut remarks: BTreeMap<(&str, usize), Vec<&str>> = BTreeMap::new();
+    for (finding, place) in findings.iter().filter_map(|finding| Some((finding, finding.place.as_ref()?))) {
+        let (said, remark) = (remarks.entry((&place.file, place.line)).or_default(), finding.message.lines().next());
+        said.extend(remark.filter(|remark| said.len() < 3 && !said.contains(remark)));
+    }
+    let file = |(index, (path, text)): (usize, (&'a String, &'a String))| {
+        let (mut stretches, mut plain) = (Vec::new(), Vec::new());
+        for (line, number) in text.lines().zip(1..) {
+            match remarks.remove(&(path, number)) {
+                Some(remarks) => stretches.push(Stretch {
+                    plain: std::mem::take(&mut plain),
+                    flagged: Some(line),
+                    anchor: anchor(index, number),
+                    remarks,
+                }),
+                None => plain.push(line),
+            }
+        }
+        let is_open = !stretches.is_empty() || program.is_none_or(|program| path.starts_with(program));
+        stretches.push(Stretch { plain, ..Stretch::default() });
+        SourceFile { path, is_open, stretches }
+    };
+    let mut files: Vec<_> = listing.iter().enumerate().map(file).collect();
+    files.sort_by_key(|file| Some(file.path) != program);
+    files
+}

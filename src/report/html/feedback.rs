@@ -1,0 +1,151 @@
+//! One student's page, and the same evidence as data for the marking page.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::evidence::{Dialog, Shown, SourceFile, source_files};
+use crate::outcome::{CheckResult, Finding, ItemResult, Late, Listing, Outcome, Points, Status, Transcript};
+use crate::report::digest::{self, Digest, Failure};
+
+#[derive(Serialize)]
+struct Page<'a> {
+    title: &'a str,
+    who: &'a str,
+    total: String,
+    status: Status,
+    earned: Points,
+    penalty: Points,
+    late: Option<&'a Late>,
+    comment: Option<&'a str>,
+    problems: &'a [String],
+    root_causes: Vec<(Shown<'a>, String)>,
+    items: Vec<Item<'a>>,
+    notes: Vec<String>,
+    forgiven: String,
+    dialogs: Vec<Run<'a>>,
+    files: Vec<SourceFile<'a>>,
+}
+
+#[derive(Serialize)]
+struct Item<'a> {
+    id: &'a str,
+    title: &'a str,
+    score: Option<Points>,
+    max_score: Points,
+    standing: &'static str,
+    remark: &'static str,
+    automatic_score: Option<Points>,
+    comment: Option<&'a str>,
+    /// Some of its points went to a fault under "Fix this first".
+    has_root_cause: bool,
+    failures: Vec<FailedCheck<'a>>,
+}
+
+#[derive(Serialize)]
+struct FailedCheck<'a> {
+    name: &'a str,
+    failed_cases: usize,
+    cases: usize,
+    dialogs: Vec<Dialog<'a>>,
+    findings: Vec<Shown<'a>>,
+    more: usize,
+    hint: Option<&'a str>,
+}
+
+/// One run of the program, which several checks may have shared.
+#[derive(Serialize)]
+struct Run<'a> {
+    name: String,
+    items: Vec<&'a str>,
+    failed: bool,
+    dialog: Dialog<'a>,
+}
+
+/// Conceal hidden checks first, if a student will read it.
+pub fn page(outcome: &Outcome, listing: &Listing) -> String {
+    super::render("feedback.html", Page::of(outcome, listing))
+}
+
+/// A script that hands one student's work to the marking page. A page opened from disk can load nothing else.
+pub fn work(outcome: &Outcome, listing: &Listing) -> String {
+    let markup = super::render("work.html", Page::of(outcome, listing));
+    format!("showWork(...{});\n", super::script_data((&outcome.submission, markup)))
+}
+
+impl<'a> Page<'a> {
+    fn of(outcome: &'a Outcome, listing: &'a Listing) -> Self {
+        let digest = Digest::of(outcome);
+        let item = |item: &'a ItemResult| {
+            let failures = digest.items.iter().filter(|(failed, _)| failed.id == item.id).flat_map(|(_, all)| all);
+            Item {
+                id: &item.id,
+                title: &item.title,
+                score: item.score,
+                max_score: item.max_score,
+                standing: item.score.map_or("open", |_| if item.lost_points() { "lost" } else { "full" }),
+                remark: digest::remark(item),
+                automatic_score: item.automatic_score,
+                comment: item.comment.as_deref(),
+                has_root_cause: digest.root_causes.iter().any(|root| root.items.contains(&item.id.as_str())),
+                failures: failures.map(|failure| FailedCheck::of(failure, listing)).collect(),
+            }
+        };
+        let checks = outcome.items.iter().flat_map(|item| &item.checks);
+        let findings: Vec<_> = checks.flat_map(|check| &check.findings).collect();
+        let root_causes = digest.root_causes.iter().map(|root| (Shown::of(root.finding, listing), root.items.join(", ")));
+        Self {
+            title: &outcome.title,
+            who: outcome.student.as_ref().and_then(|student| student.name.as_deref()).unwrap_or(&outcome.submission),
+            total: digest::total(outcome),
+            status: outcome.status,
+            earned: outcome.earned,
+            penalty: outcome.penalty,
+            late: outcome.late.as_ref(),
+            comment: outcome.comment.as_deref(),
+            problems: &outcome.problems,
+            root_causes: root_causes.collect(),
+            items: outcome.items.iter().map(item).collect(),
+            notes: digest.notes.clone(),
+            forgiven: digest.forgiven.join(", "),
+            dialogs: runs(outcome, listing),
+            files: source_files(listing, outcome.program.as_deref(), &findings),
+        }
+    }
+}
+
+impl<'a> FailedCheck<'a> {
+    fn of(failure: &Failure<'a>, listing: &Listing) -> Self {
+        let run_of = |(case, finding): &(&'a CheckResult, &Finding)| case.transcripts.get(finding.turn?.0);
+        let (mut dialogs, mut findings) = (Vec::new(), Vec::new());
+        for examples in failure.examples.chunk_by(|one, other| run_of(one) == run_of(other)) {
+            let here: Vec<_> = examples.iter().map(|(_, finding)| *finding).collect();
+            match run_of(&examples[0]) {
+                Some(run) => dialogs.push(Dialog::around(run, &here, listing)),
+                None => findings.extend(here.into_iter().map(|finding| Shown::of(finding, listing))),
+            }
+        }
+        let Failure { name, failed_cases, cases, more, hint, .. } = *failure;
+        Self { name, failed_cases, cases, dialogs, findings, more, hint }
+    }
+}
+
+fn runs<'a>(outcome: &'a Outcome, listing: &Listing) -> Vec<Run<'a>> {
+    let mut runs: IndexMap<&Transcript, (String, Vec<&str>, Vec<&Finding>)> = IndexMap::new();
+    for (item, check) in outcome.items.iter().flat_map(|item| item.checks.iter().map(move |check| (item, check))) {
+        for (index, run) in check.transcripts.iter().enumerate() {
+            let case = || check.case.as_ref().map(|case| format!(" ({case})")).unwrap_or_default();
+            let (_, items, findings) = runs.entry(run).or_insert_with(|| (check.name.clone() + &case(), vec![], vec![]));
+            items.extend(Some(item.id.as_str()).filter(|id| !items.contains(id)));
+            for finding in check.findings.iter().filter(|finding| finding.turn.is_some_and(|(of, _)| of == index)) {
+                findings.extend(Some(finding).filter(|finding| !findings.contains(finding)));
+            }
+        }
+    }
+    let drawn = |(run, (name, items, findings)): (_, (_, _, Vec<_>))| Run {
+        name,
+        items,
+        failed: !findings.is_empty(),
+        dialog: Dialog::whole(run, &findings, listing),
+    };
+    runs.into_iter().map(drawn).collect()
+}

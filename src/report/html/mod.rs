@@ -1,0 +1,74 @@
+//! Pages that need no server and no network. Templates escape every value; none takes markup from outside.
+
+mod evidence;
+pub mod feedback;
+pub mod staff;
+
+use std::sync::LazyLock;
+
+use minijinja::value::Serde;
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value};
+use serde::Serialize;
+
+use crate::text::printable;
+
+macro_rules! resources {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("resources/", $name)))),*] };
+}
+
+const RESOURCES: &[(&str, &str)] = &resources!(
+    "page.html",
+    "page.css",
+    "parts.html",
+    "feedback.html",
+    "work.html",
+    "index.html",
+    "index.js",
+    "marking.html",
+    "marking.js"
+);
+
+static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
+    let mut templates = Environment::new();
+    templates.set_loader(|wanted| {
+        Ok(RESOURCES.iter().find(|(name, _)| *name == wanted).map(|(_, text)| (*text).to_owned()))
+    });
+    templates.set_auto_escape_callback(|_| AutoEscape::Html);
+    templates.set_formatter(|out, _, value| {
+        let written = match value.as_str() {
+            Some(markup) if value.is_safe() => out.write_str(markup),
+            Some(text) => out.write_str(&escaped(text)),
+            None if value.is_none() => Ok(()),
+            None => out.write_str(&escaped(&value.to_string())),
+        };
+        written.map_err(|_| Error::from(ErrorKind::WriteFailure))
+    });
+    templates
+});
+
+/// Also spells out control characters, and those that would reorder or hide text.
+fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '&' => safe.push_str("&amp;"),
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '"' => safe.push_str("&quot;"),
+            '\'' => safe.push_str("&#39;"),
+            ' '..='~' | '\n' | '\t' => safe.push(letter),
+            _ => safe.push_str(&printable(letter.encode_utf8(&mut [0; 4]))),
+        }
+    }
+    safe
+}
+
+fn render(template: &str, context: impl Serialize) -> String {
+    let page = TEMPLATES.get_template(template).and_then(|template| template.render(Value::from(Serde(context))));
+    page.expect("the templates are part of the build, and the tests draw each one")
+}
+
+/// JSON that cannot end the script element that holds it.
+fn script_data(data: impl Serialize) -> String {
+    serde_json::to_string(&data).unwrap_or_default().replace('<', "\\u003c")
+}

@@ -1,0 +1,69 @@
+//! The pages about a whole class: `index.html` and `marking.html`.
+
+use serde_json::{Value, json};
+
+use crate::outcome::{Status, file_stem};
+use crate::report::Overview;
+use crate::report::overview::Row;
+
+const MOST_GROUPS: usize = 40;
+const MOST_NAMED_IN_GROUP: usize = 6;
+
+fn person(row: &Row) -> Value {
+    json!({ "id": row.student.id, "name": row.student.name, "stem": file_stem(&row.student.id) })
+}
+
+pub fn index(overview: &Overview) -> String {
+    let mut groups: Vec<_> = overview.same_failures.iter().filter(|(_, group)| group.rows.len() > 1).collect();
+    groups.sort_by_key(|(_, group)| std::cmp::Reverse(group.rows.len()));
+    let more_groups = groups.split_off(groups.len().min(MOST_GROUPS)).len();
+    let mut checks: Vec<_> = overview.checks.iter().collect();
+    checks.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.failed.len()));
+    // Each row lists the checks and groups that it is in, so that the table can show just those.
+    let mut tags = vec![String::new(); overview.rows.len()];
+    let members = checks.iter().map(|(_, tally)| &tally.failed).chain(groups.iter().map(|(_, group)| &group.rows));
+    for (tag, rows) in members.enumerate() {
+        rows.iter().for_each(|&row| tags[row].push_str(&format!(" {tag}")));
+    }
+    let check_rows = checks.iter().enumerate().map(|(tag, ((item, name), tally))| {
+        let (failed, judged) = (tally.failed.len(), tally.judged);
+        let percent = (100.0 * failed as f64 / judged.max(1) as f64).round() as usize;
+        json!({ "tag": tag, "item": item, "name": name, "failed": failed, "judged": judged, "percent": percent })
+    });
+    let group_rows = groups.iter().zip(checks.len()..).map(|((_, group), tag)| {
+        let named: Vec<_> = group.rows.iter().take(MOST_NAMED_IN_GROUP).map(|&row| person(&overview.rows[row])).collect();
+        json!({ "tag": tag, "size": group.rows.len(), "check": group.check, "example": group.example, "named": named })
+    });
+    let rows = overview.rows.iter().zip(&tags).map(|(row, tags)| {
+        json!({
+            "who": person(row), "status": row.standing(), "score": row.final_score(), "earned": row.earned,
+            "days_late": row.days_late, "penalty": row.penalty, "scores": row.items, "tags": tags,
+            "problems": Some(&row.problems).filter(|_| row.status != Status::Graded),
+        })
+    });
+    let (bands, earned) = (overview.bands(), overview.earned());
+    let context = json!({
+        "title": overview.title,
+        "max_score": overview.max_score,
+        "lowest": earned.first(), "median": overview.median(), "highest": earned.last(),
+        "tallest": bands.iter().map(|band| band.count).max().unwrap_or(0).max(1),
+        "bands": bands,
+        "any_late": overview.rows.iter().any(|row| row.days_late > 0),
+        "rubric": overview.items,
+        "checks": Value::from_iter(check_rows),
+        "groups": Value::from_iter(group_rows),
+        "more_groups": more_groups,
+        "rows": Value::from_iter(rows),
+    });
+    super::render("index.html", context)
+}
+
+pub fn marking(overview: &Overview) -> String {
+    let student = |row: &Row| json!({ "who": person(row), "version": row.version, "scores": row.items, "marked": row.marked });
+    let data = json!({
+        "title": overview.title,
+        "rubric": overview.items,
+        "students": Value::from_iter(overview.rows.iter().map(student)),
+    });
+    super::render("marking.html", json!({ "title": overview.title, "data": super::script_data(data) }))
+}
