@@ -29,7 +29,9 @@ pub fn write(folder: &OutFolder, stored: Stored, amended: &str, show_hidden: boo
         Some(old) if old.starts_with(&heading) => Ok(()),
         _ => folder.write(&name, (heading + &body()).as_bytes()),
     };
-    write(format!("{STAFF}/{stem}.js"), format!("// {STAMP}{stamp}\n"), &mut || html::feedback::work(&result, &listing))?;
+    write(format!("{STAFF}/{stem}.js"), format!("// {STAMP}{stamp}\n"), &mut || {
+        html::feedback::work(&result, &listing)
+    })?;
     if !show_hidden {
         result.conceal_hidden();
     }

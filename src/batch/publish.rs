@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::{Error, pages};
 use super::changes::Changes;
 use super::deadline::Deadline;
 use super::folder::OutFolder;
 use super::marks::Marks;
 use super::pending::{Pending, Sheet};
 use super::stored::{self, Stored};
+use super::{Error, pages};
 use crate::lms::{Filled, Grade, Gradebook, Lms, Mapping};
 use crate::outcome::Student;
 use crate::report::{self, Overview, html};
@@ -43,7 +43,10 @@ impl Export {
 pub fn claim_names(folder: &mut OutFolder, export: Option<&Export>) -> Result<(), Error> {
     let upload = export.map(Export::file_name);
     folder.claim(
-        &[RESULTS, GRADEBOOK, CHANGES, INDEX, MARKING, FEEDBACK, pages::STAFF, stored::FOLDER].into_iter().chain(upload.as_deref()).collect::<Vec<_>>(),
+        &[RESULTS, GRADEBOOK, CHANGES, INDEX, MARKING, FEEDBACK, pages::STAFF, stored::FOLDER]
+            .into_iter()
+            .chain(upload.as_deref())
+            .collect::<Vec<_>>(),
     )?;
     // An earlier upload file would hold earlier grades.
     UPLOADS.into_iter().filter(|name| Some(*name) != upload.as_deref()).try_for_each(|name| folder.withdraw(name))
@@ -92,7 +95,9 @@ pub fn results(folder: &mut OutFolder, students: &[Student], amendments: &mut Am
                 amended.push((stored, line));
             }
             let show_hidden = amendments.show_hidden;
-            stamps.par_extend(amended.into_par_iter().map(|(stored, line)| pages::write(folder, stored, &line, show_hidden)));
+            stamps.par_extend(
+                amended.into_par_iter().map(|(stored, line)| pages::write(folder, stored, &line, show_hidden)),
+            );
         }
         Ok(())
     })?;

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::{Exit, Failure, RunOptions};
 use crate::grading::{Grader, learn_from_solution};
 use crate::language::Toolchains;
-use crate::outcome::{ItemStatus, Outcome, Points, Status};
+use crate::outcome::{ItemStatus, Listing, Outcome, Points, Status};
 use crate::report::{self, terminal};
 use crate::spec::{self, Spec};
 use crate::submission::{self, Submission};
@@ -49,6 +49,7 @@ pub struct Options {
 enum Format {
     Text,
     Json,
+    Html,
 }
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
@@ -60,12 +61,17 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let sandbox = options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect());
     learn_from_solution(&mut spec, &toolchains, &sandbox)?;
     let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &only, workers };
+    let mut listing = Listing::new();
     let mut outcome = if options.solution {
         let missing = || Failure::usage("the spec names no solution; add a line such as `solution: solution.py`");
         grader.grade_solution(spec.solutions.first().ok_or_else(missing)?)
     } else {
         match Submission::open(path, &spec.own_paths) {
-            Ok(submission) => grader.grade(&submission),
+            Ok(submission) => {
+                let outcome = grader.grade(&submission);
+                listing = submission.listing(outcome.program.as_deref());
+                outcome
+            }
             Err(submission::Error::Refused(reason)) => {
                 grader.refuse(&path.file_stem().unwrap_or_default().to_string_lossy(), reason)
             }
@@ -80,6 +86,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     }
     let text = match options.format {
         Format::Json => report::json(&outcome),
+        Format::Html => report::html::feedback::page(&outcome, &listing),
         Format::Text => {
             let colour = options.output.is_none() && super::stdout_takes_colour();
             terminal::render(&outcome, terminal::Style { colour, transcripts: options.transcripts })

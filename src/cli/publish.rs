@@ -75,7 +75,8 @@ impl PublishOptions {
         download: &str,
     ) -> Result<Publisher<'a>, String> {
         let roll = Roll::new(students);
-        let mut amendments = Amendments { sheets: marks::sheets(&self.marks), show_hidden: self.show_hidden, ..Amendments::default() };
+        let mut amendments =
+            Amendments { sheets: marks::sheets(&self.marks), show_hidden: self.show_hidden, ..Amendments::default() };
         amendments.sheets.iter().try_for_each(|sheet| amendments.marks.read(sheet, &roll))?;
         if let Some(due) = &self.due {
             let deadline =
@@ -120,8 +121,12 @@ impl Publisher<'_> {
         ];
         if *zipped > 0 {
             let open = overview.rows.iter().filter(|row| row.final_score().is_none()).count();
-            let advice = if open > 0 { format!(", once the {open} without a final score have one") } else { String::new() };
-            written.push((publish::FEEDBACK_ZIP.to_owned(), format!("upload these {zipped} pages to {}{advice}", self.lms)));
+            let advice =
+                if open > 0 { format!(", once the {open} without a final score have one") } else { String::new() };
+            written.push((
+                publish::FEEDBACK_ZIP.to_owned(),
+                format!("upload these {zipped} pages to {}{advice}", self.lms),
+            ));
         }
         let moved: Vec<_> = changes.moved.iter().map(|change| change.line()).collect();
         summary.sample("Automatic points that moved", &moved, publish::CHANGES);

@@ -87,7 +87,9 @@ impl Overview {
             self.title.clone_from(&result.title);
             self.max_score = result.max_score;
             let items = result.items.iter();
-            self.items = items.map(|it| Heading { id: it.id.clone(), title: it.title.clone(), max_score: it.max_score }).collect();
+            self.items = items
+                .map(|it| Heading { id: it.id.clone(), title: it.title.clone(), max_score: it.max_score })
+                .collect();
         }
         for item in &result.items {
             for cases in item.checks.chunk_by(|one, other| one.name == other.name) {

@@ -1,5 +1,6 @@
 //! Tests through the real binary. One crate, so that it is linked once.
 
+mod browser;
 mod check;
 mod classes;
 mod cowbull;
@@ -13,6 +14,7 @@ mod lms;
 mod manual;
 mod marks;
 mod mindnumber;
+mod pages;
 mod play;
 mod sandbox;
 mod source_rules;

@@ -75,3 +75,9 @@ fn languages() {
 fn game() {
     follow("docs/game.md");
 }
+
+#[test]
+fn marks_and_deadlines() {
+    follow("docs/marks.md");
+    follow("docs/deadlines.md");
+}

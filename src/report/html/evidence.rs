@@ -90,7 +90,10 @@ impl<'a> Dialog<'a> {
             let in_place = |finding: &&'a Finding| Shown {
                 when: None,
                 message: finding.message.trim_end_matches(" It printed:"),
-                excerpt: finding.excerpt.as_deref().filter(|text| !text.lines().all(|it| exchange.printed.contains(it))),
+                excerpt: finding
+                    .excerpt
+                    .as_deref()
+                    .filter(|text| !text.lines().all(|it| exchange.printed.contains(it))),
                 ..Shown::of(finding, listing)
             };
             let goes_on = at + 1 < run.exchanges.len() && shows(at + 1);

@@ -92,7 +92,8 @@ impl<'a> Page<'a> {
         };
         let checks = outcome.items.iter().flat_map(|item| &item.checks);
         let findings: Vec<_> = checks.flat_map(|check| &check.findings).collect();
-        let root_causes = digest.root_causes.iter().map(|root| (Shown::of(root.finding, listing), root.items.join(", ")));
+        let root_causes =
+            digest.root_causes.iter().map(|root| (Shown::of(root.finding, listing), root.items.join(", ")));
         Self {
             title: &outcome.title,
             who: outcome.student.as_ref().and_then(|student| student.name.as_deref()).unwrap_or(&outcome.submission),
@@ -134,7 +135,8 @@ fn runs<'a>(outcome: &'a Outcome, listing: &Listing) -> Vec<Run<'a>> {
     for (item, check) in outcome.items.iter().flat_map(|item| item.checks.iter().map(move |check| (item, check))) {
         for (index, run) in check.transcripts.iter().enumerate() {
             let case = || check.case.as_ref().map(|case| format!(" ({case})")).unwrap_or_default();
-            let (_, items, findings) = runs.entry(run).or_insert_with(|| (check.name.clone() + &case(), vec![], vec![]));
+            let (_, items, findings) =
+                runs.entry(run).or_insert_with(|| (check.name.clone() + &case(), vec![], vec![]));
             items.extend(Some(item.id.as_str()).filter(|id| !items.contains(id)));
             for finding in check.findings.iter().filter(|finding| finding.turn.is_some_and(|(of, _)| of == index)) {
                 findings.extend(Some(finding).filter(|finding| !findings.contains(finding)));

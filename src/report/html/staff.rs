@@ -31,7 +31,8 @@ pub fn index(overview: &Overview) -> String {
         json!({ "tag": tag, "item": item, "name": name, "failed": failed, "judged": judged, "percent": percent })
     });
     let group_rows = groups.iter().zip(checks.len()..).map(|((_, group), tag)| {
-        let named: Vec<_> = group.rows.iter().take(MOST_NAMED_IN_GROUP).map(|&row| person(&overview.rows[row])).collect();
+        let named: Vec<_> =
+            group.rows.iter().take(MOST_NAMED_IN_GROUP).map(|&row| person(&overview.rows[row])).collect();
         json!({ "tag": tag, "size": group.rows.len(), "check": group.check, "example": group.example, "named": named })
     });
     let rows = overview.rows.iter().zip(&tags).map(|(row, tags)| {
@@ -59,7 +60,8 @@ pub fn index(overview: &Overview) -> String {
 }
 
 pub fn marking(overview: &Overview) -> String {
-    let student = |row: &Row| json!({ "who": person(row), "version": row.version, "scores": row.items, "marked": row.marked });
+    let student =
+        |row: &Row| json!({ "who": person(row), "version": row.version, "scores": row.items, "marked": row.marked });
     let data = json!({
         "title": overview.title,
         "rubric": overview.items,
