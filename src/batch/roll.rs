@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::outcome::Student;
 use crate::text::{closest, table};
 
@@ -11,10 +13,13 @@ pub struct Roll<'a> {
     indexes: [HashMap<String, Vec<usize>>; 4],
 }
 
-/// A spreadsheet drops the zeros before a number.
+/// A spreadsheet drops the zeros before a number, and may add decimals after it.
 fn without_zeros(id: &str) -> String {
-    let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number { id.trim_start_matches('0') } else { id }.to_lowercase()
+    let id: String = id.nfkc().collect();
+    let whole = id.split_once(['.', ',']).filter(|(_, decimals)| decimals.bytes().all(|byte| byte == b'0'));
+    let whole = whole.map_or(&*id, |(whole, _)| whole);
+    let is_number = whole.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { whole.trim_start_matches('0') } else { &id }.to_lowercase()
 }
 
 impl<'a> Roll<'a> {

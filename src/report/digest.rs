@@ -99,8 +99,9 @@ fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Fai
             }
         }
         let Some(&(first, _)) = examples.first() else { continue };
-        let more = examples.len().saturating_sub(MOST_EXAMPLES);
-        examples.truncate(MOST_EXAMPLES);
+        // A single further one takes no more room than saying that there is one.
+        let more = Some(examples.len().saturating_sub(MOST_EXAMPLES)).filter(|more| *more > 1).unwrap_or(0);
+        examples.truncate(examples.len() - more);
         failures.push(Failure {
             name: &first.name,
             failed_cases: cases.iter().filter(|case| case.verdict == Verdict::Failed).count(),

@@ -49,7 +49,7 @@ fn a_sheet_from_any_spreadsheet_reads_the_same() {
     let work = class();
     mark(&work, "007,style,4.5,Très bien\nBo,style,3,").exits(0);
     let clean = results(work.path().join("out"));
-    let german = "Marks;;;\r\nSubmission;Item;Score;Comment\r\n7;Style;4,5;Très bien\r\n;;;\r\nbo;style;3,00;\r\n";
+    let german = "Marks;;;\r\nSubmission;Item;Score;Comment\r\n7,0;Style;4,5;Très bien\r\n;;;\r\nbo;style;3,00;\r\n";
     let utf16 = format!("\u{feff}{}", german.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [german.chars().map(|letter| letter as u8).collect::<Vec<_>>(), utf16] {
         std::fs::write(work.path().join("marks.csv"), bytes).unwrap();

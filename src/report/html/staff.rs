@@ -46,7 +46,7 @@ pub fn index(overview: &Overview) -> String {
     let context = json!({
         "title": overview.title,
         "max_score": overview.max_score,
-        "lowest": earned.first(), "median": overview.median(), "highest": earned.last(),
+        "lowest": earned.first(), "median": overview.median().map(|median| median.to_string()), "highest": earned.last(),
         "tallest": bands.iter().map(|band| band.count).max().unwrap_or(0).max(1),
         "bands": bands,
         "any_late": overview.rows.iter().any(|row| row.days_late > 0),
