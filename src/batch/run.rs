@@ -114,6 +114,7 @@ impl Batch<'_> {
             &grader.spec.hash,
             &grader.spec.seed.to_string(),
             &grader.sandbox.layers().join(" "),
+            &grader.sandbox.is_portable().to_string(),
         ]
         .map(str::to_owned);
         crate::text::sha256(setting.into_iter().chain(work).chain([serde_json::to_string(student).unwrap_or_default()]))

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Subject, Trouble};
 use crate::language::python::Message;
 use crate::language::{Printed, Start};
-use crate::process::{self, Collect, Ending, Files, Host, Input, Limit};
+use crate::process::{self, Ending, Files, Host, Input, Limit};
 
 /// One turn, as the checks see it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -54,7 +54,7 @@ impl<'a> Runner<'a> {
 
     /// Ends the run, and reads its folder.
     pub(super) fn collect(&mut self) -> Result<Files, Trouble> {
-        Ok(self.host()?.collect(Collect::Everything)?)
+        Ok(self.host()?.collect()?)
     }
 
     fn turn(&mut self, begin: impl FnOnce(&mut dyn Host) -> Result<(), process::Error>) -> Result<Reply, Trouble> {

@@ -9,7 +9,7 @@ use crate::language::{Build, Language, Program, Recipe, Start, Toolchains, Unbui
 use crate::process::{self, File, Files, Input, Limits, Sandbox};
 
 const TRIAL_NAME: &str = "trial.py";
-const TRIAL: &str = "import os\ninput()\nprint(os.getuid())\n";
+const TRIAL: &str = "import os\ninput()\nprint(getattr(os, 'getuid', lambda: 1)())\n";
 
 #[derive(Args)]
 pub struct Options {
@@ -24,7 +24,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     lines.extend(Language::ALL.map(|language| row(language.name(), &toolchains.describe(language))));
     lines.push("\nSandbox".to_owned());
     lines.extend(sandbox.probed_layers().iter().map(|layer| row(layer.name, &layer.state)));
-    if !sandbox.confines_reads() {
+    if sandbox.why_not_confined().is_some() {
         lines.push("  Programs can read your files: `check` says so, and `grade` needs --no-sandbox.".to_owned());
     }
     lines.push("\nTrial run".to_owned());
@@ -63,12 +63,14 @@ fn try_a_program(toolchains: &Toolchains, sandbox: &Sandbox) -> Result<(String, 
     };
     let (detection, printed) = talk().map_err(|error| error.to_string())?;
     let user = match printed.trim().parse::<u32>() {
+        Ok(_) if sandbox.is_portable() => "you".to_owned(),
         Ok(0) => "root; to avoid that, use a Python that every user may read".to_owned(),
         Ok(id) => format!("id {id}, without privileges"),
         Err(_) => return Err(format!("a small Python program did not run; it printed {printed:?}")),
     };
     let meaning = match detection {
         "system-call" => "gradeline sees exactly when a program waits for input",
+        "announced" => "Python says when it waits for input; other languages are taken to wait when they fall silent",
         _ => "system calls are hidden, so line editors are slower; set sysctl kernel.yama.ptrace_scope=1",
     };
     Ok((format!("{detection}: {meaning}"), user))

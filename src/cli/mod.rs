@@ -54,11 +54,18 @@ struct RunOptions {
     /// Run programs with all your own rights; only for code that you trust
     #[arg(long)]
     no_sandbox: bool,
+    /// Talk through pipes, without a sandbox, as on Windows and macOS
+    #[arg(long)]
+    portable: bool,
 }
 
 impl RunOptions {
     fn sandbox(&self, private: Vec<PathBuf>) -> Sandbox {
-        if self.no_sandbox { Sandbox::off() } else { Sandbox::probe(private) }
+        match (self.portable, self.no_sandbox) {
+            (true, _) => Sandbox::portable(),
+            (_, true) => Sandbox::off(),
+            _ => Sandbox::probe(private),
+        }
     }
 }
 
@@ -113,6 +120,7 @@ impl From<batch::Error> for Failure {
 /// Runs the command line. Call it first thing in `main`: gradeline starts its own executable again as a helper.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let args: Vec<_> = args.into_iter().collect();
+    #[cfg(target_os = "linux")]
     if let Some(code) = crate::process::serve_if_helper(&args) {
         return code;
     }

@@ -6,11 +6,21 @@ use super::toolchains::{Tool, installation, on_path};
 use super::{Language, Toolchains};
 use crate::process::Launch;
 
-const SHELL: &str = "/bin/sh";
 const PLACEHOLDER: &str = "${program}";
 /// The file's name reaches a shell line as a variable, so that it is never read as code.
 const NAME_THE_PROGRAM: &str = "program=$1; shift; ";
-const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// Elsewhere than on Linux there is no sandbox, and no fixed place for tools.
+fn system_path() -> Vec<PathBuf> {
+    let own = std::env::var_os("PATH").filter(|_| !cfg!(target_os = "linux"));
+    std::env::split_paths(&own.unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into())).collect()
+}
+
+fn shell() -> Result<String, String> {
+    let found = if cfg!(unix) { Some("/bin/sh".into()) } else { on_path("sh") };
+    let missing = "the spec has a command line for `sh`, which is not on PATH; run gradeline from Git Bash";
+    found.map(|path| path.display().to_string()).ok_or_else(|| missing.to_owned())
+}
 
 /// The tools that runs can reach.
 #[derive(Debug, Clone, Default)]
@@ -43,8 +53,8 @@ impl Access {
         {
             line.push_str(r#" "$@""#);
         }
-        let search = self.search.iter().map(|folder| format!("{}:", folder.display()));
-        let env = vec![("PATH".to_owned(), search.collect::<String>() + SYSTEM_PATH)];
+        let search = std::env::join_paths(self.search.iter().cloned().chain(system_path())).unwrap_or_default();
+        let env = vec![("PATH".to_owned(), search.to_string_lossy().into_owned())];
         Launch { program: words.first().map(PathBuf::from).unwrap_or_default(), args, env, ..Launch::default() }
     }
 }
@@ -72,7 +82,7 @@ pub(super) fn resolve(
         let line = line.trim();
         let here = if is_here(first) && !first.contains('/') { "./" } else { "" };
         let line = format!("{NAME_THE_PROGRAM}{here}{}", with_quoted_placeholders(line));
-        return Ok([SHELL, "-c", &line, "sh", &program].map(str::to_owned).into());
+        return Ok([&shell()?, "-c", &line, "sh", &program].map(str::to_owned).into());
     }
     let mut words: Vec<_> = words.iter().map(|word| word.replace(PLACEHOLDER, &program)).collect();
     let first = words.first_mut().ok_or("the command is empty")?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::command::Access;
 use super::{Build, Unbuilt};
 use crate::outcome::{Finding, Place};
-use crate::process::{self, Collect, Ending, Files, Host, Input, Launch, Limit, Limits, Setup};
+use crate::process::{self, Ending, Files, Host, Input, Launch, Limit, Limits, Setup};
 use crate::text::screen_text;
 
 /// Where our builds put what they make, at the top of the work folder.
@@ -79,7 +79,7 @@ impl<'a> Workshop<'a> {
 
     /// All the files, as the last step left them.
     pub fn files(&mut self) -> Result<Files, Unbuilt> {
-        Ok(self.host.collect(Collect::Everything)?)
+        Ok(self.host.collect()?)
     }
 }
 

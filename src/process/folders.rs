@@ -1,14 +1,12 @@
 //! Lays, reads and wipes a host's folders. No program may be running, so paths cannot change under us.
 
-use std::fs::{self, Metadata, OpenOptions, Permissions};
+use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, chown};
 use std::path::{Component, Path, PathBuf};
 
-use super::{Collect, Doing, Error, File, Files};
+use super::rights::{self, grant};
+use super::{Doing, Error, File, Files};
 
-/// A named file is cut at this length.
-const NAMED_FILE_BYTES: u64 = 4 << 20;
 const ALL_FILES_BYTES: u64 = 64 << 20;
 pub const MOST_ENTRIES: usize = 10_000;
 /// Keeps paths far below the system's limit, even with the longest names.
@@ -36,9 +34,10 @@ impl Folders {
     }
 
     pub fn new_in(temp_folder: &Path) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix("gradeline-").permissions(Permissions::from_mode(0o700));
-        Ok(Self::under(builder.tempdir_in(temp_folder.canonicalize()?)?.keep()))
+        // Programs see the real path, except on Windows, where that would be one that few of them can use.
+        let place = if cfg!(windows) { temp_folder.to_owned() } else { temp_folder.canonicalize()? };
+        let root = tempfile::Builder::new().prefix("gradeline-").tempdir_in(place)?.keep();
+        rights::reserve(&root, None, true).map(|()| Self::under(root))
     }
 
     /// Leaves the folders empty, whatever the last program did to them.
@@ -55,16 +54,9 @@ impl Folders {
         for folder in kept.into_iter().chain(&self.scratch) {
             ensure_folder(folder)?;
             empty(folder, &self.fixtures)?;
-            self.hand_over(folder, *folder != self.support)?;
+            rights::reserve(folder, self.owner, *folder != self.support)?;
         }
-        self.hand_over(&self.root, false)
-    }
-
-    fn hand_over(&self, folder: &Path, writable: bool) -> io::Result<()> {
-        if self.owner.is_some() {
-            chown(folder, self.owner.filter(|_| writable), self.owner)?;
-        }
-        fs::set_permissions(folder, Permissions::from_mode(if self.owner.is_some() { 0o750 } else { 0o700 }))
+        rights::reserve(&self.root, self.owner, false)
     }
 
     /// Whether they hold more than this. It changes nothing, so a program may be running.
@@ -76,7 +68,7 @@ impl Folders {
                 entries += 1;
                 match entry.metadata() {
                     Ok(metadata) if metadata.is_dir() => folders.push(entry.path()),
-                    Ok(metadata) => bytes += metadata.len().min(metadata.blocks() * 512),
+                    Ok(metadata) => bytes += rights::bytes_on_disk(&metadata),
                     Err(_) => {}
                 }
                 if bytes > most_bytes || entries > most_entries {
@@ -91,15 +83,12 @@ impl Folders {
         remove(&self.root)
     }
 
-    pub fn collect(&self, which: Collect) -> Result<Files, Error> {
+    pub fn collect(&self) -> Result<Files, Error> {
         let read = || {
             if !(open_up_folder(&self.root)? && open_up_folder(&self.work)?) {
                 return Ok(Files::new());
             }
-            match which {
-                Collect::Named(names) => read_named(&self.work, names),
-                Collect::Everything => read_everything(&self.work),
-            }
+            read_everything(&self.work)
         };
         read().doing("read the files that the program left")
     }
@@ -126,8 +115,7 @@ fn write(folder: &Path, name: &str, file: &File) -> io::Result<()> {
     if let Some(parent) = path.parent().filter(|parent| *parent != folder) {
         fs::create_dir_all(parent)?;
     }
-    let mode = if file.executable { 0o755 } else { 0o644 };
-    OpenOptions::new().write(true).create(true).truncate(true).mode(mode).open(path)?.write_all(&file.bytes)
+    rights::create(&path, file.executable)?.write_all(&file.bytes)
 }
 
 fn look_at(path: &Path) -> io::Result<Option<Metadata>> {
@@ -135,11 +123,6 @@ fn look_at(path: &Path) -> io::Result<Option<Metadata>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
     }
-}
-
-fn grant(path: &Path, metadata: &Metadata, rights: u32) -> io::Result<()> {
-    let mode = metadata.permissions().mode();
-    if mode & rights == rights { Ok(()) } else { fs::set_permissions(path, Permissions::from_mode(mode | rights)) }
 }
 
 /// Restores our rights to a folder. False for anything else, a link to a folder included.
@@ -155,7 +138,7 @@ fn ensure_folder(path: &Path) -> io::Result<()> {
         return Ok(());
     }
     remove(path)?;
-    fs::DirBuilder::new().mode(0o700).create(path)
+    fs::create_dir(path)
 }
 
 fn remove(path: &Path) -> io::Result<()> {
@@ -215,23 +198,7 @@ fn read_plain(path: &Path, most_bytes: u64) -> io::Result<Option<File>> {
     grant(path, &metadata, 0o400)?;
     let mut bytes = Vec::new();
     fs::File::open(path)?.take(most_bytes).read_to_end(&mut bytes)?;
-    Ok(Some(File { bytes: bytes.into(), executable: metadata.permissions().mode() & 0o100 != 0 }))
-}
-
-fn read_named(work: &Path, names: &[String]) -> io::Result<Files> {
-    let mut files = Files::new();
-    'names: for name in names {
-        inside(work, name)?;
-        let mut path = work.to_owned();
-        for part in Path::new(name).components() {
-            if !open_up_folder(&path)? {
-                continue 'names;
-            }
-            path.push(part);
-        }
-        files.extend(read_plain(&path, NAMED_FILE_BYTES)?.map(|file| (name.clone(), file)));
-    }
-    Ok(files)
+    Ok(Some(File { bytes: bytes.into(), executable: rights::is_executable(&metadata) }))
 }
 
 /// Fails rather than cuts: half of a build's output would look like the program's own fault.
@@ -258,10 +225,11 @@ fn read_everything(work: &Path) -> io::Result<Files> {
     Ok(files)
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use std::os::unix::fs::symlink;
+    use std::fs::Permissions;
+    use std::os::unix::fs::{PermissionsExt, symlink};
 
     fn fresh() -> (tempfile::TempDir, Folders) {
         let outside = tempfile::tempdir().unwrap();
@@ -280,7 +248,7 @@ mod tests {
         let base = files(&[("a", "old"), ("b", "file"), ("c/d", "kept")]);
         lay(&folders.work, &base, &files(&[("a", "new"), ("b/e", "folder")])).unwrap();
         let expected = files(&[("a", "new"), ("b/e", "folder"), ("c/d", "kept")]);
-        assert_eq!(folders.collect(Collect::Everything).unwrap(), expected);
+        assert_eq!(folders.collect().unwrap(), expected);
     }
 
     #[test]
@@ -297,8 +265,7 @@ mod tests {
         fs::write(&secret, "x").unwrap();
         symlink(&secret, folders.work.join("file")).unwrap();
         symlink(outside.path(), folders.work.join("folder")).unwrap();
-        assert!(folders.collect(Collect::Named(&["file".into(), "folder/secret".into()])).unwrap().is_empty());
-        assert!(folders.collect(Collect::Everything).unwrap().is_empty());
+        assert!(folders.collect().unwrap().is_empty());
         folders.remove().unwrap();
         assert!(secret.exists() && !folders.root.exists());
     }
@@ -321,11 +288,9 @@ mod tests {
     }
 
     #[test]
-    fn a_huge_file_is_cut_when_named_and_refused_otherwise() {
+    fn a_huge_file_is_refused() {
         let (_outside, folders) = fresh();
         fs::File::create(folders.work.join("big")).unwrap().set_len(ALL_FILES_BYTES + 1).unwrap();
-        let named = folders.collect(Collect::Named(&["big".into()])).unwrap();
-        assert_eq!(named["big"].bytes.len() as u64, NAMED_FILE_BYTES);
-        assert!(folders.collect(Collect::Everything).is_err());
+        assert!(folders.collect().is_err());
     }
 }

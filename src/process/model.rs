@@ -78,7 +78,10 @@ pub struct Setup {
 impl Setup {
     /// At most how many bytes and folder entries its files take up.
     pub(super) fn room_for_files(&self) -> (u64, usize) {
+        #[cfg(unix)]
         let page = rustix::param::page_size();
+        #[cfg(not(unix))]
+        let page = 4096;
         self.files.iter().chain(&self.support).fold((0, 0), |(bytes, entries), (name, file)| {
             (bytes + file.bytes.len().next_multiple_of(page) as u64, entries + name.split('/').count())
         })
@@ -101,6 +104,8 @@ pub struct Launch {
     pub support: Files,
     /// The program can act as a fork server, if the back end asks it to.
     pub forks: bool,
+    /// On pipes, it says when it is about to read.
+    pub announces_reads: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -140,12 +145,24 @@ pub enum Limit {
     Processes,
 }
 
-/// Which files to bring back from the work folder.
-#[derive(Debug, Clone, Copy)]
-pub enum Collect<'a> {
-    /// Those of these that exist as plain files.
-    Named(&'a [String]),
-    Everything,
+impl From<std::process::ExitStatus> for Ending {
+    fn from(status: std::process::ExitStatus) -> Self {
+        #[cfg(unix)]
+        match std::os::unix::process::ExitStatusExt::signal(&status) {
+            Some(libc::SIGXCPU) => return Self::Stopped(Limit::Cpu),
+            Some(libc::SIGXFSZ) => return Self::Stopped(Limit::Disk),
+            Some(signal) => return Self::Signalled(signal),
+            None => {}
+        }
+        // Windows reports a crash as a status; each becomes the signal with the same meaning.
+        match status.code().unwrap_or_default() as u32 {
+            0xC000_0005 | 0xC000_00FD => Self::Signalled(11),
+            0xC000_008E | 0xC000_0094 => Self::Signalled(8),
+            0xC000_001D => Self::Signalled(4),
+            0xC000_0374 | 0xC000_0409 => Self::Signalled(6),
+            code => Self::Exited(code as i32),
+        }
+    }
 }
 
 /// A failure of ours or of the machine, never of the program.
@@ -170,10 +187,8 @@ pub trait Host: Send {
     fn next_turn(&mut self, patience: Option<Duration>) -> Result<Turn, Error>;
     /// Types one input. Call it only while the program waits.
     fn send(&mut self, input: &Input) -> Result<(), Error>;
-    /// Ends every process of the run.
-    fn stop(&mut self) -> Result<(), Error>;
     /// Ends the run and reads files that it left. Links are never followed.
-    fn collect(&mut self, which: Collect) -> Result<Files, Error>;
+    fn collect(&mut self) -> Result<Files, Error>;
     /// How turns are detected, for the record.
     fn turn_detection(&self) -> &'static str;
 }

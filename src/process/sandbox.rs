@@ -1,17 +1,22 @@
-//! Which layers of isolation this machine offers, found by trying each.
+//! Which back end runs programs, and which layers of isolation this machine offers, found by trying each.
 
 use std::path::PathBuf;
 
+#[cfg(target_os = "linux")]
 use super::linux::confine::{self, Policy};
-
-/// Names layers to leave out, with commas between, to rule one out as the cause of something.
-const DISABLE: &str = "GRADELINE_DISABLE";
 
 #[derive(Debug, Clone)]
 pub struct Sandbox {
-    /// `None` when it is switched off.
-    pub(super) policy: Option<Policy>,
+    pub(super) back_end: BackEnd,
     layers: Vec<Layer>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum BackEnd {
+    /// Without a policy when the sandbox is switched off.
+    #[cfg(target_os = "linux")]
+    Terminal(Option<Policy>),
+    Portable,
 }
 
 #[derive(Debug, Clone)]
@@ -21,13 +26,20 @@ pub struct Layer {
     pub state: Result<String, String>,
 }
 
+#[cfg(target_os = "linux")]
 impl Sandbox {
+    /// Names layers to leave out, with commas between, to rule one out as the cause of something.
+    const DISABLE: &str = "GRADELINE_DISABLE";
+
     /// `private` is what no program may read, even inside a folder that it needs. It need not exist yet.
     pub fn probe(private: Vec<PathBuf>) -> Self {
-        let disabled = std::env::var(DISABLE).unwrap_or_default();
+        let disabled = std::env::var(Self::DISABLE).unwrap_or_default();
         let layer = |name, probe: &dyn Fn() -> Result<String, String>| {
             let is_disabled = disabled.split(',').any(|word| word.trim().eq_ignore_ascii_case(name));
-            Layer { name, state: if is_disabled { Err(format!("{DISABLE} names it; unset that")) } else { probe() } }
+            Layer {
+                name,
+                state: if is_disabled { Err(format!("{} names it; unset that", Self::DISABLE)) } else { probe() },
+            }
         };
         let landlock = layer("landlock", &confine::probe_landlock);
         let seccomp = layer("seccomp", &confine::probe_seccomp);
@@ -39,15 +51,32 @@ impl Sandbox {
         };
         let namespaces = layer("namespaces", &|| confine::probe_namespaces(&policy));
         let policy = Policy { namespaces: namespaces.state.is_ok(), ..policy };
-        Self { policy: Some(policy), layers: vec![namespaces, landlock, seccomp] }
+        Self { back_end: BackEnd::Terminal(Some(policy)), layers: vec![namespaces, landlock, seccomp] }
     }
 
     pub fn off() -> Self {
-        Self { policy: None, layers: Vec::new() }
+        Self { back_end: BackEnd::Terminal(None), layers: Vec::new() }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+impl Sandbox {
+    pub fn probe(_private: Vec<PathBuf>) -> Self {
+        Self::portable()
     }
 
-    pub fn confines_reads(&self) -> bool {
-        self.policy.as_ref().is_some_and(|policy| policy.namespaces || policy.landlock)
+    pub fn off() -> Self {
+        Self::portable()
+    }
+}
+
+impl Sandbox {
+    pub fn portable() -> Self {
+        Self { back_end: BackEnd::Portable, layers: Vec::new() }
+    }
+
+    pub fn is_portable(&self) -> bool {
+        matches!(self.back_end, BackEnd::Portable)
     }
 
     /// The names of those in force.
@@ -59,13 +88,15 @@ impl Sandbox {
         &self.layers
     }
 
-    /// The cause and the fix.
+    /// The cause and the fix, if programs can read the user's files.
     pub fn why_not_confined(&self) -> Option<String> {
-        if self.policy.is_none() {
+        if self.is_portable() {
+            return Some("the back end for Windows and macOS has no sandbox".to_owned());
+        } else if self.layers.is_empty() {
             return Some("--no-sandbox was given".to_owned());
         }
         let missing = |layer: &Layer| Some(format!("no {} ({})", layer.name, layer.state.as_ref().err()?));
-        let causes: Vec<_> = self.layers.iter().filter(|layer| layer.name != "seccomp").filter_map(missing).collect();
-        (!self.confines_reads()).then(|| causes.join(" and "))
+        let causes: Option<Vec<_>> = self.layers.iter().filter(|layer| layer.name != "seccomp").map(missing).collect();
+        causes.map(|causes| causes.join(" and "))
     }
 }

@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::limits::{self, Budget, ENVIRONMENT_MARKER, MAX_FILES, MAX_ZIP_DEPTH};
 use super::{Error, archive, base_name, split_extension};
+use crate::process::rights::is_executable;
 use crate::process::{File, Files};
 
 #[derive(Clone)]
@@ -153,14 +154,4 @@ impl Collector {
 
 fn refused_zip(name: &str, reason: &str) -> Error {
     Error::Refused(format!("cannot unpack {name}: {reason}"))
-}
-
-#[cfg(unix)]
-fn is_executable(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    false
 }

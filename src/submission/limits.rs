@@ -14,6 +14,7 @@ pub const ENVIRONMENT_MARKER: &str = "pyvenv.cfg";
 
 const JUNK: &[&str] = &[
     ".git",
+    ".gradeline",
     "__pycache__",
     "__MACOSX",
     ".DS_Store",

@@ -27,7 +27,13 @@ const COMPILE: &str = "-c -O0 -gdwarf-4 -g1 -w -fno-stack-protector -U_FORTIFY_S
                        -fdata-sections -fmax-errors=5 -fdiagnostics-color=never";
 /// Of two definitions the earlier counts, which is how the main file's `main` wins.
 /// Fixed addresses let the crash reporter name lines.
-const LINK: &str = "-no-pie -Wl,--allow-multiple-definition,--gc-sections -pthread -lm";
+const LINK: &str = if cfg!(target_os = "linux") {
+    "-no-pie -Wl,--allow-multiple-definition,--gc-sections -pthread -lm"
+} else if cfg!(windows) {
+    "-Wl,--allow-multiple-definition,--gc-sections -lm"
+} else {
+    "-Wl,-dead_strip -lm"
+};
 
 static INCLUDE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?m)^\s*#\s*include\s*"([^"\n]+)""#).expect("a valid pattern"));
@@ -51,7 +57,9 @@ pub fn build(
 ) -> Result<Runnable, Unbuilt> {
     let mut laid = files.clone();
     laid.extend(headers_by_other_names(files));
-    laid.insert(reporter_name(), File::plain(include_str!("report_crash.c").as_bytes()));
+    let helpers = [("report_crash", include_str!("report_crash.c")), ("unbuffer", include_str!("unbuffer.c"))];
+    let helpers = &helpers[..1 + usize::from(how.sandbox.is_portable())];
+    laid.extend(helpers.iter().map(|(name, text)| (format!("{OUTPUT}/{name}.c"), File::plain(text.as_bytes()))));
     let folders: BTreeSet<_> = laid.keys().filter(|name| is_header(name)).map(|name| split_path(name).0).collect();
     let mut header_folders: Vec<_> = folders.into_iter().map(|folder| format!("./{folder}")).collect();
     header_folders.sort_by_key(|folder| distance(path, &folder[2..]));
@@ -61,7 +69,7 @@ pub fn build(
 
     let failed = |said: &str| compile_error(said, files, path);
     project.compile(path, language)?.map_err(|said| failed(&said))?;
-    project.add_crash_reporter(path)?;
+    helpers.iter().try_for_each(|(name, _)| project.add_helper(name, path))?;
     let mut linked = project.link()?;
     let mut first_broken = None;
     for other in others(files, path, language) {
@@ -81,19 +89,15 @@ pub fn build(
 }
 
 fn program_name() -> String {
-    format!("{OUTPUT}/program")
-}
-
-fn reporter_name() -> String {
-    format!("{OUTPUT}/report_crash.c")
+    format!("{OUTPUT}/program{}", std::env::consts::EXE_SUFFIX)
 }
 
 impl Project<'_> {
-    /// Where it does not compile, a crash is still reported, but without its line.
-    fn add_crash_reporter(&mut self, main: &str) -> Result<(), Unbuilt> {
-        let object = format!("{OUTPUT}/report_crash.o");
+    /// Links in a file of ours, if it compiles here. Without the reporter, a crash lacks only its line.
+    fn add_helper(&mut self, name: &str, main: &str) -> Result<(), Unbuilt> {
+        let [source, object] = ["c", "o"].map(|ending| format!("{OUTPUT}/{name}.{ending}"));
         let program = format!("-DPROGRAM=\"{}\"", from_program(main, &program_name()));
-        let command = words([&self.compiler, "-c", "-w", &program, "-o", &object, "-x", "c", &reporter_name()]);
+        let command = words([&self.compiler, "-c", "-w", &program, "-o", &object, "-x", "c", &source]);
         if let Ok(file) = self.make(&command, &object)? {
             self.objects.insert(object, file);
         }

@@ -23,6 +23,7 @@ const JVM: &str = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX
                    -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Djdk.console=java.base";
 /// Joining strings the old way saves each run a good part of its start-up.
 const JAVAC: &str = "-J-Xmx768m -encoding UTF-8 -g -nowarn -proc:none -Xmaxerrs 5 -XDstringConcat=inline";
+const BETWEEN_PATHS: &str = if cfg!(windows) { ";" } else { ":" };
 const NO_MAIN: &str = "Your program has no main method, so it cannot start.\n\
                        Check the spelling of: public static void main(String[] args)";
 
@@ -38,14 +39,14 @@ pub fn build(tool: &Tool, access: &Access, files: &mut Files, path: &str, how: &
 
     let name_in_build = |(index, outline): (usize, &&Outline)| format!("{OUTPUT}/{index}/{}", outline.file_name());
     let names: Vec<_> = used.iter().enumerate().map(name_in_build).collect();
-    let jars = || files.iter().filter(|(name, _)| name.ends_with(".jar") && !name.contains(':'));
+    let jars = || files.iter().filter(|(name, _)| name.ends_with(".jar") && !name.contains(BETWEEN_PATHS));
     let mut laid: Files = jars().map(|(name, file)| (name.clone(), file.clone())).collect();
     laid.extend(names.iter().zip(&used).map(|(name, outline)| (name.clone(), files[outline.path].clone())));
     let classes = format!("{OUTPUT}/classes");
     laid.insert(format!("{classes}/.keep"), File::plain([]));
     let class_path = |from: &str| {
         let parts = [&classes].into_iter().chain(jars().map(|(name, _)| name));
-        parts.map(|part| from_program(from, part)).collect::<Vec<_>>().join(":")
+        parts.map(|part| from_program(from, part)).collect::<Vec<_>>().join(BETWEEN_PATHS)
     };
 
     let mut command = words([&*tool.executable.to_string_lossy(), "-d", &classes, "-cp", &class_path("")]);
@@ -54,7 +55,9 @@ pub fn build(tool: &Tool, access: &Access, files: &mut Files, path: &str, how: &
     let mut workshop = Workshop::open(laid, access, how)?;
     let step = workshop.run(&command, "", &Files::new())?;
     if step.status != 0 {
-        let said = names.iter().zip(&used).fold(step.said, |said, (name, outline)| said.replace(name, outline.path));
+        let said = names.iter().zip(&used).fold(step.said, |said, (name, outline)| {
+            said.replace(&name.replace('/', std::path::MAIN_SEPARATOR_STR), outline.path)
+        });
         return Err(compile_error(&said, files, path));
     }
     let main_class = used[0].main_class().ok_or_else(|| refusal(NO_MAIN.to_owned(), None, ""))?;
@@ -63,7 +66,7 @@ pub fn build(tool: &Tool, access: &Access, files: &mut Files, path: &str, how: &
     run.extend(words(JVM.split_whitespace()));
     run.push(format!("-Xmx{}m", Runnable::heap_megabytes(how.limits)));
     run.push(format!("-Djava.io.tmpdir={}", from_program(path, OUTPUT)));
-    run.extend(["-cp".to_owned(), format!("{}:.", class_path(path)), main_class]);
+    run.extend(["-cp".to_owned(), format!("{}{BETWEEN_PATHS}.", class_path(path)), main_class]);
     let renamed = used.iter().map(|outline| (outline.file_name(), outline.path.to_owned())).collect();
     files.extend(workshop.files()?.into_iter().filter(|(name, _)| name.starts_with(&classes)));
     Ok(Runnable { words: run, renamed, ..Runnable::default() })

@@ -4,6 +4,7 @@ mod messages;
 mod source;
 mod traceback;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -27,11 +28,15 @@ const HOOK: &[(&str, &str)] = hook_modules!(
     "gradeline_load",
     "gradeline_calls",
     "gradeline_tests",
+    "gradeline_pipes",
     "gradeline_server"
 );
 
 /// Set this variable to start Python anew for each run, to rule out the fork server as the cause of something.
 const COLD_START: &str = "GRADELINE_COLD_START";
+
+/// On Windows, `python3` is often only a link to the app store.
+const NAMES: &[&str] = if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] };
 
 #[derive(Debug)]
 pub struct Python {
@@ -48,14 +53,15 @@ impl Python {
     /// `chosen` is an interpreter or the folder of a virtual environment; without it, PATH is searched.
     pub fn find(chosen: Option<&Path>) -> Result<Self, String> {
         let Some(chosen) = chosen else {
-            let mut found = ["python3", "python"].into_iter().filter_map(super::on_path).map(|path| Self::probe(&path));
+            let mut found = NAMES.iter().copied().filter_map(super::on_path).map(|path| Self::probe(&path));
             return match found.next() {
                 Some(Err(problem)) => found.find(Result::is_ok).unwrap_or(Err(problem)),
                 Some(python) => python,
                 None => Err("Python 3 was not found on PATH; install it, or name it with --python PATH".to_owned()),
             };
         };
-        let inside = ["bin/python3", "bin/python", "Scripts/python.exe"].into_iter().map(|name| chosen.join(name));
+        let inside =
+            ["bin/python3", "bin/python", "Scripts/python.exe", "python.exe"].into_iter().map(|name| chosen.join(name));
         let file =
             inside.chain([chosen.to_owned()]).find(|path| path.is_file()).or_else(|| super::on_path(chosen.to_str()?));
         let missing =
@@ -70,12 +76,17 @@ impl Python {
                 path.display()
             )
         };
-        let output = Command::new(path)
-            .args(["-I", "-c", include_str!("probe.py")])
-            .args(HOOK.iter().flat_map(|(name, source)| [name, source]))
-            .stdin(Stdio::null())
-            .output()
-            .map_err(|error| broken(&error.to_string()))?;
+        let is_launcher = path.file_stem().is_some_and(|name| name.eq_ignore_ascii_case("py"));
+        let mut command = Command::new(path);
+        command.args(is_launcher.then_some("-3")).args(["-I", "-c", include_str!("probe.py")]);
+        let ask = |mut python: std::process::Child| {
+            let sources: Vec<_> = HOOK.iter().flat_map(|(name, source)| [*name, *source]).collect();
+            // One that is not Python may not read; its answer says so.
+            let _ = python.stdin.take().map(|mut input| input.write_all(sources.join("\0").as_bytes()));
+            python.wait_with_output()
+        };
+        let output = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().and_then(ask);
+        let output = output.map_err(|error| broken(&error.to_string()))?;
         let mut told: Files = String::from_utf8_lossy(&output.stdout)
             .lines()
             .filter_map(|line| line.strip_prefix("gradeline ")?.split_once(' '))
@@ -115,6 +126,7 @@ impl Python {
             args: [super::command::as_argument(script)].into_iter().chain(start.args.iter().cloned()).collect(),
             env: env.into(),
             support: Files::from([("run.json".to_owned(), File::plain(run.to_string().into_bytes()))]),
+            announces_reads: true,
             forks: std::env::var_os(COLD_START).is_none(),
             ..Launch::default()
         }

@@ -1,6 +1,7 @@
 """Tells gradeline which Python this really is, and compiles our start-up code for it once.
 
-The arguments are pairs of a module's name and its source. Each line of output is a key and a value in hex.
+The input is each module's name and its source, with NULs between.
+Each line of output is a key and a value in hex.
 """
 
 import marshal
@@ -35,7 +36,8 @@ def main() -> None:
         return
     tell("readable", b"\0".join(map(os.fsencode, needed_paths())))
     header = sys.modules["_frozen_importlib_external"].MAGIC_NUMBER + bytes(12)
-    for name, source in zip(sys.argv[1::2], sys.argv[2::2]):
+    parts = sys.stdin.buffer.read().decode().split("\0")
+    for name, source in zip(parts[::2], parts[1::2]):
         code = compile(source, "<gradeline>", "exec", dont_inherit=True, optimize=2)
         tell(name + ".pyc", header + marshal.dumps(code))
 

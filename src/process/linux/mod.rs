@@ -2,7 +2,7 @@
 
 pub mod confine;
 mod link;
-mod procfs;
+pub mod procfs;
 mod protocol;
 mod run;
 pub mod supervisor;
@@ -22,7 +22,7 @@ use self::run::Run;
 use self::terminal::Terminal;
 use self::tree::Tree;
 use super::folders::{Folders, MOST_ENTRIES};
-use super::{Collect, Doing, Error, Files, Host, Input, Launch, Limits, Setup, Turn};
+use super::{Doing, Error, Files, Host, Input, Launch, Limits, Setup, Turn};
 
 pub struct TerminalHost {
     link: Link,
@@ -124,7 +124,7 @@ impl Host for TerminalHost {
         self.probed |= run.probed();
         if turn.is_err() {
             // The first failure is the one to report.
-            let _ = self.stop();
+            let _ = self.end_run_with(&Request::Stop);
         }
         turn
     }
@@ -133,16 +133,8 @@ impl Host for TerminalHost {
         started(&mut self.run)?.send(input)
     }
 
-    fn stop(&mut self) -> Result<(), Error> {
-        self.end_run_with(&Request::Stop).map(drop)
-    }
-
-    fn collect(&mut self, which: Collect) -> Result<Files, Error> {
-        let request = match which {
-            Collect::Named(names) => Request::CollectNamed(names.to_vec()),
-            Collect::Everything => Request::CollectEverything,
-        };
-        match self.end_run_with(&request)? {
+    fn collect(&mut self) -> Result<Files, Error> {
+        match self.end_run_with(&Request::Collect)? {
             Reply::Files(files) => Ok(files),
             _ => out_of_step(),
         }

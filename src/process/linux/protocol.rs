@@ -29,8 +29,7 @@ pub enum Request {
     /// Comes with the program's end of the terminal.
     Start(Launch),
     Stop,
-    CollectNamed(Vec<String>),
-    CollectEverything,
+    Collect,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

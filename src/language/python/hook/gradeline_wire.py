@@ -54,13 +54,17 @@ def short(text: str) -> str:
 
 
 def send(kind: str, body: object = None) -> None:
+    write(f"{OPEN}{encode({kind: body})}{CLOSE}".encode())
+
+
+def write(data: bytes) -> None:
+    """After all that the program has printed."""
     for stream in (sys.__stdout__, sys.__stderr__):
         try:
             if stream:
                 stream.flush()
         except (OSError, ValueError):
             continue  # The program closed it.
-    data = f"{OPEN}{encode({kind: body})}{CLOSE}".encode()
     while data:
         data = data[os.write(_terminal, data) :]
 

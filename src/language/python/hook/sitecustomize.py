@@ -49,6 +49,10 @@ def main() -> None:
     before = set(sys.modules)
     if server_socket:
         import gradeline_server
+    if os.environ.pop("GRADELINE_PIPES", None):
+        import gradeline_pipes
+
+        gradeline_pipes.begin()
     sys.path.remove(support)
     run_installations_own()
     gradeline_chance.install()

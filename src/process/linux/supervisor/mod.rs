@@ -20,7 +20,7 @@ use super::confine::Cell;
 use super::procfs;
 use super::protocol::{self, Opening, Reply, Request};
 use crate::process::folders;
-use crate::process::{Collect, Doing, Ending, Error, Launch, Limit, Setup};
+use crate::process::{Doing, Error, Launch, Setup};
 
 /// The hidden first argument that makes our executable a supervisor. Its socket is its standard input.
 pub const ARGUMENT: &str = "__supervise";
@@ -72,7 +72,7 @@ impl Supervisor {
             };
             if let Some(status) = status {
                 self.end_run()?;
-                protocol::send(socket, &Reply::Ended(ending(ExitStatus::from_raw(status))), None)?;
+                protocol::send(socket, &Reply::Ended(ExitStatus::from_raw(status).into()), None)?;
             }
             if asked {
                 let (request, terminal) = match protocol::receive(socket) {
@@ -92,8 +92,7 @@ impl Supervisor {
                 self.start(&launch, terminal).map(|()| Reply::Done)
             }
             Request::Stop => Ok(Reply::Done),
-            Request::CollectNamed(names) => self.cell.folders.collect(Collect::Named(&names)).map(Reply::Files),
-            Request::CollectEverything => self.cell.folders.collect(Collect::Everything).map(Reply::Files),
+            Request::Collect => self.cell.folders.collect().map(Reply::Files),
         }
     }
 
@@ -204,13 +203,4 @@ fn kill_descendants(top: Pid) -> io::Result<bool> {
         doomed.extend(procfs::children_of(id)?);
     }
     Ok(found)
-}
-
-fn ending(status: ExitStatus) -> Ending {
-    match status.signal() {
-        Some(libc::SIGXCPU) => Ending::Stopped(Limit::Cpu),
-        Some(libc::SIGXFSZ) => Ending::Stopped(Limit::Disk),
-        Some(signal) => Ending::Signalled(signal),
-        None => Ending::Exited(status.code().unwrap_or_default()),
-    }
 }
