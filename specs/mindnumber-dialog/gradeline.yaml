@@ -63,7 +63,7 @@ rubric:
         secret: *sample
         hint: Compare the guess with the secret in all five places.
       - name: The win text
-        seed: ../mindnumber/win.dialog
+        seed: win.dialog
         secret: *sample
         steps:
           - &sample-guesses {type: "${guess}", each: {guess: ["00000", "09999", "34677", "51233", "95112", "59828", "44120"]}}
@@ -71,7 +71,7 @@ rubric:
           - expect: Congratulations! You deduced the secret number in ${:int} attempts.
         hint: When all five digits are in position, print the handout's sentence.
       - name: The loss text
-        seed: ../mindnumber/loss.dialog
+        seed: loss.dialog
         steps:
           - asks: true
           - {type: "00000", times: 40, until: ended or saw("You only get")}
@@ -90,7 +90,7 @@ rubric:
         if_cut_short: pass
         hint: &test-the-length Read a whole line, and test its length, without the line end, before you do anything else with it.
       - name: Each of them, and an empty line
-        seed: ../mindnumber/bad-length.dialog
+        seed: bad-length.dialog
         if_cut_short: pass
         steps:
           - each: {guess: ["123456", "1234", "7", "0123456789", ""]}
@@ -134,7 +134,7 @@ rubric:
                 message: That should use one attempt, but after attempt ${before} came attempt ${shown}.
         hint: Read a whole line as a string (scanf, cin >> and next() skip an empty one), count an attempt for every input, and go on with the loop.
       - name: They use up attempts like any other guess
-        seed: ../mindnumber/loss.dialog
+        seed: loss.dialog
         if_cut_short: pass
         steps:
           - do: reach the last attempt with odd inputs
@@ -160,7 +160,7 @@ rubric:
           - ends: true
         hint: Count the attempts that your loop allows. After the 32nd, print the handout's sentence and stop.
       - name: A last guess of the wrong length
-        seed: ../mindnumber/loss.dialog
+        seed: loss.dialog
         if_cut_short: pass
         steps:
           - do: reach the last attempt with odd inputs
@@ -170,7 +170,7 @@ rubric:
               - {if: ended, expect: "You only get 32 attempts, try again."}
         hint: The game is also lost when the last guess has the wrong length.
       - name: The loss text does not follow a win
-        seed: ../mindnumber/win.dialog
+        seed: win.dialog
         secret: *sample
         if_cut_short: pass
         steps:
@@ -179,7 +179,7 @@ rubric:
           - reject: You only get 32 attempts
         hint: &only-when-lost Print the loss sentence only if the secret was not guessed.
       - name: Nor a win on attempt 32
-        seed: ../mindnumber/win.dialog
+        seed: win.dialog
         secret: *sample
         if_cut_short: pass
         steps:
@@ -198,7 +198,7 @@ rubric:
     points: 12
     checks:
       - name: The secret wins
-        seed: ../mindnumber/win.dialog
+        seed: win.dialog
         secret: *sample
         steps:
           - *sample-guesses
@@ -219,7 +219,7 @@ rubric:
           - do: win now
         hint: Compare strings. As a number, 01234 loses its 0.
       - name: A win on attempt 32
-        seed: ../mindnumber/win.dialog
+        seed: win.dialog
         secret: *sample
         steps:
           - do: guess the secret on attempt 32

@@ -45,13 +45,7 @@ fn bake_dialog(check: &Check, dialog: &Dialog, runner: &mut Runner) -> Result<Di
         });
         actions.push(Action::Expect(expectations(&printed, &dialog.strictness)));
     }
-    // Closing steps that judge more than the screen, such as `ends` and `file`, still apply.
-    let closing = dialog
-        .steps
-        .iter()
-        .rev()
-        .take_while(|step| matches!(step.action, Action::Ends(_) | Action::Asks | Action::File(..)));
-    let closing: Vec<_> = closing.cloned().collect();
+    let closing: Vec<_> = dialog.steps.iter().rev().take_while(|step| step.action.outlasts_baking()).cloned().collect();
     let steps = actions.into_iter().skip(1).map(Step::from).chain(closing.into_iter().rev()).collect();
     Ok(Dialog { steps, ..dialog.clone() })
 }

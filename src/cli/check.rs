@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::{Exit, Failure, RunOptions};
+use super::format::FormatOptions;
+use super::{Exit, Failure, RunOptions, watch};
 use crate::grading::{Grader, learn_from_solution};
-use crate::language::Toolchains;
 use crate::outcome::{ItemStatus, Listing, Outcome, Points, Status};
-use crate::report::{self, terminal};
 use crate::spec::{self, Spec};
 use crate::submission::{self, Submission};
 
@@ -21,20 +20,17 @@ pub struct Options {
     spec: Option<PathBuf>,
     /// The file, folder or zip to grade [default: .]
     path: Option<PathBuf>,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-    /// Write the report to this file
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    report: FormatOptions,
+    /// Grade again each time that a file is saved
+    #[arg(long)]
+    watch: bool,
     /// Grade only this rubric item; may be repeated
     #[arg(long, value_name = "ITEM", value_delimiter = ',')]
     only: Vec<String>,
     /// Exit with 0 when at least this many points are earned
     #[arg(long, value_name = "POINTS")]
     min_score: Option<Points>,
-    /// Show every dialog in full
-    #[arg(long)]
-    transcripts: bool,
     /// Show what hidden checks typed and expected
     #[arg(long)]
     show_hidden: bool,
@@ -45,18 +41,22 @@ pub struct Options {
     run: RunOptions,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Html,
-}
-
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let (spec_name, path) = options.spec_and_path()?;
+    if options.watch {
+        let grade = |spec_files: &mut _| grade(options, spec_name, path, spec_files);
+        watch::run(path, options.report.output.as_ref(), vec![spec_name.to_owned()], grade);
+    }
+    grade(options, spec_name, path, &mut Vec::new())
+}
+
+/// Adds the spec's own files to `spec_files`.
+fn grade(options: &Options, spec_name: &Path, path: &Path, spec_files: &mut Vec<PathBuf>) -> Result<Exit, Failure> {
     let mut spec = spec::load(spec_name, options.run.seed)?;
+    let known = spec_files.clone();
+    spec_files.extend(spec.own_paths.iter().filter(|path| !known.contains(path)).cloned());
     let only = options.only.iter().map(|id| item_id(&spec, id)).collect::<Result<Vec<_>, _>>()?;
-    let toolchains = Toolchains::new(options.run.python.clone());
+    let toolchains = options.run.toolchains();
     let workers = super::cores().min(MOST_WORKERS);
     let sandbox = options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect());
     learn_from_solution(&mut spec, &toolchains, &sandbox)?;
@@ -66,7 +66,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         let missing = || Failure::usage("the spec names no solution; add a line such as `solution: solution.py`");
         grader.grade_solution(spec.solutions.first().ok_or_else(missing)?)
     } else {
-        match Submission::open(path, &spec.own_paths) {
+        match Submission::open(path, &[&spec.own_paths, options.report.output.as_slice()].concat()) {
             Ok(submission) => {
                 let outcome = grader.grade(&submission);
                 listing = submission.listing(outcome.program.as_deref());
@@ -84,15 +84,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     if !options.show_hidden {
         outcome.conceal_hidden();
     }
-    let text = match options.format {
-        Format::Json => report::json(&outcome),
-        Format::Html => report::html::feedback::page(&outcome, &listing),
-        Format::Text => {
-            let colour = options.output.is_none() && super::stdout_takes_colour();
-            terminal::render(&outcome, terminal::Style { colour, transcripts: options.transcripts })
-        }
-    };
-    super::emit(&text, options.output.as_deref())?;
+    options.report.deliver(&outcome, &listing, path)?;
     Ok(exit(&outcome, options.min_score))
 }
 

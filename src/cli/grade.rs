@@ -8,7 +8,6 @@ use clap::Args;
 use super::{Exit, Failure, RunOptions, publish};
 use crate::batch::{Batch, Roll};
 use crate::grading::{Grader, learn_from_solution};
-use crate::language::Toolchains;
 use crate::lms::Class;
 use crate::report::Summary;
 use crate::spec;
@@ -53,7 +52,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
             "{why}\nStudents' programs could read your files and each other's. To grade all the same, add --no-sandbox."
         )));
     }
-    let toolchains = Toolchains::new(options.run.python.clone());
+    let toolchains = options.run.toolchains();
     let jobs = options.jobs.map_or_else(super::cores, usize::from).min(class.students.len());
     let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &[], workers: 1 };
     let plan = Batch { grader: &grader, class: &class, folder: &folder, jobs }.plan(&chosen)?;

@@ -2,21 +2,26 @@
 
 mod check;
 mod doctor;
+mod export;
+mod format;
 mod game;
 mod grade;
+mod output;
 mod play;
 mod publish;
+mod watch;
 
 use std::ffi::OsString;
-use std::io::{IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::grading::{DEFAULT_SEED, LearningError};
+use crate::language::Toolchains;
 use crate::process::Sandbox;
 use crate::{batch, spec};
+use output::{emit, stdout_takes_colour, warn};
 
 #[derive(Parser)]
 #[command(name = "gradeline", version, about = "Grades interactive console programs by talking to them")]
@@ -32,6 +37,10 @@ struct Cli {
 enum Command {
     /// Grade one submission, and show where points were lost
     Check(check::Options),
+    /// Print a script that completes gradeline's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Ship a spec to students, Gradescope or CI
+    Export(export::Options),
     /// Show the toolchains found, the isolation in force, and how turns are detected
     Doctor(doctor::Options),
     /// Start a game of bulls and cows or make a guess, as JSON
@@ -60,6 +69,10 @@ struct RunOptions {
 }
 
 impl RunOptions {
+    fn toolchains(&self) -> Toolchains {
+        Toolchains::new(self.python.clone())
+    }
+
     fn sandbox(&self, private: Vec<PathBuf>) -> Sandbox {
         match (self.portable, self.no_sandbox) {
             (true, _) => Sandbox::portable(),
@@ -127,6 +140,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let done = match Cli::try_parse_from(args) {
         Ok(cli) => match cli.command {
             Command::Check(options) => check::run(&options),
+            Command::Completions { shell } => completions(shell),
+            Command::Export(options) => export::run(&options),
             Command::Doctor(options) => doctor::run(&options),
             Command::Game(options) => game::run(&options),
             Command::Grade(options) => grade::run(&options),
@@ -144,32 +159,10 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn warn(message: &str) {
-    let lines: Vec<_> = message.lines().map(crate::text::printable).collect();
-    // If stderr is gone too, there is nobody left to tell.
-    let _ = writeln!(std::io::stderr(), "{}", lines.join("\n"));
-}
-
-fn stdout_takes_colour() -> bool {
-    let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
-    let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && (set("CLICOLOR_FORCE") || std::io::stdout().is_terminal() && !dumb)
-}
-
-/// Writes to the file, or else to stdout. A reader that has stopped listening is no error.
-fn emit(text: &str, file: Option<&Path>) -> Result<(), Failure> {
-    if let Some(file) = file {
-        return std::fs::write(file, text)
-            .map_err(|error| Failure::usage(format!("cannot write `{}`: {error}", file.display())));
-    }
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Failure::ours(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(()),
-    }
+fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "gradeline", &mut script);
+    output::print(&String::from_utf8_lossy(&script)).map(|()| Exit::Done)
 }
 
 fn cores() -> usize {

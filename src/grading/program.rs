@@ -94,7 +94,7 @@ impl Grader<'_> {
 
     /// The programs that `command` checks start.
     fn tools(&self) -> Vec<String> {
-        let checks = self.spec.items.iter().flat_map(|item| &item.checks);
+        let checks = self.spec.checks();
         let first_word = |kind: &Kind| match kind {
             Kind::Command(words) => Some(words.first()?.source().split_whitespace().next()?.to_owned()),
             _ => None,

@@ -17,7 +17,7 @@ pub enum LearningError {
 
 /// Afterwards no check needs the solution.
 pub fn learn_from_solution(spec: &mut Spec, toolchains: &Toolchains, sandbox: &Sandbox) -> Result<(), LearningError> {
-    let needs_it = spec.items.iter().flat_map(|item| &item.checks).any(|check| check.follows_solution);
+    let needs_it = spec.checks().any(|check| check.follows_solution);
     let Some(solution) = spec.solutions.first().filter(|_| needs_it) else { return Ok(()) };
     let grader = Grader { spec, toolchains, sandbox, only: &[], workers: 1 };
     let program = grader.solution_program(solution).map_err(|why| match why {

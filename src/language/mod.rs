@@ -50,6 +50,16 @@ impl Language {
         }
     }
 
+    pub fn debian_packages(self) -> &'static str {
+        match self {
+            Self::Python => "python3",
+            Self::C => "gcc libc6-dev",
+            Self::Cpp => "g++",
+            Self::Java => "default-jdk-headless",
+            Self::JavaScript => "nodejs",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Python => "Python",

@@ -44,19 +44,18 @@ impl Toolchains {
     }
 
     pub(super) fn tool(&self, language: Language) -> Result<Tool, String> {
-        let search = |name: &str, package: &str, probe: fn(&str, &Path) -> Result<Tool, String>| {
+        let search = |name: &str, probe: fn(&str, &Path) -> Result<Tool, String>| {
             let fix = format!(
-                "{} programs need it: install it (on Debian or Ubuntu, `apt install {package}`)",
-                language.name()
+                "{} programs need it: install it (on Debian or Ubuntu, `apt install {}`)", language.name(), language.debian_packages()
             );
             let path = on_path(name).ok_or_else(|| format!("`{name}` was not found on PATH. {fix}"))?;
             probe(name, &path).map_err(|why| format!("`{}` does not work ({why}). {fix}", path.display()))
         };
         let find = || match language {
-            Language::C => search("gcc", "gcc libc6-dev", probe_gcc),
-            Language::Cpp => search("g++", "g++", probe_gcc),
-            Language::Java => search("javac", "default-jdk-headless", probe_jdk),
-            Language::JavaScript => search("node", "nodejs", probe_node),
+            Language::C => search("gcc", probe_gcc),
+            Language::Cpp => search("g++", probe_gcc),
+            Language::Java => search("javac", probe_jdk),
+            Language::JavaScript => search("node", probe_node),
             Language::Python => self.python().map(|python| Tool {
                 executable: python.executable.clone(),
                 version: python.version.clone(),
@@ -91,7 +90,7 @@ fn probe_jdk(_: &str, path: &Path) -> Result<Tool, String> {
         Ok::<_, String>((PathBuf::from(home.trim_end_matches("/jre")), number.to_owned()))
     };
     let (home, number) = by_its_files().map_or_else(by_asking, Ok)?;
-    if !home.join("bin/java").is_file() {
+    if !home.join("bin/java").with_extension(std::env::consts::EXE_EXTENSION).is_file() {
         return Err(format!("there is no bin/java in {}", home.display()));
     }
     Ok(Tool { executable: home.join("bin/javac"), version: format!("Java {number}"), readable: vec![home] })

@@ -44,6 +44,10 @@ fn cause(finding: &Finding) -> Option<Cause<'_>> {
 }
 
 impl<'a> Digest<'a> {
+    pub fn failures_of(&self, item: &ItemResult) -> impl Iterator<Item = &Failure<'a>> {
+        self.items.iter().filter(|(failed, _)| failed.id == item.id).flat_map(|(_, failures)| failures)
+    }
+
     pub fn of(outcome: &'a Outcome) -> Self {
         let mut causes: IndexMap<Cause, RootCause> = IndexMap::new();
         for item in &outcome.items {
@@ -133,8 +137,16 @@ pub fn remark(item: &ItemResult) -> &'static str {
         ItemStatus::Scored if item.marked => "(marked by a person)",
         ItemStatus::Scored if item.bonus => "(bonus)",
         ItemStatus::Scored => "",
-        ItemStatus::Manual => "(to be marked by a person)",
+        ItemStatus::Manual => "(marked later)",
         ItemStatus::NotGraded => "(not graded)",
         ItemStatus::Skipped => "(skipped)",
     }
+}
+
+pub fn sign(item: &ItemResult) -> &'static str {
+    item.score.map_or("?", |_| if item.lost_points() { "✗" } else { "✓" })
+}
+
+pub fn fraction(item: &ItemResult) -> String {
+    format!("{}/{}", item.score.map_or_else(|| "-".to_owned(), |score| score.to_string()), item.max_score)
 }

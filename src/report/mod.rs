@@ -2,7 +2,11 @@
 
 pub mod changes;
 mod digest;
+pub mod github;
 pub mod gradebook;
+pub mod gradescope;
+pub mod junit;
+pub mod markdown;
 pub mod html;
 mod overview;
 mod summary;

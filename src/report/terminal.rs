@@ -2,8 +2,8 @@
 
 use colored::{ColoredString, Colorize};
 
-use super::digest::{self, Digest, Failure};
-use crate::outcome::{Finding, ItemResult, Outcome, Points, Status, Transcript, Typed};
+use super::digest::{self, Digest, Failure, fraction};
+use crate::outcome::{Finding, ItemResult, ItemStatus, Outcome, Points, Status, Transcript, Typed};
 use crate::text::{Segment, printable, word_diff};
 
 #[derive(Clone, Copy)]
@@ -22,6 +22,20 @@ pub fn render(outcome: &Outcome, style: Style) -> String {
     colored::control::set_override(style.colour);
     let mut page = Page { text: String::new(), style };
     page.report(outcome);
+    page.text
+}
+
+/// Why one item lost points or has none, as plain text for the other formats.
+pub fn explain(outcome: &Outcome, digest: &Digest, item: &ItemResult) -> String {
+    colored::control::set_override(false);
+    let mut page = Page { text: String::new(), style: Style { colour: false, transcripts: false } };
+    if item.status == ItemStatus::NotGraded {
+        outcome.problems.iter().for_each(|problem| page.quoted(0, problem, |text| text.normal()));
+    }
+    for root in digest.root_causes.iter().filter(|root| root.items.contains(&item.id.as_str())) {
+        page.finding(0, root.finding);
+    }
+    digest.failures_of(item).for_each(|failure| page.failure(0, failure));
     page.text
 }
 
@@ -60,7 +74,7 @@ impl Page {
         for (item, failures) in &digest.items {
             self.text.push('\n');
             self.line(0, format!("{} {}: {} ({})", mark(item), item.id.bold(), printable(&item.title), fraction(item)));
-            failures.iter().for_each(|failure| self.failure(failure));
+            failures.iter().for_each(|failure| self.failure(2, failure));
         }
         self.notes(&digest);
         if self.style.transcripts {
@@ -82,19 +96,19 @@ impl Page {
         }
     }
 
-    fn failure(&mut self, failure: &Failure) {
+    fn failure(&mut self, indent: usize, failure: &Failure) {
         let count = if failure.cases > 1 {
             format!(" ({} of {} failed)", failure.failed_cases, failure.cases)
         } else {
             String::new()
         };
-        self.line(2, format!("{}{count}", printable(failure.name).underline()));
-        failure.examples.iter().for_each(|(_, finding)| self.finding(4, finding));
+        self.line(indent, format!("{}{count}", printable(failure.name).underline()));
+        failure.examples.iter().for_each(|(_, finding)| self.finding(indent + 2, finding));
         if failure.more > 0 {
-            self.line(4, format!("... and {} more like these", failure.more).dimmed());
+            self.line(indent + 2, format!("... and {} more like these", failure.more).dimmed());
         }
         if let Some(hint) = failure.hint {
-            self.quoted(4, &format!("Hint: {hint}"), |text| text.cyan());
+            self.quoted(indent + 2, &format!("Hint: {hint}"), |text| text.cyan());
         }
     }
 
@@ -190,13 +204,8 @@ impl Page {
 
 fn mark(item: &ItemResult) -> ColoredString {
     match item.score {
-        None => "?".yellow(),
-        Some(_) if !item.lost_points() => "✓".green(),
-        Some(Points::ZERO) => "✗".red(),
-        Some(_) => "✗".yellow(),
+        Some(_) if !item.lost_points() => digest::sign(item).green(),
+        Some(Points::ZERO) => digest::sign(item).red(),
+        _ => digest::sign(item).yellow(),
     }
-}
-
-fn fraction(item: &ItemResult) -> String {
-    format!("{}/{}", item.score.map_or_else(|| "-".to_owned(), |score| score.to_string()), item.max_score)
 }

@@ -11,6 +11,7 @@ mod reader;
 mod source;
 mod syntax;
 mod transcript;
+mod tree;
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -20,11 +21,11 @@ pub use filters::{python_repr, says};
 pub use generate::seed_for;
 pub use mistake::suggestion;
 pub use model::*;
-pub use source::{BUILT_INS, DEFAULT_NAME, built_in};
+pub use node::Node;
+pub use source::{BUILT_INS, DEFAULT_NAME, Source, built_in};
 
 use mistake::{At, Mistake};
-use node::Node;
-use source::{Source, Unreadable};
+use source::Unreadable;
 
 /// The version of the spec format.
 pub const FORMAT: u32 = 1;
@@ -51,7 +52,7 @@ fn build(text: &str, source: &Source, seed: u64) -> Result<Spec, Vec<Mistake>> {
     refuse_other_files(&tree).map_err(|mistake| vec![mistake])?;
     let mistakes = RefCell::new(compile::lost_tails(text));
     let spec =
-        reader::read(&tree, At::default(), &mistakes).map(|written| compile::spec(&written, source, seed, &mistakes));
+        reader::read(&tree, At::default(), &mistakes).map(|written| compile::spec(&written, &tree, source, seed, &mistakes));
     match (spec, mistakes.into_inner()) {
         (Some(spec), mistakes) if mistakes.is_empty() => Ok(spec),
         (_, mistakes) => Err(mistakes),

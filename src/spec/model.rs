@@ -29,6 +29,14 @@ pub struct Spec {
     pub hash: String,
     /// Those files on disk, which no student's program may be given.
     pub own_paths: Vec<PathBuf>,
+    /// As it was written, with its aliases spelt out.
+    pub tree: super::Node,
+}
+
+impl Spec {
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.items.iter().flat_map(|item| &item.checks)
+    }
 }
 
 #[derive(Debug)]
@@ -62,7 +70,7 @@ pub struct ClueText {
 pub const CLUE_VARIABLES: [(&str, Clue); 3] =
     [("found", Clue::Found), ("placed", Clue::Placed), ("misplaced", Clue::Misplaced)];
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Item {
     pub id: String,
     pub title: String,
@@ -187,6 +195,13 @@ pub enum Action {
     /// Lifts the ban on extra lines for this turn.
     AllowExtraLines,
     Group(Arc<[Step]>),
+}
+
+impl Action {
+    /// At the end of a dialog that follows the solution, these still apply: they judge more than the screen.
+    pub fn outlasts_baking(&self) -> bool {
+        matches!(self, Self::Ends(_) | Self::Asks | Self::File(..))
+    }
 }
 
 /// Text to look for in a program's output.

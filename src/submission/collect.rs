@@ -65,13 +65,12 @@ impl Collector {
     }
 
     pub fn add_entry(&mut self, path: &Path, name: &str) -> Result<(), Error> {
-        if limits::is_junk(base_name(name)) {
+        // The spec's own files, and the report that is being written.
+        if limits::is_junk(base_name(name)) || self.exclude.iter().any(|excluded| excluded == path) {
             return Ok(());
         }
         let kind = path.symlink_metadata().map_err(unreadable(path))?.file_type();
-        let reason = if self.exclude.iter().any(|excluded| excluded == path) {
-            "it belongs to the spec"
-        } else if kind.is_symlink() {
+        let reason = if kind.is_symlink() {
             self.refusals.push(format!("{name:?} is a link; hand in the file itself"));
             "it is a link"
         } else if self.holds(name) {

@@ -52,13 +52,13 @@ fn found(wanted: &str, files: &[(&str, &str)]) -> String {
 
 #[test]
 #[cfg(unix)]
-fn a_folder_loses_clutter_silently_and_links_and_the_spec_with_a_note() {
+fn a_folder_loses_clutter_and_the_spec_silently_and_links_with_a_note() {
     let root =
         folder(&[("src/a.py", b""), (".git/HEAD", b""), ("._a.py", b""), ("env/pyvenv.cfg", b""), ("spec.yaml", b"")]);
     std::os::unix::fs::symlink("src/a.py", root.path().join("link.py")).unwrap();
     let submission = Submission::open(root.path(), &[root.path().join("spec.yaml")]).unwrap();
     assert_eq!(names(&submission), ["src/a.py"]);
-    assert_eq!(submission.notes, ["Left out link.py: it is a link.", "Left out spec.yaml: it belongs to the spec."]);
+    assert_eq!(submission.notes, ["Left out link.py: it is a link."]);
 }
 
 #[test]

@@ -81,3 +81,8 @@ fn marks_and_deadlines() {
     follow("docs/marks.md");
     follow("docs/deadlines.md");
 }
+
+#[test]
+fn ci() {
+    follow("docs/ci.md");
+}

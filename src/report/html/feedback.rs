@@ -76,7 +76,6 @@ impl<'a> Page<'a> {
     fn of(outcome: &'a Outcome, listing: &'a Listing) -> Self {
         let digest = Digest::of(outcome);
         let item = |item: &'a ItemResult| {
-            let failures = digest.items.iter().filter(|(failed, _)| failed.id == item.id).flat_map(|(_, all)| all);
             Item {
                 id: &item.id,
                 title: &item.title,
@@ -87,7 +86,7 @@ impl<'a> Page<'a> {
                 automatic_score: item.automatic_score,
                 comment: item.comment.as_deref(),
                 has_root_cause: digest.root_causes.iter().any(|root| root.items.contains(&item.id.as_str())),
-                failures: failures.map(|failure| FailedCheck::of(failure, listing)).collect(),
+                failures: digest.failures_of(item).map(|failure| FailedCheck::of(failure, listing)).collect(),
             }
         };
         let checks = outcome.items.iter().flat_map(|item| &item.checks);

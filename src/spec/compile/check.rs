@@ -130,8 +130,10 @@ impl Compiler<'_> {
                 "add a line such as `solution: solution.py`",
             );
         }
+        let transcript_name = check.transcript.as_ref().and_then(|path| path.rsplit(['/', '\\']).next());
+        let transcript_name = transcript_name.filter(|_| check.compare.is_none());
         Some(Check {
-            seed_label: check.seed.as_ref().or(check.transcript.as_ref()).unwrap_or(&name).clone(),
+            seed_label: check.seed.as_deref().or(transcript_name).unwrap_or(&name).to_owned(),
             cases_share_seed: check.seed.is_some(),
             name,
             hint: check.hint.as_ref().or(item.hint.as_ref()).map(|hint| hint.trim().to_owned()),

@@ -39,7 +39,7 @@ struct Compiler<'a> {
     seed: u64,
 }
 
-pub fn spec(written: &syntax::Spec, source: &Source, seed: u64, mistakes: &RefCell<Vec<Mistake>>) -> Spec {
+pub fn spec(written: &syntax::Spec, tree: &Node, source: &Source, seed: u64, mistakes: &RefCell<Vec<Mistake>>) -> Spec {
     let mut compiler = Compiler {
         written,
         source,
@@ -50,7 +50,7 @@ pub fn spec(written: &syntax::Spec, source: &Source, seed: u64, mistakes: &RefCe
         step_count: 0,
         seed,
     };
-    compiler.spec()
+    compiler.spec(tree)
 }
 
 fn top(key: &str) -> At {
@@ -81,7 +81,7 @@ impl Compiler<'_> {
         read.map_err(|Unreadable(message, help)| self.complain(at, message, help)).ok()
     }
 
-    fn spec(&mut self) -> Spec {
+    fn spec(&mut self, tree: &Node) -> Spec {
         let written = self.written;
         if written.format.is_some_and(|format| format != FORMAT) {
             self.complain(top("format"), "there is no such format", format!("write `format: {FORMAT}`"));
@@ -109,6 +109,7 @@ impl Compiler<'_> {
             items,
             hash,
             own_paths,
+            tree: tree.clone(),
         }
     }
 

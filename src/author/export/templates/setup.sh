@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs once, while Gradescope builds the image. Grading needs no network after this.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+missing=()
+for package in {{ packages }}{% if libraries %} python3-venv{% endif %}; do
+  dpkg -s "$package" >/dev/null 2>&1 || missing+=("$package")
+done
+if [ -n "${missing[*]}" ]; then
+  apt-get update -q
+  DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "${missing[@]}"
+fi
+{%- if libraries %}
+/usr/bin/python3 -m venv /opt/gradeline-python
+/opt/gradeline-python/bin/pip install {{ libraries }}
+{%- endif %}
+
+# A binary that cannot run here fails the build, rather than every submission.
+chmod +x gradeline
+./gradeline --version

@@ -1,0 +1,24 @@
+//! Writing, converting, testing and shipping a spec.
+
+pub mod export;
+mod yaml;
+
+use std::path::Path;
+
+use crate::process::{Files, rights};
+
+/// Writes files below a folder. It writes none if any would replace a file with other content.
+pub fn write_new(folder: &Path, files: &Files) -> Result<(), String> {
+    let differs = |path: &Path, bytes: &[u8]| path.symlink_metadata().is_ok() && !std::fs::read(path).is_ok_and(|old| old == bytes);
+    if let Some((name, _)) = files.iter().find(|(name, file)| differs(&folder.join(name), &file.bytes)) {
+        return Err(format!("`{}` is already there; move it, or choose another --out", folder.join(name).display()));
+    }
+    files.iter().try_for_each(|(name, file)| {
+        let path = folder.join(name);
+        let write = || {
+            path.parent().map(std::fs::create_dir_all).transpose()?;
+            std::io::Write::write_all(&mut rights::create(&path, file.executable)?, &file.bytes)
+        };
+        write().map_err(|error| format!("cannot write `{}`: {error}", path.display()))
+    })
+}
