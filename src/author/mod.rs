@@ -1,7 +1,11 @@
 //! Writing, converting, testing and shipping a spec.
 
 pub mod export;
-mod yaml;
+pub mod import;
+pub mod init;
+pub mod record;
+pub mod verify;
+pub mod yaml;
 
 use std::path::Path;
 
@@ -9,7 +13,9 @@ use crate::process::{Files, rights};
 
 /// Writes files below a folder. It writes none if any would replace a file with other content.
 pub fn write_new(folder: &Path, files: &Files) -> Result<(), String> {
-    let differs = |path: &Path, bytes: &[u8]| path.symlink_metadata().is_ok() && !std::fs::read(path).is_ok_and(|old| old == bytes);
+    let differs = |path: &Path, bytes: &[u8]| {
+        path.symlink_metadata().is_ok() && !std::fs::read(path).is_ok_and(|old| old == bytes)
+    };
     if let Some((name, _)) = files.iter().find(|(name, file)| differs(&folder.join(name), &file.bytes)) {
         return Err(format!("`{}` is already there; move it, or choose another --out", folder.join(name).display()));
     }

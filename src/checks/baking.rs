@@ -4,7 +4,7 @@ use super::asking::{self, Answer};
 use super::runner::Runner;
 use super::tapes::Tapes;
 use super::{Trouble, call, dialog, start_of};
-use crate::outcome::{Typed, Verdict};
+use crate::outcome::Verdict;
 use crate::spec::{Action, Call, Check, Dialog, Expectation, Kind, Step, Strictness, Template, Value};
 
 /// One check for each case, none of which needs the solution any more.
@@ -38,11 +38,7 @@ fn bake_dialog(check: &Check, dialog: &Dialog, runner: &mut Runner) -> Result<Di
     }
     let mut actions = Vec::new();
     for (typed, printed) in observed.turns {
-        actions.push(match typed {
-            Some(Typed::Line(line)) => Action::Type(Template::literal(&line)),
-            Some(Typed::EndOfFile) => Action::EndOfFile,
-            None => Action::Restart,
-        });
+        actions.extend(typed);
         actions.push(Action::Expect(expectations(&printed, &dialog.strictness)));
     }
     let closing: Vec<_> = dialog.steps.iter().rev().take_while(|step| step.action.outlasts_baking()).cloned().collect();

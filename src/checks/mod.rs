@@ -23,9 +23,9 @@ pub use runner::Runner;
 
 use crate::language::syntax::Tree;
 use crate::language::{Program, Start, Toolchains};
-use crate::outcome::{CheckResult, Finding, Typed};
+use crate::outcome::{CheckResult, Finding};
 use crate::process::{self, Sandbox};
-use crate::spec::{Check, ExprError, Kind, Spec, Variables, seed_for};
+use crate::spec::{Action, Check, ExprError, Kind, Spec, Variables, seed_for};
 use patience::Patience;
 use tapes::Tapes;
 
@@ -96,7 +96,7 @@ struct Observed {
     result: CheckResult,
     values: Variables,
     /// Of a dialog: each input, and what expectations saw after it.
-    turns: Vec<(Option<Typed>, String)>,
+    turns: Vec<(Vec<Action>, String)>,
 }
 
 impl Observed {
@@ -121,9 +121,9 @@ pub fn applies(check: &Check, program: &Program) -> bool {
 }
 
 /// Runs checks that may share runs of the program. Gives one result for each case of each check.
-pub fn run(checks: &[&Check], runner: &mut Runner) -> Vec<Vec<CheckResult>> {
+pub fn run(checks: &[&Check], runner: &mut Runner) -> impl Iterator<Item = Vec<CheckResult>> {
     let mut tapes = Tapes::new(runner);
-    checks.iter().map(|check| run_check(check, &mut tapes)).collect()
+    checks.iter().map(move |check| run_check(check, &mut tapes))
 }
 
 fn run_check(check: &Check, tapes: &mut Tapes) -> Vec<CheckResult> {

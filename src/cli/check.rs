@@ -63,8 +63,7 @@ fn grade(options: &Options, spec_name: &Path, path: &Path, spec_files: &mut Vec<
     let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &only, workers };
     let mut listing = Listing::new();
     let mut outcome = if options.solution {
-        let missing = || Failure::usage("the spec names no solution; add a line such as `solution: solution.py`");
-        grader.grade_solution(spec.solutions.first().ok_or_else(missing)?)
+        grader.grade_solution(super::solution_of(&spec)?)
     } else {
         match Submission::open(path, &[&spec.own_paths, options.report.output.as_slice()].concat()) {
             Ok(submission) => {

@@ -46,9 +46,12 @@ enum Target {
 }
 
 fn repository(name: &str) -> Result<String, String> {
-    let is_part = |part: &str| !part.is_empty() && part.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
+    let is_part =
+        |part: &str| !part.is_empty() && part.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
     let is_path = name.contains('/') && name.split('/').all(is_part);
-    is_path.then(|| name.to_owned()).ok_or_else(|| "give the repository's path without its host, as in cs101/lab3-spec".into())
+    is_path
+        .then(|| name.to_owned())
+        .ok_or_else(|| "give the repository's path without its host, as in cs101/lab3-spec".into())
 }
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
@@ -60,18 +63,35 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let as_loaded = spec.items.clone();
     let sandbox = options.run.sandbox(spec.own_paths.clone());
     learn_from_solution(&mut spec, &options.run.toolchains(), &sandbox)?;
-    let forms = bundle::Forms { source: &Source::find(&options.spec).map_err(Failure::usage)?, as_loaded: &as_loaded, spec: &spec };
+    let forms = bundle::Forms {
+        source: &Source::find(&options.spec).map_err(Failure::usage)?,
+        as_loaded: &as_loaded,
+        spec: &spec,
+    };
     let keeps_hidden = spec_repo.is_some() || matches!(target, Target::Gradescope | Target::Classroom50);
     let bundle = bundle::make(&forms, keeps_hidden).map_err(Failure::usage)?;
 
-    let kit = || binary(options.binary.as_deref()).map(|binary| Kit { spec: &spec, bundle: bundle.files.clone(), binary, spec_repo });
+    let kit = || {
+        binary(options.binary.as_deref()).map(|binary| Kit {
+            spec: &spec,
+            bundle: bundle.files.clone(),
+            binary,
+            spec_repo,
+        })
+    };
     let in_repositories = match spec_repo {
-        Some(name) => format!("Commit what student-repo holds to the assignment's template, and what spec-repo holds to {name}."),
+        Some(name) => {
+            format!("Commit what student-repo holds to the assignment's template, and what spec-repo holds to {name}.")
+        }
         None => "Commit what student-repo holds, dot folders too, to the assignment's template.".to_owned(),
     };
     let (files, next) = match target {
-        Target::Student => (bundle.files.clone(), "Hand out that folder. Students put their program in it and run `gradeline check`."),
-        Target::Gradescope => (kit()?.gradescope().map_err(Failure::ours)?, "Upload autograder.zip under Configure Autograder."),
+        Target::Student => {
+            (bundle.files.clone(), "Hand out that folder. Students put their program in it and run `gradeline check`.")
+        }
+        Target::Gradescope => {
+            (kit()?.gradescope().map_err(Failure::ours)?, "Upload autograder.zip under Configure Autograder.")
+        }
         Target::Github => (kit()?.repositories(Forge::GitHub), &*in_repositories),
         Target::Gitlab => (kit()?.repositories(Forge::GitLab), &*in_repositories),
         Target::Classroom50 => (kit()?.classroom50(), "Commit what it holds as CLASSROOM/autograders/ASSIGNMENT/."),
@@ -90,14 +110,20 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 fn binary(chosen: Option<&Path>) -> Result<Vec<u8>, Failure> {
     const X86_64: [u8; 2] = [0x3e, 0];
     let path = chosen.map_or_else(std::env::current_exe, |path| Ok(path.to_owned())).map_err(Failure::ours)?;
-    let bytes = std::fs::read(&path).map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))?;
+    let bytes =
+        std::fs::read(&path).map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))?;
     if !bytes.starts_with(b"\x7fELF") {
-        return Err(Failure::usage(format!("`{}` is not a Linux program; name a Linux build of gradeline with --binary", path.display())));
+        return Err(Failure::usage(format!(
+            "`{}` is not a Linux program; name a Linux build of gradeline with --binary",
+            path.display()
+        )));
     }
     if bytes.get(18..20) != Some(&X86_64) {
         warn("warning: this binary is not for x86-64, which most graders run on; name another with --binary");
     } else if bytes.windows(8).take(4096).any(|text| text == b"ld-linux") {
-        warn("warning: this binary needs a C library as new as this machine's; a static build, named with --binary, runs anywhere");
+        warn(
+            "warning: this binary needs a C library as new as this machine's; a static build, named with --binary, runs anywhere",
+        );
     }
     Ok(bytes)
 }

@@ -47,7 +47,9 @@ impl FormatOptions {
             (_, Some(file)) => return emit(&text, Some(file)).and_then(|()| print(&annotations)),
             (Format::Text, _) => return print(&(github::fenced(&text) + &annotations)),
             (Format::Json | Format::Gradescope, _) => text.replace("##[", "##\\u005b"),
-            (Format::Junit | Format::Html, _) => github::defused(&text, "\0").replace("\0:", "&#58;").replace("\0[", "&#91;"),
+            (Format::Junit | Format::Html, _) => {
+                github::defused(&text, "\0").replace("\0:", "&#58;").replace("\0[", "&#91;")
+            }
             (Format::Markdown, _) => github::defused(&text, " "),
         };
         // The runner reads both streams, and whoever asked for data reads only stdout.

@@ -54,11 +54,11 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     }
     let toolchains = options.run.toolchains();
     let jobs = options.jobs.map_or_else(super::cores, usize::from).min(class.students.len());
-    let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &[], workers: 1 };
+    let grader = Grader::new(&spec, &toolchains, &sandbox);
     let plan = Batch { grader: &grader, class: &class, folder: &folder, jobs }.plan(&chosen)?;
     if !plan.to_grade.is_empty() {
         learn_from_solution(&mut spec, &toolchains, &sandbox)?;
-        let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &[], workers: 1 };
+        let grader = Grader::new(&spec, &toolchains, &sandbox);
         Batch { grader: &grader, class: &class, folder: &folder, jobs }.grade(&plan)?;
     }
 

@@ -6,7 +6,11 @@ mod export;
 mod format;
 mod game;
 mod grade;
+mod import;
+mod init;
 mod output;
+mod record;
+mod verify;
 mod play;
 mod publish;
 mod watch;
@@ -17,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::grading::{DEFAULT_SEED, LearningError};
+use crate::grading::{DEFAULT_SEED, LearningError, NoProgram};
 use crate::language::Toolchains;
 use crate::process::Sandbox;
 use crate::{batch, spec};
@@ -37,18 +41,26 @@ struct Cli {
 enum Command {
     /// Grade one submission, and show where points were lost
     Check(check::Options),
-    /// Print a script that completes gradeline's commands in a shell
-    Completions { shell: clap_complete::Shell },
-    /// Ship a spec to students, Gradescope or CI
-    Export(export::Options),
-    /// Show the toolchains found, the isolation in force, and how turns are detected
-    Doctor(doctor::Options),
-    /// Start a game of bulls and cows or make a guess, as JSON
-    Game(game::Options),
     /// Grade a class, from a folder or an LMS download
     Grade(Box<grade::Options>),
+    /// Start a spec from your solution, or from a built-in
+    Init(init::Options),
+    /// Add a dialog to a spec, by playing its solution
+    Record(record::Options),
+    /// Make a spec from tests that you already have
+    Import(import::Options),
+    /// Test a spec on its solution, an empty program, its samples and small faults
+    Verify(verify::Options),
+    /// Ship a spec to students, Gradescope or CI
+    Export(export::Options),
     /// Play the reference guessing game
     Play(play::Options),
+    /// Start a game of bulls and cows or make a guess, as JSON
+    Game(game::Options),
+    /// Show the toolchains found, the isolation in force, and how turns are detected
+    Doctor(doctor::Options),
+    /// Print a script that completes gradeline's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// What every command that runs programs takes.
@@ -121,6 +133,12 @@ impl From<LearningError> for Failure {
     }
 }
 
+impl From<NoProgram> for Failure {
+    fn from(why: NoProgram) -> Self {
+        LearningError::from(why).into()
+    }
+}
+
 impl From<batch::Error> for Failure {
     fn from(error: batch::Error) -> Self {
         match error {
@@ -142,6 +160,10 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
             Command::Check(options) => check::run(&options),
             Command::Completions { shell } => completions(shell),
             Command::Export(options) => export::run(&options),
+            Command::Init(options) => init::run(&options),
+            Command::Record(options) => record::run(&options),
+            Command::Import(options) => import::run(&options),
+            Command::Verify(options) => verify::run(&options),
             Command::Doctor(options) => doctor::run(&options),
             Command::Game(options) => game::run(&options),
             Command::Grade(options) => grade::run(&options),
@@ -163,6 +185,10 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "gradeline", &mut script);
     output::print(&String::from_utf8_lossy(&script)).map(|()| Exit::Done)
+}
+
+fn solution_of(spec: &spec::Spec) -> Result<&spec::Solution, Failure> {
+    spec.solutions.first().ok_or_else(|| Failure::usage("the spec names no solution; add a line such as `solution: solution.py`"))
 }
 
 fn cores() -> usize {

@@ -14,7 +14,7 @@ use crate::outcome::{CheckResult, FORMAT, Outcome, Points, Provenance, Status, V
 use crate::process::Sandbox;
 use crate::spec::{Item, Solution, Spec};
 use crate::submission::Submission;
-use program::NoProgram;
+pub use program::NoProgram;
 
 /// Used unless `--seed` is given, so that the same work gets the same score everywhere.
 pub const DEFAULT_SEED: u64 = 1;
@@ -29,7 +29,23 @@ pub struct Grader<'a> {
     pub workers: usize,
 }
 
-impl Grader<'_> {
+impl<'a> Grader<'a> {
+    /// For every item, one check at a time.
+    pub fn new(spec: &'a Spec, toolchains: &'a Toolchains, sandbox: &'a Sandbox) -> Self {
+        Self { spec, toolchains, sandbox, only: &[], workers: 1 }
+    }
+
+    /// Stops at the first check that fails. The error is our own failure.
+    pub fn passes_every_check(&self, submission: &Submission) -> Result<bool, String> {
+        let program = match self.program_of(submission, &mut Vec::new()) {
+            Ok(program) => program,
+            Err(NoProgram::Ours(problem)) => return Err(problem),
+            Err(_) => return Ok(false),
+        };
+        let checks: Vec<_> = self.spec.checks().filter(|check| checks::applies(check, &program)).collect();
+        Ok(schedule::all_pass(&checks, &Subject::new(self.spec, &program, self.sandbox, self.toolchains)))
+    }
+
     pub fn grade(&self, submission: &Submission) -> Outcome {
         let mut outcome = self.blank(&submission.name);
         outcome.provenance.submission_hash = submission.hash();

@@ -15,6 +15,15 @@ pub enum NoProgram {
     Ours(String),
 }
 
+impl From<Unbuilt> for NoProgram {
+    fn from(unbuilt: Unbuilt) -> Self {
+        match unbuilt {
+            Unbuilt::Student(finding) => Self::Students(finding),
+            Unbuilt::Ours(problem) => Self::Ours(problem),
+        }
+    }
+}
+
 impl Grader<'_> {
     pub(super) fn program_of(&self, submission: &Submission, notes: &mut Vec<String>) -> Result<Program, NoProgram> {
         let wanted = self.spec.program.join(" or ");
@@ -49,15 +58,10 @@ impl Grader<'_> {
             limits: &self.spec.limits,
             tools: &tools,
         };
-        Program::build(self.language_of(&path), submission.files.clone(), &path, &how).map_err(
-            |unbuilt| match unbuilt {
-                Unbuilt::Student(finding) => NoProgram::Students(finding),
-                Unbuilt::Ours(problem) => NoProgram::Ours(problem),
-            },
-        )
+        Ok(Program::build(self.language_of(&path), submission.files.clone(), &path, &how)?)
     }
 
-    pub(super) fn solution_program(&self, solution: &Solution) -> Result<Program, NoProgram> {
+    pub fn solution_program(&self, solution: &Solution) -> Result<Program, NoProgram> {
         match solution {
             Solution::Game(mode) => Program::reference_game(mode).map_err(NoProgram::Ours),
             Solution::Files { name, files } => {

@@ -15,20 +15,23 @@ pub enum LearningError {
     Ours(String),
 }
 
+impl From<NoProgram> for LearningError {
+    fn from(why: NoProgram) -> Self {
+        let broken = |problem| Self::BadSolution(format!("the solution does not run: {problem}"));
+        match why {
+            NoProgram::Students(finding) => broken(finding.message),
+            NoProgram::Unclear(problem) => broken(problem),
+            NoProgram::Ours(problem) => Self::Ours(problem),
+        }
+    }
+}
+
 /// Afterwards no check needs the solution.
 pub fn learn_from_solution(spec: &mut Spec, toolchains: &Toolchains, sandbox: &Sandbox) -> Result<(), LearningError> {
     let needs_it = spec.checks().any(|check| check.follows_solution);
     let Some(solution) = spec.solutions.first().filter(|_| needs_it) else { return Ok(()) };
-    let grader = Grader { spec, toolchains, sandbox, only: &[], workers: 1 };
-    let program = grader.solution_program(solution).map_err(|why| match why {
-        NoProgram::Students(finding) => {
-            LearningError::BadSolution(format!("the spec's solution does not run: {}", finding.message))
-        }
-        NoProgram::Unclear(problem) => {
-            LearningError::BadSolution(format!("the spec's solution does not run: {problem}"))
-        }
-        NoProgram::Ours(problem) => LearningError::Ours(problem),
-    })?;
+    let grader = Grader::new(spec, toolchains, sandbox);
+    let program = grader.solution_program(solution)?;
     let subject = Subject::new(spec, &program, sandbox, toolchains);
     let mut runner = Runner::new(&subject);
     let mut learnt: Vec<Vec<Check>> = Vec::new();

@@ -46,7 +46,9 @@ impl Toolchains {
     pub(super) fn tool(&self, language: Language) -> Result<Tool, String> {
         let search = |name: &str, probe: fn(&str, &Path) -> Result<Tool, String>| {
             let fix = format!(
-                "{} programs need it: install it (on Debian or Ubuntu, `apt install {}`)", language.name(), language.debian_packages()
+                "{} programs need it: install it (on Debian or Ubuntu, `apt install {}`)",
+                language.name(),
+                language.debian_packages()
             );
             let path = on_path(name).ok_or_else(|| format!("`{name}` was not found on PATH. {fix}"))?;
             probe(name, &path).map_err(|why| format!("`{}` does not work ({why}). {fix}", path.display()))

@@ -14,7 +14,8 @@ pub fn annotations(outcome: &Outcome, locate: impl Fn(&str) -> String) -> String
     let others = digest.items.iter().flat_map(|(item, failures)| {
         let examples = failures.iter().flat_map(|failure| {
             // Each further example earns an annotation only if it has a line of its own.
-            let own = failure.examples.iter().enumerate().filter(|(at, (_, finding))| *at == 0 || finding.place.is_some());
+            let own =
+                failure.examples.iter().enumerate().filter(|(at, (_, finding))| *at == 0 || finding.place.is_some());
             own.map(move |(_, (_, finding))| (failure, *finding))
         });
         examples.map(|(failure, finding)| (format!("{}: {}", item.id, failure.name), finding, failure.hint))
@@ -25,7 +26,8 @@ pub fn annotations(outcome: &Outcome, locate: impl Fn(&str) -> String) -> String
         let file = finding.place.as_ref().map(|place| &place.file).or(outcome.program.as_ref());
         let file = file.map(|file| format!("file={},", property(&locate(file)))).unwrap_or_default();
         let line = finding.place.as_ref().map(|place| format!("line={},", place.line)).unwrap_or_default();
-        let labelled = [("Expected", finding.expected.as_deref()), ("Printed", finding.actual.as_deref()), ("Hint", hint)];
+        let labelled =
+            [("Expected", finding.expected.as_deref()), ("Printed", finding.actual.as_deref()), ("Hint", hint)];
         let labelled = labelled.into_iter().filter_map(|(label, text)| Some(format!("{label}: {}", text?)));
         let lines: Vec<_> = finding.when.iter().chain([&finding.message]).cloned().chain(labelled).collect();
         format!("::error {file}{line}title={}::{}\n", property(&title), data(&lines.join("\n")))

@@ -39,6 +39,11 @@ pub fn explain(outcome: &Outcome, digest: &Digest, item: &ItemResult) -> String 
     page.text
 }
 
+pub fn explain_alone(outcome: &Outcome, item: &ItemResult) -> String {
+    let alone = Outcome { items: vec![item.clone()], ..outcome.clone() };
+    explain(&alone, &Digest::of(&alone), item)
+}
+
 impl Page {
     fn line(&mut self, indent: usize, text: impl std::fmt::Display) {
         self.text.push_str(format!("{:indent$}{text}", "").trim_end());

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, Value};
@@ -14,10 +15,17 @@ pub fn add_to(environment: &mut Environment) {
     environment.add_filter("fixed", |number: f64, decimals: u8| format!("{number:.*}", usize::from(decimals)));
     environment.add_filter("round", round);
     environment.add_filter("words", |text: &str| words(text));
+    environment.add_filter("numbers", numbers);
     environment.add_filter("among", |list: Vec<Value>, others: Vec<Value>| sift(list, &others, true));
     environment.add_filter("without", |list: Vec<Value>, others: Vec<Value>| sift(list, &others, false));
     environment.add_test("matching", matching);
     environment.add_test("saying", |text: &str, pattern: &str| says(text, pattern, &Matching::default()));
+}
+
+fn numbers(text: &str) -> Vec<f64> {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").expect("a valid pattern"));
+    NUMBER.find_iter(text).filter_map(|number| number.as_str().parse().ok()).collect()
 }
 
 fn sift(mut list: Vec<Value>, others: &[Value], keep_those: bool) -> Vec<Value> {

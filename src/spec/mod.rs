@@ -8,6 +8,7 @@ mod mistake;
 mod model;
 mod node;
 mod reader;
+mod schema;
 mod source;
 mod syntax;
 mod transcript;
@@ -16,6 +17,9 @@ mod tree;
 use std::cell::RefCell;
 use std::path::Path;
 
+pub use compile::is_id;
+pub use schema::{SCHEMA_NAME, schema};
+pub use tree::first_entry;
 pub use expr::{Expr, ExprError, Scope, Template, Variable, Variables};
 pub use filters::{python_repr, says};
 pub use generate::seed_for;
@@ -51,8 +55,8 @@ fn build(text: &str, source: &Source, seed: u64) -> Result<Spec, Vec<Mistake>> {
     let tree = node::parse(text).map_err(|mistake| vec![mistake])?;
     refuse_other_files(&tree).map_err(|mistake| vec![mistake])?;
     let mistakes = RefCell::new(compile::lost_tails(text));
-    let spec =
-        reader::read(&tree, At::default(), &mistakes).map(|written| compile::spec(&written, &tree, source, seed, &mistakes));
+    let spec = reader::read(&tree, At::default(), &mistakes)
+        .map(|written| compile::spec(&written, &tree, source, seed, &mistakes));
     match (spec, mistakes.into_inner()) {
         (Some(spec), mistakes) if mistakes.is_empty() => Ok(spec),
         (_, mistakes) => Err(mistakes),

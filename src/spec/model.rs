@@ -20,6 +20,7 @@ pub struct Spec {
     /// Each function's name, and the others that will do.
     pub aliases: Vec<(String, Vec<String>)>,
     pub solutions: Vec<Solution>,
+    pub samples: Vec<Sample>,
     /// The cases were drawn with it, and each check's seed is made from it.
     pub seed: u64,
     pub limits: Limits,
@@ -47,6 +48,24 @@ pub enum Solution {
         name: String,
         files: Files,
     },
+}
+
+impl Solution {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Game(_) => "the reference game",
+            Self::Files { name, .. } => name,
+        }
+    }
+}
+
+/// A submission with known marks, for `verify`.
+#[derive(Debug)]
+pub struct Sample {
+    pub name: String,
+    pub files: Files,
+    /// By item. The others earn full marks.
+    pub scores: std::collections::BTreeMap<String, Points>,
 }
 
 #[derive(Debug)]
@@ -179,6 +198,8 @@ pub enum Repeat {
 pub enum Action {
     Type(Template),
     EndOfFile,
+    /// All of the input at once, and then end-of-file.
+    Feed(Template),
     Expect(Vec<Expectation>),
     Reject(Vec<Expectation>),
     /// A file that the program wrote: what it must hold, and what it must not.

@@ -70,7 +70,7 @@ impl Source {
         let file = file.replace('\\', "/");
         match file.strip_prefix("../") {
             Some(in_another_built_in) if self.embedded => in_another_built_in.into(),
-            _ => self.folder.join(file.trim_end_matches('/')),
+            _ => self.folder.join(file).components().collect(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! A spec as it is written. [`super::compile`] checks it and makes the model.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::mistake::At;
@@ -12,7 +13,7 @@ use crate::language::syntax::Kind as Construct;
 #[derive(Debug, Clone, Deserialize)]
 pub struct Literal(pub Node);
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Spec {
     /// The version of this file's format: 1.
@@ -31,6 +32,8 @@ pub struct Spec {
     pub total: Option<f64>,
     /// A file or folder that earns full marks, or `{game: MODE}` for the reference game.
     pub solution: Vec<Literal>,
+    /// For `verify`: files or folders, each with the items in which it does not earn full marks, and its points there.
+    pub samples: IndexMap<String, IndexMap<String, f64>>,
     /// Other wordings that are as good as a phrase.
     pub synonyms: IndexMap<String, Vec<String>>,
     /// Other names that are as good as a function's.
@@ -50,10 +53,11 @@ pub struct Spec {
 }
 
 /// How closely output must match.
-#[derive(Debug, Default, Clone, Deserialize)]
+#[derive(Debug, Default, Clone, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Matching {
     #[serde(rename = "$at")]
+    #[schemars(skip)]
     pub at: At,
     /// Letter case, spacing and punctuation count.
     pub exact: Option<bool>,
@@ -70,7 +74,7 @@ pub struct Matching {
 }
 
 /// What one run may use.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Limits {
     /// Seconds of processor time.
@@ -88,7 +92,7 @@ pub struct Limits {
 }
 
 /// The secret of a guessing game.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Secret {
     /// A mode of the reference game, whose rules the keys below may change.
@@ -111,7 +115,7 @@ pub struct Secret {
 }
 
 /// How the program prints its clues.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Clues {
     /// Symbols that are in the secret, with an `${:int}` capture.
@@ -124,10 +128,11 @@ pub struct Clues {
     pub too_low: Option<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Item {
     #[serde(rename = "$at")]
+    #[schemars(skip)]
     pub at: At,
     /// A short name, for `--only`, marks files and gradebook columns.
     pub id: Option<String>,
@@ -146,10 +151,11 @@ pub struct Item {
     pub checks: Vec<Check>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Check {
     #[serde(rename = "$at")]
+    #[schemars(skip)]
     pub at: At,
     pub name: Option<String>,
     /// What to try when this check fails.
@@ -227,13 +233,13 @@ pub struct Check {
     pub command: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Compare {
     Solution,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum CutShort {
     Fail,
@@ -241,14 +247,17 @@ pub enum CutShort {
 }
 
 /// One action, and the keys that repeat it or make it conditional.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Step {
     #[serde(rename = "$at")]
+    #[schemars(skip)]
     pub at: At,
     /// Type this line, or each of these.
     #[serde(rename = "type")]
     pub lines: Vec<String>,
+    /// Give all of this input and then end-of-file, as a pipe would. All that is printed counts as one turn.
+    pub feed: Option<String>,
     /// Send end-of-file.
     pub send: Option<Signal>,
     /// The program printed this since the last input; several come in this order.
@@ -292,19 +301,19 @@ pub struct Step {
     pub matching: Matching,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Signal {
     EndOfFile,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Find {
     Secret,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Right {
     Right,

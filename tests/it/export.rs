@@ -54,13 +54,27 @@ fn everything_in(folder: &Path) -> String {
 
 fn shell(folder: impl AsRef<Path>, line: &str) -> Ran {
     let mut shell = Command::new("bash");
-    shell.env("PATH", search_path()).env_remove("GITHUB_ACTIONS").args(["-ec", line]).current_dir(folder).output().unwrap().into()
+    shell
+        .env("PATH", search_path())
+        .env_remove("GITHUB_ACTIONS")
+        .args(["-ec", line])
+        .current_dir(folder)
+        .output()
+        .unwrap()
+        .into()
 }
 
 /// Exports with a small program that starts the binary under test, which would be slow to copy and zip.
 fn export(work: &TempDir, flags: &[&str]) -> Option<Ran> {
     has_tool("gcc").then_some(())?;
-    write(work, "relay.c", &format!("#include <unistd.h>\nint main(int n, char **words) {{ execv({:?}, words); }}", env!("CARGO_BIN_EXE_gradeline")));
+    write(
+        work,
+        "relay.c",
+        &format!(
+            "#include <unistd.h>\nint main(int n, char **words) {{ execv({:?}, words); }}",
+            env!("CARGO_BIN_EXE_gradeline")
+        ),
+    );
     shell(work, "gcc -o relay relay.c").exits(0);
     Some(run_in(work, &[&["export", "spec", "--out", "out", "--binary", "relay"], flags].concat()))
 }
@@ -70,7 +84,8 @@ fn the_students_bundle_holds_nothing_hidden_and_grades_the_rest() {
     let work = course();
     run_in(&work, &["export", "spec", "--out", "out"]).exits(0).says("6 points are marked later");
     let bundle = everything_in(&work.path().join("out")).replace(work.path().to_str().unwrap(), "");
-    let secrets = ["90210", "70707", "212121", "31337", "8181", "24543", "4242", "12726", "55055", "overt", "Sly", "model"];
+    let secrets =
+        ["90210", "70707", "212121", "31337", "8181", "24543", "4242", "12726", "55055", "overt", "Sly", "model"];
     for secret in secrets.into_iter().chain(SOLUTION.lines().map(str::trim)) {
         assert!(!bundle.contains(secret), "{secret}\n{bundle}");
     }
@@ -81,11 +96,16 @@ fn the_students_bundle_holds_nothing_hidden_and_grades_the_rest() {
 
 #[test]
 fn a_built_ins_bundle_gives_the_same_marks() {
-    for (spec, sample) in [("mindnumber", "mindnumber/submissions/s16"), ("mindnumber-dialog", "mindnumber/submissions/s16"), ("roster", "roster/submissions/s02"), ("login", "login/submissions/s05")] {
+    for (spec, sample) in [
+        ("mindnumber", "mindnumber/submissions/s16"),
+        ("mindnumber-dialog", "mindnumber/submissions/s16"),
+        ("roster", "roster/submissions/s02"),
+        ("login", "login/submissions/s05"),
+    ] {
         let (out, sample) = (folder::<&str>(&[]), repo(&format!("fixtures/classes/{sample}")));
         run_in(&out, &["export", spec, "--out", "."]).exits(0);
         let [ours, theirs] = [check(spec, &sample), check(&out, &sample)];
-        assert!(ours.0["items"] == theirs.0["items"] || ours.findings() == theirs.findings() && ours.0["earned"] == theirs.0["earned"], "{spec}");
+        assert!(ours.0["items"] == theirs.0["items"], "{spec}");
     }
 }
 
@@ -94,7 +114,10 @@ fn what_would_leak_or_be_replaced_is_refused() {
     let work = course();
     write(&work, "out/gradeline.yaml", "mine");
     run_in(&work, &["export", "spec", "--out", "out"]).exits(2).says("is already there");
-    for (check, message) in [("{transcript: sly.dialog}", "split it in two"), ("{files: private, steps: {asks: true}}", "holds the solution")] {
+    for (check, message) in [
+        ("{transcript: sly.dialog}", "split it in two"),
+        ("{files: private, steps: {asks: true}}", "holds the solution"),
+    ] {
         write(&work, "spec/gradeline.yaml", &format!("{SPEC}  - {{id: more, points: 1, checks: {check}}}\n"));
         run_in(&work, &["export", "spec", "--out", "new"]).exits(2).says(message);
     }
@@ -105,7 +128,8 @@ fn the_gradescope_zip_always_leaves_valid_results() {
     let work = course();
     let Some(ran) = export(&work, &["--for", "gradescope"]) else { return };
     ran.exits(0);
-    let mut archive = zip::ZipArchive::new(std::fs::File::open(work.path().join("out/autograder.zip")).unwrap()).unwrap();
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(work.path().join("out/autograder.zip")).unwrap()).unwrap();
     archive.extract(work.path().join("autograder/source")).unwrap();
     shell(&work, "cd autograder; bash source/setup.sh; cp source/run_autograder .; cp -r ../right submission").exits(0);
     let run = |before: &str| -> Value {
@@ -127,13 +151,19 @@ fn the_classroom50_autograder_succeeds_even_when_checks_fail() {
     ran.exits(0);
     shell(&work, "cd wrong; OWNER=sample COMMIT_URL=url python3 ../out/autograder.py").exits(0);
     let result: Value = serde_json::from_str(&read(work.path().join("wrong/result.json"))).unwrap();
-    assert_eq!(json!([result["score"], result["max-score"], result["owner"], result["review"]]), json!([4, 12, "sample", "url"]));
+    assert_eq!(
+        json!([result["score"], result["max-score"], result["owner"], result["review"]]),
+        json!([4, 12, "sample", "url"])
+    );
     assert!(read(work.path().join("wrong/release-body.md")).contains("Score: 4/12"));
 }
 
 #[test]
 fn the_ci_jobs_commands_grade_the_repository() {
-    for (forge, file, steps) in [("github", ".github/workflows/gradeline.yml", "/jobs/grade/steps/1/run"), ("gitlab", ".gitlab-ci.yml", "/grade/script")] {
+    for (forge, file, steps) in [
+        ("github", ".github/workflows/gradeline.yml", "/jobs/grade/steps/1/run"),
+        ("gitlab", ".gitlab-ci.yml", "/grade/script"),
+    ] {
         let work = course();
         let Some(ran) = export(&work, &["--for", forge]) else { return };
         ran.exits(0).says("no hidden check");
@@ -162,7 +192,8 @@ fn the_workflows_pass_actionlint() {
     }
     // A workflow that uses the action, so that its inputs are checked too.
     let uses = "on: push\njobs: {a: {runs-on: ubuntu-latest, steps: [{uses: ./, with: {spec: login, min-score: 50}}]}}";
-    let work = folder(&[("action.yml", &*read(repo("action.yml"))), (".github/workflows/a.yml", uses), (".git/HEAD", "")]);
+    let work =
+        folder(&[("action.yml", &*read(repo("action.yml"))), (".github/workflows/a.yml", uses), (".git/HEAD", "")]);
     shell(&work, &format!("{actionlint:?}")).exits(0);
     shell(repo("."), &format!("{actionlint:?} .github/workflows/*")).exits(0);
 }

@@ -9,10 +9,13 @@ use tempfile::TempDir;
 use crate::grade::{NO_BYE, RIGHT, SPEC, write};
 use crate::support::{Ran, folder, gradeline, read, run_in, search_path};
 
-const UNRULY: &str = "input()\nprint('Double 4')\nraise Exception('x\\n::warning::a ##[error]b ``` ]]> <b> \\x01 100%')";
+const UNRULY: &str =
+    "input()\nprint('Double 4')\nraise Exception('x\\n::warning::a ##[error]b ``` ]]> <b> \\x01 100%')";
 
 fn unruly() -> TempDir {
-    let spec = format!("{SPEC}  - {{id: style, points: 5, manual: true}}\n  - {{id: asks, points: 2, checks: {{steps: {{asks: true}}}}}}\n");
+    let spec = format!(
+        "{SPEC}  - {{id: style, points: 5, manual: true}}\n  - {{id: asks, points: 2, checks: {{steps: {{asks: true}}}}}}\n"
+    );
     folder(&[("gradeline.yaml", &*spec), ("lab, 3/main.py", UNRULY)])
 }
 
@@ -22,7 +25,9 @@ fn junit_is_read_back_by_pythons_parser() {
     run_in(&work, &["check", "--format", "junit", "--output", "reports/junit.xml"]).exits(1);
     let script = "import json, xml.etree.ElementTree as tree\nsuite = tree.parse('reports/junit.xml').find('testsuite')
 print(json.dumps([suite.attrib, [[part.tag for part in case] for case in suite.iter('testcase')], suite.find('.//failure').text]))";
-    let ran = Ran::from(Command::new("python3").env("PATH", search_path()).args(["-c", script]).current_dir(&work).output().unwrap());
+    let ran = Ran::from(
+        Command::new("python3").env("PATH", search_path()).args(["-c", script]).current_dir(&work).output().unwrap(),
+    );
     let parsed = ran.graded().0;
     assert_eq!([&parsed[0]["tests"], &parsed[0]["failures"], &parsed[0]["errors"]], ["4", "2", "0"]);
     assert_eq!(parsed[1], json!([["failure"], ["failure"], ["skipped"], []]));
@@ -32,7 +37,8 @@ print(json.dumps([suite.attrib, [[part.tag for part in case] for case in suite.i
 #[test]
 fn gradescope_gets_the_automatic_items() {
     let results = run_in(unruly(), &["check", "--format", "gradescope"]).graded().0;
-    let scores: Vec<_> = results["tests"].as_array().unwrap().iter().map(|test| [&test["score"], &test["max_score"]]).collect();
+    let scores: Vec<_> =
+        results["tests"].as_array().unwrap().iter().map(|test| [&test["score"], &test["max_score"]]).collect();
     assert_eq!((&results["score"], json!(scores)), (&json!(2), json!([[0, 8.5], [0, 1.5], [2, 2]])));
     assert!(results["output"].as_str().unwrap().contains("5 points are marked later"));
 }
@@ -42,7 +48,10 @@ fn under_github_actions_a_program_issues_no_commands() {
     let work = unruly();
     for format in ["text", "json", "junit", "markdown", "html", "gradescope"] {
         let mut check = gradeline();
-        check.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "summary.md").env("GITHUB_WORKSPACE", work.path());
+        check
+            .env("GITHUB_ACTIONS", "true")
+            .env("GITHUB_STEP_SUMMARY", "summary.md")
+            .env("GITHUB_WORKSPACE", work.path());
         let ran = Ran::from(check.current_dir(&work).args(["check", "lab, 3", "--format", format]).output().unwrap());
         ran.exits(1).says("::error file=lab%2C 3/main.py,line=3,title=Fix this first::After").says("100%25");
         // As the runner reads a log.
@@ -85,6 +94,7 @@ fn watch_grades_again_when_the_work_or_the_spec_is_saved() {
 #[test]
 fn completions_load_in_bash() {
     let script = run_in(".", &["completions", "bash"]).stdout;
-    let complete = "\nCOMP_WORDS=(gradeline check --min); COMP_CWORD=2; _gradeline gradeline --min check; echo $COMPREPLY";
+    let complete =
+        "\nCOMP_WORDS=(gradeline check --min); COMP_CWORD=2; _gradeline gradeline --min check; echo $COMPREPLY";
     Ran::from(assert_cmd::Command::new("bash").write_stdin(script + complete).output().unwrap()).says("--min-score");
 }

@@ -5,15 +5,19 @@ use crate::grade::results;
 use crate::support::{Graded, folder, has_tool, read, repo, run_in};
 
 fn grade(name: &str, program: &str, steps: &str) -> Graded {
-    let spec = format!("program: {name}\nlimits: {{cpu: 1, memory: 100}}\nrubric: {{id: a, points: 1, checks: {{steps: {steps}}}}}");
-    run_in(folder(&[("gradeline.yaml", &*spec), (name, program)]), &["check", "--portable", "--format", "json"]).graded()
+    let spec = format!(
+        "program: {name}\nlimits: {{cpu: 1, memory: 100}}\nrubric: {{id: a, points: 1, checks: {{steps: {steps}}}}}"
+    );
+    run_in(folder(&[("gradeline.yaml", &*spec), (name, program)]), &["check", "--portable", "--format", "json"])
+        .graded()
 }
 
 #[test]
 fn it_agrees_with_the_labels_of_the_python_classes() {
     for class in ["mindnumber", "roster", "login"] {
         let (out, submissions) = (folder::<&str>(&[]), repo(&format!("fixtures/classes/{class}/submissions")));
-        run_in(&out, &["grade", class, submissions.to_str().unwrap(), "--out", ".", "--portable", "--no-sandbox"]).exits(0);
+        run_in(&out, &["grade", class, submissions.to_str().unwrap(), "--out", ".", "--portable", "--no-sandbox"])
+            .exits(0);
         let (labels, results) = (labels(class), results(&out));
         let wrong = labels.iter().zip(&results).flat_map(|((name, label), result)| disagreements(name, label, result));
         assert_eq!((results.len(), wrong.collect::<Vec<_>>()), (labels.len(), vec![]));
@@ -35,7 +39,8 @@ fn python_announces_each_way_of_reading() {
 fn other_languages_are_taken_to_wait_when_they_fall_silent() {
     if has_tool("gcc") {
         let program = "#include <stdio.h>\nint main() { int n; printf(\"N: \"); while (scanf(\"%d\", &n) == 1) printf(\"Twice %d\\n\", 2 * n); }";
-        let graded = grade("main.c", program, "[{expect: N}, {type: 4}, {expect: Twice 8}, {send: end-of-file}, {ends: 0}]");
+        let graded =
+            grade("main.c", program, "[{expect: N}, {type: 4}, {expect: Twice 8}, {send: end-of-file}, {ends: 0}]");
         assert_eq!(graded.loses(&[]).0["provenance"]["turn_detection"], "quiet-period");
     }
 }

@@ -31,6 +31,7 @@ fn lines(expectations: &[Expectation]) -> Node {
 fn steps(written: &Node, dialog: &Dialog) -> Node {
     let learnt = dialog.steps.iter().filter_map(|step| match &step.action {
         Action::Type(line) => Some(("type", Node::text(line.source()))),
+        Action::Feed(text) => Some(("feed", Node::text(text.source()))),
         Action::EndOfFile => Some(("send", Node::text("end-of-file"))),
         Action::Restart => Some(("restart", true.into())),
         Action::Expect(expectations) if !expectations.is_empty() => Some(("expect", lines(expectations))),

@@ -50,7 +50,8 @@ pub fn make(forms: &Forms, keeps_hidden: bool) -> Result<Bundle, String> {
 
 fn visible_points(item: &Item) -> Points {
     let weight = |check: &Check| u64::from(check.weight) * check.cases.len() as u64;
-    item.points.share(item.checks.iter().filter(|check| !check.hidden).map(weight).sum(), item.checks.iter().map(weight).sum())
+    item.points
+        .share(item.checks.iter().filter(|check| !check.hidden).map(weight).sum(), item.checks.iter().map(weight).sum())
 }
 
 /// The item, and after it one for the points of its hidden checks.
@@ -68,7 +69,10 @@ fn items(written: &Node, item: &Item, kept: Vec<Node>, shown_points: Points, spe
     let id = ids.find(|id| spec.items.iter().all(|other| !other.id.eq_ignore_ascii_case(id))).unwrap_or_default();
     let stake = if item.all_or_nothing { ", and failing one loses the whole item" } else { "" };
     let title = Node::text(&format!("{}: hidden checks{stake}", item.title));
-    vec![shown, later().with("id", Node::text(&id)).with("title", title).with("points", points(item.points - shown_points))]
+    vec![
+        shown,
+        later().with("id", Node::text(&id)).with("title", title).with("points", points(item.points - shown_points)),
+    ]
 }
 
 /// Routines and synonyms can give away what a hidden check types or expects.
@@ -91,7 +95,9 @@ fn drop_what_only_hidden_checks_use(tree: &mut Node, hidden: &[Node]) {
     // A transcript's lines are not in the tree, so any of them might need a synonym.
     let has_transcript = !tree.values_of("transcript").is_empty();
     if let Some(Node::Map(synonyms)) = tree.get_mut("synonyms").filter(|_| !has_transcript) {
-        synonyms.retain(|phrase, _| shown_text.contains(&phrase.to_lowercase()) || !hidden_text.contains(&phrase.to_lowercase()));
+        synonyms.retain(|phrase, _| {
+            shown_text.contains(&phrase.to_lowercase()) || !hidden_text.contains(&phrase.to_lowercase())
+        });
     }
 }
 
@@ -104,15 +110,20 @@ fn gather_files(tree: &mut Node, hidden: &[Node], forms: &Forms) -> Result<Files
             for path in check.get_mut(key).into_iter().flat_map(Node::scalars_mut) {
                 let name = path.spelling().unwrap_or_default().to_owned();
                 if key != "files" && hidden.iter().any(|other| other.get(key).and_then(Node::spelling) == Some(&name)) {
-                    return Err(format!("a hidden check and a visible one both use `{name}`, so students would get all of it; split it in two"));
+                    return Err(format!(
+                        "a hidden check and a visible one both use `{name}`, so students would get all of it; split it in two"
+                    ));
                 }
                 let read = forms.source.files(&name).map_err(|unreadable| unreadable.0)?;
                 let inside = place_inside(&name);
                 let is_one_file = read.len() == 1 && read.keys().all(|file| inside.rsplit('/').next() == Some(file));
                 for (within, file) in read {
                     let place = if is_one_file { inside.clone() } else { format!("{inside}/{within}") };
-                    if solutions.iter().any(|solution| std::path::Path::new(&place).starts_with(place_inside(solution))) {
-                        return Err(format!("a check lays `{name}` beside the program, and that holds the solution; move the solution"));
+                    if solutions.iter().any(|solution| std::path::Path::new(&place).starts_with(place_inside(solution)))
+                    {
+                        return Err(format!(
+                            "a check lays `{name}` beside the program, and that holds the solution; move the solution"
+                        ));
                     }
                     files.insert(place, file);
                 }

@@ -72,16 +72,22 @@ impl Kit<'_> {
     fn script(&self, template: &str) -> File {
         let languages = self.spec.program.iter().filter_map(|name| Language::of(name).ok());
         let packages: indexmap::IndexSet<_> = languages.map(Language::debian_packages).collect();
-        let is_name = |name: &&String| name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
-        let has_pytest = self.spec.checks().any(|check| matches!(&check.kind, crate::spec::Kind::Tests(tests) if tests.imports_pytest));
-        let libraries = self.spec.libraries.iter().filter(is_name).map(String::as_str).chain(has_pytest.then_some("pytest"));
+        let is_name =
+            |name: &&String| name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
+        let has_pytest = self
+            .spec
+            .checks()
+            .any(|check| matches!(&check.kind, crate::spec::Kind::Tests(tests) if tests.imports_pytest));
+        let libraries =
+            self.spec.libraries.iter().filter(is_name).map(String::as_str).chain(has_pytest.then_some("pytest"));
         let context = serde_json::json!({
             "packages": Vec::from_iter(packages).join(" "),
             "libraries": Vec::from_iter(libraries).join(" "),
             "spec_repo": self.spec_repo,
         });
         // A checkout on Windows may have given the template other line ends.
-        let text = minijinja::Environment::new().render_str(&template.replace('\r', ""), minijinja::value::Serde(context));
+        let text =
+            minijinja::Environment::new().render_str(&template.replace('\r', ""), minijinja::value::Serde(context));
         File { bytes: (text.expect("the tests draw each template") + "\n").into_bytes().into(), executable: true }
     }
 }

@@ -26,11 +26,12 @@ pub fn is_pause(line: &str) -> bool {
     !words.iter().any(|word| among(&OTHER_REQUESTS, word)) && (bare || words.iter().any(|word| among(&PURPOSES, word)))
 }
 
-/// A dialog that expects such a prompt answers it itself.
+/// A dialog that expects such a prompt, or feeds all its input, answers it itself.
 pub fn expects_a_pause(steps: &[Step]) -> bool {
     steps.iter().any(|step| match &step.action {
         Action::Expect(expectations) => expectations.iter().any(|expectation| is_pause(expectation.template.source())),
         Action::Group(inner) => expects_a_pause(inner),
+        Action::Feed(_) => true,
         _ => false,
     })
 }

@@ -109,6 +109,7 @@ impl Talk<'_> {
                     self.count_early_win();
                 }
             }
+            Action::Feed(text) => self.feed(&text.render(self)?)?,
             Action::EndOfFile => self.type_input(Input::EndOfFile)?,
             Action::Expect(expectations) => expectations.iter().try_for_each(|expectation| self.expect(expectation))?,
             Action::Reject(expectations) => expectations.iter().try_for_each(|expectation| self.reject(expectation))?,

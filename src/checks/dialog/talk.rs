@@ -105,7 +105,7 @@ impl<'a> Talk<'a> {
         let mut values = self.snapshot(["secret", "turn", "output", "ended"].into_iter());
         values.extend(self.variables);
         let turns =
-            self.turns.iter().map(|turn| (turn.typed.as_ref().map(as_typed), turn.output.text().to_owned())).collect();
+            self.turns.iter().map(|turn| (turn.inputs(), turn.output.text().to_owned())).collect();
         Ok((Observed { result: self.result, values, turns }, doubt))
     }
 
@@ -167,6 +167,32 @@ impl<'a> Talk<'a> {
         self.receive(Some(input), self.turn().number + 1, reply)
     }
 
+    /// The program need not read it all. What it prints is added to the turn in hand.
+    pub fn feed(&mut self, text: &str) -> Result<(), Stop> {
+        let lines = (!text.is_empty()).then(|| Input::Line(text.strip_suffix('\n').unwrap_or(text).to_owned()));
+        let mut printed = self.turn().output.text().to_owned();
+        self.turn_mut().fed = Some(text.to_owned());
+        for input in lines.iter().chain([Input::EndOfFile].iter().cycle().take(MOST_ASIDES)) {
+            if self.turn().ending.is_some() {
+                break;
+            }
+            let reply = self.console.send(input)?;
+            let position = self.record(Some(input), &reply);
+            self.any_input_read = true;
+            printed.push_str(&reply.printed.text);
+            let turn = self.turn_mut();
+            (turn.position, turn.ending) = (position, reply.ending);
+            if let Some(finding) = endings::failure(&reply, &self.spec.limits) {
+                return Err(self.cut_short(finding));
+            }
+        }
+        self.turn_mut().output = Output::new(&printed);
+        match self.turn().ending {
+            Some(_) => Ok(self.watch()?),
+            None => Err(self.cut_short(Finding::new("Your program kept asking for input after the end of the input."))),
+        }
+    }
+
     /// Types something that the script does not, and says what came of it.
     pub fn type_aside(&mut self, line: &str) -> Result<Reply, Stop> {
         let input = Input::Line(line.to_owned());
@@ -212,6 +238,7 @@ impl<'a> Talk<'a> {
             position,
             output: Output::new(&text),
             ending: reply.ending,
+            fed: None,
             cursor: 0,
             met: Vec::new(),
             has_finding: false,

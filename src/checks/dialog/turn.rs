@@ -5,11 +5,13 @@ use std::ops::Range;
 use crate::checks::endings::{excerpt, shorten};
 use crate::outcome::Finding;
 use crate::process::{Ending, Input};
-use crate::spec::{Expectation, ExprError, Scope, Strictness};
+use crate::spec::{Action, Expectation, ExprError, Scope, Strictness, Template};
 use crate::text::{Match, Output, Pattern, words};
 
 pub struct Turn {
     pub typed: Option<Input>,
+    /// The rest of the input, if it was given all at once in this turn.
+    pub fed: Option<String>,
     /// How many inputs this run has had, this one included.
     pub number: usize,
     /// Where it stands in the transcripts.
@@ -39,6 +41,16 @@ impl Turn {
         }
     }
 
+    /// The steps that lead from the turn before to this one's output.
+    pub fn inputs(&self) -> Vec<Action> {
+        let typed = match &self.typed {
+            Some(Input::Line(line)) => Action::Type(Template::literal(line)),
+            Some(Input::EndOfFile) => Action::EndOfFile,
+            None => Action::Restart,
+        };
+        [typed].into_iter().chain(self.fed.as_ref().map(|text| Action::Feed(Template::literal(text)))).collect()
+    }
+
     /// The last line that says anything.
     pub fn prompt(&self) -> &str {
         last_line(self.output.text())
@@ -59,9 +71,11 @@ impl Turn {
     /// Says in which turn a finding was made.
     pub fn locate(&mut self, finding: Finding) -> Finding {
         self.has_finding = true;
-        let when = match &self.typed {
-            None => "Before any input".to_owned(),
-            Some(input) => format!("After we {} (input {})", described(input), self.number),
+        let when = match (&self.fed, &self.typed) {
+            (Some(text), _) if text.is_empty() => "With no input".to_owned(),
+            (Some(text), _) => format!("With the input\n  {}", excerpt(text).unwrap_or_default().replace('\n', "\n  ")),
+            (_, None) => "Before any input".to_owned(),
+            (_, Some(input)) => format!("After we {} (input {})", described(input), self.number),
         };
         Finding { when: Some(when), turn: Some(self.position), ..finding }
     }

@@ -75,19 +75,17 @@ pub fn work(outcome: &Outcome, listing: &Listing) -> String {
 impl<'a> Page<'a> {
     fn of(outcome: &'a Outcome, listing: &'a Listing) -> Self {
         let digest = Digest::of(outcome);
-        let item = |item: &'a ItemResult| {
-            Item {
-                id: &item.id,
-                title: &item.title,
-                score: item.score,
-                max_score: item.max_score,
-                standing: item.score.map_or("open", |_| if item.lost_points() { "lost" } else { "full" }),
-                remark: digest::remark(item),
-                automatic_score: item.automatic_score,
-                comment: item.comment.as_deref(),
-                has_root_cause: digest.root_causes.iter().any(|root| root.items.contains(&item.id.as_str())),
-                failures: digest.failures_of(item).map(|failure| FailedCheck::of(failure, listing)).collect(),
-            }
+        let item = |item: &'a ItemResult| Item {
+            id: &item.id,
+            title: &item.title,
+            score: item.score,
+            max_score: item.max_score,
+            standing: item.score.map_or("open", |_| if item.lost_points() { "lost" } else { "full" }),
+            remark: digest::remark(item),
+            automatic_score: item.automatic_score,
+            comment: item.comment.as_deref(),
+            has_root_cause: digest.root_causes.iter().any(|root| root.items.contains(&item.id.as_str())),
+            failures: digest.failures_of(item).map(|failure| FailedCheck::of(failure, listing)).collect(),
         };
         let checks = outcome.items.iter().flat_map(|item| &item.checks);
         let findings: Vec<_> = checks.flat_map(|check| &check.findings).collect();

@@ -3,6 +3,7 @@
 mod call;
 mod check;
 mod dialog;
+mod samples;
 mod secret;
 mod steps;
 mod table;
@@ -17,7 +18,7 @@ use std::time::Duration;
 pub use text::lost_tails;
 
 use super::mistake::{At, Mistake, Spot, Turning, suggestion};
-use super::model::{Item, Solution, Spec, Strictness};
+use super::model::{Item, Spec, Strictness};
 use super::node::Node;
 use super::source::{Source, Unreadable};
 use super::{FORMAT, syntax};
@@ -51,6 +52,10 @@ pub fn spec(written: &syntax::Spec, tree: &Node, source: &Source, seed: u64, mis
         seed,
     };
     compiler.spec(tree)
+}
+
+pub fn is_id(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
 }
 
 fn top(key: &str) -> At {
@@ -95,6 +100,7 @@ impl Compiler<'_> {
         self.check_rubric(&items);
         let solutions =
             written.solution.iter().enumerate().filter_map(|(index, one)| self.solution(&one.0, index)).collect();
+        let samples = self.samples(&items);
         let (hash, own_paths) = self.source.finish();
         Spec {
             title: written.title.clone().or_else(|| written.program.first().cloned()).unwrap_or_default(),
@@ -103,6 +109,7 @@ impl Compiler<'_> {
             libraries: written.libraries.clone(),
             aliases: written.aliases.clone().into_iter().collect(),
             solutions,
+            samples,
             seed: self.seed,
             limits: self.limits(),
             secret,
@@ -163,25 +170,6 @@ impl Compiler<'_> {
         }
     }
 
-    fn solution(&self, node: &Node, index: usize) -> Option<Solution> {
-        let at = top("solution").index(index);
-        match node {
-            Node::Scalar { spelling: name, .. } => {
-                let files = self.readable(self.source.files(name), at)?;
-                Some(Solution::Files { name: name.clone(), files })
-            }
-            Node::Map(entries)
-                if let (1, Some(Node::Scalar { spelling: mode, .. })) = (entries.len(), entries.get("game")) =>
-            {
-                self.game(mode, at).map(|_| Solution::Game(mode.clone()))
-            }
-            _ => {
-                self.complain(at, "this is not a solution", "name a file or a folder, or write {game: MODE}");
-                None
-            }
-        }
-    }
-
     fn game(&self, mode: &str, at: At) -> Option<Rules> {
         let rules = Rules::named(mode);
         if rules.is_none() {
@@ -198,7 +186,7 @@ impl Compiler<'_> {
         let id = item.id.clone().unwrap_or_default();
         if item.id.is_none() {
             self.missing(&item.at, "this item has no `id`", "add a short name, such as `id: greeting`");
-        } else if id.is_empty() || !id.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter)) {
+        } else if !is_id(&id) {
             self.complain(
                 item.at.key("id"),
                 "an id has only letters, digits, `-`, `_` and `.`",

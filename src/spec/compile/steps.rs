@@ -8,7 +8,7 @@ use crate::spec::syntax;
 use crate::spec::transcript::{self, Entry};
 use crate::text::words;
 
-const ACTIONS: &str = "type, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
+const ACTIONS: &str = "type, feed, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
 const MOST_TIMES: u32 = 10_000;
 /// How often `until` repeats when `times` is not given.
 const TIMES_UNTIL: u32 = 100;
@@ -80,6 +80,9 @@ impl Compiler<'_> {
             let mut lines: Vec<_> = lines.filter_map(typed).collect();
             let action = if lines.len() == 1 { lines.remove(0).action } else { Action::Group(lines.into()) };
             actions.push(("type", Some(action)));
+        }
+        if let Some(input) = &step.feed {
+            actions.push(("feed", self.text(input, at.key("feed")).map(Action::Feed)));
         }
         if step.send.is_some() {
             actions.push(("send", Some(Action::EndOfFile)));

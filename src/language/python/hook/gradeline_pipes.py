@@ -30,9 +30,10 @@ class Keyboard(io.RawIOBase):
             wire.write(ANNOUNCEMENT)
             while not self.line.endswith(b"\n") and (more := os.read(0, 1 << 16)):
                 self.line += more
-            if self.line == END_OF_FILE:
-                self.line = b""
-        count = min(len(buffer), len(self.line))
+        if self.line == END_OF_FILE:
+            self.line = b""
+        # It may have come right behind the last of a long input.
+        count = min(len(buffer), len(self.line) - len(END_OF_FILE) * self.line.endswith(b"\n" + END_OF_FILE))
         buffer[:count], self.line = self.line[:count], self.line[count:]
         return count
 
