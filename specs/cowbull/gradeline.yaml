@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../gradeline.schema.json
 # A Python package with the API of python-cowbull-game 1.1.6, as its README describes it.
 #
 # The README leaves open the keys of a guess's dict, how repeated digits count and how bad input is refused, so any

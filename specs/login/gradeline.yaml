@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../gradeline.schema.json
 # A login that asks a division to check for a human, with exceptions handled well. No wording is fixed.
 format: 1
 title: Login with a human check

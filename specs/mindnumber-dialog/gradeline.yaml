@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../gradeline.schema.json
 # The five game items of mindnumber, in any language. Outside Python the secret is deduced from the clues.
 format: 1
 title: mindNumber (the game)

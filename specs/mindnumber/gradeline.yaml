@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../gradeline.schema.json
 # A game like Mastermind: five different digits, 32 attempts, two clues for each guess.
 format: 1
 title: mindNumber

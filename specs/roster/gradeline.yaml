@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../gradeline.schema.json
 # A menu program that searches, adds to and removes from a team roster, kept in a dictionary.
 format: 1
 title: Team roster

@@ -21,7 +21,8 @@ pub fn with_schema(mut files: Files, spec: &str) -> Files {
 
 pub fn from_built_in(name: &Path) -> Result<Files, String> {
     let source = Source::find(name)?;
-    let (mut text, mut files) = (source.text(DEFAULT_NAME).map_err(|why| why.0)?, source.files("").map_err(|why| why.0)?);
+    let (mut text, mut files) =
+        (source.text(DEFAULT_NAME).map_err(|why| why.0)?, source.files("").map_err(|why| why.0)?);
     // One built-in may use another's transcripts.
     for path in spec::Node::parse(&text)?.values_of("transcript").iter().filter(|path| path.starts_with("../")) {
         files.extend(source.files(path).map_err(|why| why.0)?);
@@ -59,10 +60,18 @@ pub fn from_solution(heading: &str, stage: &Stage) -> Result<Files, String> {
         _ if opening.ending.is_none() => ("opening", "The program asks for input", "steps: [{asks: true}]".to_owned()),
         (_, Some(_)) => {
             let names: Vec<_> = functions.iter().map(|(name, _)| quoted(name)).collect();
-            let rule = format!("source: function\n        each: {{wanted: [{}]}}\n        where: name == wanted", names.join(", "));
+            let rule = format!(
+                "source: function\n        each: {{wanted: [{}]}}\n        where: name == wanted",
+                names.join(", ")
+            );
             ("functions", "The functions are defined", rule + "\n        message: There is no function ${wanted}.")
         }
-        (_, None) => return Err("the solution prints nothing, asks nothing and defines no function; check that it is the right file".into()),
+        (_, None) => {
+            return Err(
+                "the solution prints nothing, asks nothing and defines no function; check that it is the right file"
+                    .into(),
+            );
+        }
     };
     let (name, parameters) = functions.first().cloned().unwrap_or(("total".to_owned(), "a, b".to_owned()));
     let rubric = include_str!("rubric.yaml").replace('\r', "");
@@ -76,6 +85,7 @@ fn functions_of(program: &Program) -> Vec<(String, String)> {
     let all = tree.iter().flat_map(|tree| tree.find(Kind::Function)).map(|found| found.facts);
     let callable = all.filter(|facts| facts["function"] == "" && facts["class"] == "" && facts["name"] != "main");
     let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
-    let parameters = |list: &serde_json::Value| Vec::from_iter(list.as_array().into_iter().flatten().map(text)).join(", ");
+    let parameters =
+        |list: &serde_json::Value| Vec::from_iter(list.as_array().into_iter().flatten().map(text)).join(", ");
     callable.map(|facts| (text(&facts["name"]), parameters(&facts["parameters"]))).collect()
 }

@@ -36,7 +36,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
             format!("format: 1\ntitle: Assignment\nprogram: [{}]\n", Vec::from_iter(names.map(yaml::quoted)).join(", "))
         }
     };
-    write_new(&options.out, &init::with_schema(files, &(heading + "\n" + &imported.rubric()))).map_err(Failure::usage)?;
+    write_new(&options.out, &init::with_schema(files, &(heading + "\n" + &imported.rubric())))
+        .map_err(Failure::usage)?;
     let spec = options.out.join(DEFAULT_NAME);
     let mut summary = Summary::new(stdout_takes_colour());
     summary.heading(&format!("Wrote {}, with {} tests", spec.display(), imported.count()));

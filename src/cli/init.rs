@@ -32,18 +32,33 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     write_new(&options.out, &files).map_err(Failure::usage)?;
     let place = if options.out == Path::new(".") { String::new() } else { format!(" {}", options.out.display()) };
     let spec = options.out.join(DEFAULT_NAME);
-    let next = format!("gradeline record{place}    adds a dialog while you play the solution\n  gradeline verify{place}    tests the spec");
+    let next = format!(
+        "gradeline record{place}    adds a dialog while you play the solution\n  gradeline verify{place}    tests the spec"
+    );
     emit(&format!("Wrote {}. Next:\n  {next}\n", spec.display()), None).map(|()| Exit::Done)
 }
 
 fn from_solution(options: &Options) -> Result<Files, Failure> {
     let solution = Solution::open(&options.from, &options.out)?;
     let (sandbox, limits) = (options.run.sandbox(Vec::new()), Limits::default());
-    let how = Build { toolchains: &options.run.toolchains(), sandbox: &sandbox, recipe: &Recipe::default(), limits: &limits, tools: &[] };
-    let language = Language::of(&solution.main).map_err(|problem| Failure::usage(format!("{problem}; write a spec with `run` by hand")))?;
+    let how = Build {
+        toolchains: &options.run.toolchains(),
+        sandbox: &sandbox,
+        recipe: &Recipe::default(),
+        limits: &limits,
+        tools: &[],
+    };
+    let language = Language::of(&solution.main)
+        .map_err(|problem| Failure::usage(format!("{problem}; write a spec with `run` by hand")))?;
     let program = Program::build(Some(language), solution.files, &solution.main, &how).map_err(NoProgram::from)?;
-    let stage = Stage { program: &program, sandbox: &sandbox, limits, start: Start { seed: options.run.seed, ..Start::default() } };
-    let mut files = init::from_solution(&init::heading(&solution.place, &solution.main), &stage).map_err(Failure::usage)?;
+    let stage = Stage {
+        program: &program,
+        sandbox: &sandbox,
+        limits,
+        start: Start { seed: options.run.seed, ..Start::default() },
+    };
+    let mut files =
+        init::from_solution(&init::heading(&solution.place, &solution.main), &stage).map_err(Failure::usage)?;
     files.extend(solution.copies);
     Ok(files)
 }
@@ -65,18 +80,24 @@ impl Solution {
             (Some(main), _) => main,
             (None, [only]) => only.clone(),
             (None, found) => {
-                let message = format!("`{}` holds {} programs; name the solution's main file", path.display(), found.len());
+                let message =
+                    format!("`{}` holds {} programs; name the solution's main file", path.display(), found.len());
                 return Err(Failure::usage(message));
             }
         };
         let (files, is_one_file) = (submission.files, submission.chosen.is_some());
         let within = path.canonicalize().ok().zip(spec_folder.canonicalize().ok());
-        let within = within.and_then(|(path, folder)| Some(path.strip_prefix(folder).ok()?.to_str()?.replace('\\', "/")));
-        let (place, copies) = match within.filter(|place| !place.is_empty() && (path.is_dir() || is_one_file && files.len() == 1)) {
-            Some(place) => (place, Files::new()),
-            None if files.len() == 1 => (main.clone(), files.clone()),
-            None => ("solution".to_owned(), files.iter().map(|(name, file)| (format!("solution/{name}"), file.clone())).collect()),
-        };
+        let within =
+            within.and_then(|(path, folder)| Some(path.strip_prefix(folder).ok()?.to_str()?.replace('\\', "/")));
+        let (place, copies) =
+            match within.filter(|place| !place.is_empty() && (path.is_dir() || is_one_file && files.len() == 1)) {
+                Some(place) => (place, Files::new()),
+                None if files.len() == 1 => (main.clone(), files.clone()),
+                None => (
+                    "solution".to_owned(),
+                    files.iter().map(|(name, file)| (format!("solution/{name}"), file.clone())).collect(),
+                ),
+            };
         Ok(Self { main, files, place, copies })
     }
 }

@@ -9,10 +9,10 @@ mod grade;
 mod import;
 mod init;
 mod output;
-mod record;
-mod verify;
 mod play;
 mod publish;
+mod record;
+mod verify;
 mod watch;
 
 use std::ffi::OsString;
@@ -188,7 +188,9 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
 }
 
 fn solution_of(spec: &spec::Spec) -> Result<&spec::Solution, Failure> {
-    spec.solutions.first().ok_or_else(|| Failure::usage("the spec names no solution; add a line such as `solution: solution.py`"))
+    spec.solutions
+        .first()
+        .ok_or_else(|| Failure::usage("the spec names no solution; add a line such as `solution: solution.py`"))
 }
 
 fn cores() -> usize {

@@ -43,11 +43,15 @@ struct Instructor(Option<Script>);
 
 impl Player for Instructor {
     fn show(&mut self, printed: &str) {
-        let _ = emit(&printed.split('\n').map(|line| printable(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n"), None);
+        let _ = emit(
+            &printed.split('\n').map(|line| printable(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n"),
+            None,
+        );
     }
 
     fn answer(&mut self) -> Option<Input> {
-        let input = self.0.as_mut().map_or_else(|| Some(typed_line().map_or(Input::EndOfFile, Input::Line)), Script::answer)?;
+        let input =
+            self.0.as_mut().map_or_else(|| Some(typed_line().map_or(Input::EndOfFile, Input::Line)), Script::answer)?;
         match &input {
             Input::Line(_) if self.0.is_none() && std::io::stdin().is_terminal() => {}
             Input::Line(line) => self.show(&format!("{line}\n")),
@@ -64,7 +68,10 @@ fn typed_line() -> Option<String> {
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     if spec::built_in(&options.spec).is_some() {
-        return Err(Failure::usage(format!("a built-in cannot be changed; copy it with `gradeline init {}`", options.spec.display())));
+        return Err(Failure::usage(format!(
+            "a built-in cannot be changed; copy it with `gradeline init {}`",
+            options.spec.display()
+        )));
     }
     let spec = spec::load(&options.spec, options.run.seed)?;
     let source = Source::find(&options.spec).map_err(Failure::usage)?;
@@ -88,7 +95,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut names = [format!("{id}.dialog")].into_iter().chain((2..).map(|copy| format!("{id}-{copy}.dialog")));
     let name = names.find(|name| folder.join(name).symlink_metadata().is_err()).unwrap_or_default();
-    write_new(folder, &Files::from([(name.clone(), File::plain(general.transcript.into_bytes()))])).map_err(Failure::usage)?;
+    write_new(folder, &Files::from([(name.clone(), File::plain(general.transcript.into_bytes()))]))
+        .map_err(Failure::usage)?;
     let kept = |why: String| Failure::usage(format!("the dialog is in {name}, but the spec is unchanged: {why}"));
     let old = decode(&std::fs::read(&path).map_err(|error| kept(error.to_string()))?);
     let new = edit::add_check(&old.text, &spec, &id, options.points, options.check(&name, &recording)).map_err(kept)?;
@@ -103,9 +111,15 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 impl Options {
     fn item_id(&self, spec: &Spec) -> Result<String, Failure> {
         let known = |id: &str| spec.items.iter().find(|item| item.id.eq_ignore_ascii_case(id));
-        let id = self.item.clone().or_else(|| (1..).map(|number| format!("dialog-{number}")).find(|id| known(id).is_none())).unwrap_or_default();
+        let id = self
+            .item
+            .clone()
+            .or_else(|| (1..).map(|number| format!("dialog-{number}")).find(|id| known(id).is_none()))
+            .unwrap_or_default();
         match known(&id) {
-            Some(item) if item.manual => Err(Failure::usage(format!("`{id}` is marked by a person; name another --item"))),
+            Some(item) if item.manual => {
+                Err(Failure::usage(format!("`{id}` is marked by a person; name another --item")))
+            }
             Some(item) => Ok(item.id.clone()),
             None if spec::is_id(&id) => Ok(id),
             None => Err(Failure::usage("an --item has only letters, digits, `-`, `_` and `.`")),
@@ -114,14 +128,18 @@ impl Options {
 
     fn script(&self) -> Result<Option<Script>, Failure> {
         let Some(path) = &self.input else { return Ok(None) };
-        let bytes = std::fs::read(path).map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))?;
+        let bytes = std::fs::read(path)
+            .map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))?;
         Ok(Some(Script::new(decode(&bytes).text.lines().map(str::to_owned).collect(), true)))
     }
 
     fn check(&self, transcript: &str, recording: &Recording) -> Node {
         let mut check = Node::map([("transcript", Node::text(transcript))]);
         if !self.args.is_empty() {
-            check = check.with("args", Node::List(self.args.iter().map(|arg| Node::text(Template::literal(arg).source())).collect()));
+            check = check.with(
+                "args",
+                Node::List(self.args.iter().map(|arg| Node::text(Template::literal(arg).source())).collect()),
+            );
         }
         let closing = match recording.ending {
             None => serde_json::json!({"asks": true}),

@@ -45,7 +45,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let mut spec = load(options.run.seed)?;
     let grader = Grader::new(&spec, &toolchains, &sandbox);
     let empty = verify::empty_program(&grader).map_err(Failure::ours)?;
-    let mut passes = section("An empty program earns nothing, so every automatic item can fail", &empty)? && solution_passes;
+    let mut passes =
+        section("An empty program earns nothing, so every automatic item can fail", &empty)? && solution_passes;
     for sample in &spec.samples {
         let problems = verify::sample(&grader, sample).map_err(Failure::ours)?;
         passes &= section(&format!("{} gets the marks declared for it", sample.name), &problems)?;
@@ -68,8 +69,16 @@ fn report_faults(trial: Option<verify::Trial>) -> Result<(), Failure> {
     let Some(verify::Trial { tried, survivors }) = trial else {
         return emit("- No faults were tried, as there is no Python solution\n", None);
     };
-    let advice = if survivors.is_empty() { "" } else { ". These keep full marks; add a check for any that should not:" };
-    emit(&format!("- {} of {tried} small faults in the solution lose points{advice}\n{}", tried - survivors.len(), indented(&survivors)), None)
+    let advice =
+        if survivors.is_empty() { "" } else { ". These keep full marks; add a check for any that should not:" };
+    emit(
+        &format!(
+            "- {} of {tried} small faults in the solution lose points{advice}\n{}",
+            tried - survivors.len(),
+            indented(&survivors)
+        ),
+        None,
+    )
 }
 
 fn indented(paragraphs: &[String]) -> String {

@@ -18,15 +18,15 @@ use std::cell::RefCell;
 use std::path::Path;
 
 pub use compile::is_id;
-pub use schema::{SCHEMA_NAME, schema};
-pub use tree::first_entry;
 pub use expr::{Expr, ExprError, Scope, Template, Variable, Variables};
 pub use filters::{python_repr, says};
 pub use generate::seed_for;
 pub use mistake::suggestion;
 pub use model::*;
 pub use node::Node;
+pub use schema::{SCHEMA_NAME, schema};
 pub use source::{BUILT_INS, DEFAULT_NAME, Source, built_in};
+pub use tree::first_entry;
 
 use mistake::{At, Mistake};
 use source::Unreadable;

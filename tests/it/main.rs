@@ -1,5 +1,6 @@
 //! Tests through the real binary. One crate, so that it is linked once.
 
+mod authoring;
 mod browser;
 mod check;
 mod classes;
@@ -10,6 +11,7 @@ mod formats;
 mod grade;
 mod handouts;
 mod hangs;
+mod import;
 mod kinds;
 mod languages;
 mod lms;

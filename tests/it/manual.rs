@@ -86,3 +86,8 @@ fn marks_and_deadlines() {
 fn ci() {
     follow("docs/ci.md");
 }
+
+#[test]
+fn authoring() {
+    follow("docs/authoring.md");
+}

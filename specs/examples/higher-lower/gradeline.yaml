@@ -1,9 +1,12 @@
+# yaml-language-server: $schema=../../gradeline.schema.json
 # A secret that is deduced from the clues, and a range that is judged over many runs.
 format: 1
 title: Higher or lower
 program: guess.py
 total: 10
 solution: solution.py
+samples:
+  faulty.py: {range: 0}
 
 answer: {level: 5}
 secret:

@@ -1,9 +1,12 @@
+# yaml-language-server: $schema=../../gradeline.schema.json
 # Replies computed from what the program printed, in loops.
 format: 1
 title: Arithmetic quiz
 program: quiz.py
 total: 10
 solution: solution.py
+samples:
+  faulty.py: {three-tries: 0}
 
 watch: ${a:int} + ${b:int} =
 routines:
@@ -11,7 +14,7 @@ routines:
     - type: ${a + b}
     - reject: Wrong
   answer wrongly:
-    - type: ${a + b + 1}
+    - type: ${a + b + (1 if turn is even else -1)}
     - expect: Wrong
 
 rubric:
@@ -47,9 +50,9 @@ rubric:
     title: The numbers are random digits
     points: 2
     checks:
-      - name: The first sum of 100 runs
-        runs: 100
+      - name: The first sum of 150 runs
+        runs: 150
         steps:
           - set: {both: "[a, b]"}
-        assert: a | chain(b) | unique | sort == range(10) | list
-        message: The numbers drawn were ${a | chain(b) | unique | sort}, but should be 0 to 9.
+        assert: a | unique | sort == range(10) | list and b | unique | sort == range(10) | list
+        message: The numbers drawn were ${a | unique | sort} and ${b | unique | sort}, but each should go from 0 to 9.

@@ -1,9 +1,12 @@
+# yaml-language-server: $schema=../../gradeline.schema.json
 # Arguments, a data file, an output file and an exit status.
 format: 1
 title: Report writer
 program: report.py
 total: 10
 solution: solution.py
+samples:
+  faulty.py: {report: 0}
 
 rubric:
   - id: report
@@ -37,6 +40,11 @@ rubric:
       - name: No arguments
         steps:
           - expect: Usage
+          - ends: 1
+      - name: Too many arguments
+        args: [sales.csv, report.txt, more.txt]
+        steps:
+          - expect: "Usage: report.py SALES REPORT"
           - ends: 1
       - name: A data file that is not there
         args: [absent.csv, report.txt]

@@ -1,9 +1,12 @@
+# yaml-language-server: $schema=../../gradeline.schema.json
 # Decimals, tolerance and a table of cases.
 format: 1
 title: Tip calculator
 program: tip.py
 total: 10
 solution: solution.py
+samples:
+  faulty.py: {cents: 0}
 
 rubric:
   - id: dialog

@@ -39,14 +39,23 @@ pub fn read(text: &str, imported: &mut Imported) -> Result<(), String> {
 }
 
 fn add(name: &str, test: &Test, imported: &mut Imported) -> Result<(), String> {
-    let [setup, run, input, output] = [&test.setup, &test.run, &test.input, &test.output].map(|text| text.as_deref().unwrap_or_default());
+    let [setup, run, input, output] =
+        [&test.setup, &test.run, &test.input, &test.output].map(|text| text.as_deref().unwrap_or_default());
     let (run, output, points) = (run.trim(), output.trim(), test.points.unwrap_or(1.0));
-    let commands: Vec<_> = [setup, run].iter().flat_map(|line| line.split("&&")).map(shell_words).filter(|words| !words.is_empty()).collect();
+    let commands: Vec<_> = [setup, run]
+        .iter()
+        .flat_map(|line| line.split("&&"))
+        .map(shell_words)
+        .filter(|words| !words.is_empty())
+        .collect();
     let (last, before) = commands.split_last().filter(|_| !run.is_empty()).ok_or("it has nothing to run")?;
     for words in before {
         match COMPILERS.contains(&&*words[0]) {
             true => imported.differ("gradeline builds the program with its own commands, not with the tests' setup."),
-            false => imported.leave_out(name, &format!("its setup `{}` is not run; install what it needs beforehand", words.join(" "))),
+            false => imported.leave_out(
+                name,
+                &format!("its setup `{}` is not run; install what it needs beforehand", words.join(" ")),
+            ),
         }
     }
     let Some((program, args)) = program_of(last, before).filter(|_| !run.contains(['|', '<', '>', ';', '$'])) else {
@@ -61,9 +70,13 @@ fn add(name: &str, test: &Test, imported: &mut Imported) -> Result<(), String> {
         return Err(format!("it runs {program}, and a spec grades one program; import it into a spec of its own"));
     }
     let judge = match test.comparison.as_deref().unwrap_or("included").to_lowercase().as_str() {
-        "regex" => Some(assertion(&searches(output, "u")?.replacen("output", "output | trim", 1), &format!("Your program's output should match {output}"))),
+        "regex" => Some(assertion(
+            &searches(output, "u")?.replacen("output", "output | trim", 1),
+            &format!("Your program's output should match {output}"),
+        )),
         "included" | "contains" | "" => (!output.is_empty()).then(|| expect(output, json!({"exact": true}))),
-        "exact" => (!output.is_empty() || !input.is_empty()).then(|| expect(output, json!({"exact": true, "extra_lines": false}))),
+        "exact" => (!output.is_empty() || !input.is_empty())
+            .then(|| expect(output, json!({"exact": true, "extra_lines": false}))),
         other => return Err(format!("`{other}` is not a comparison; use included, exact or regex")),
     };
     imported.differ("Text is matched line by line, and never inside a word or a number: `8` is not found in `18`.");
@@ -78,9 +91,20 @@ fn program_of<'w>(words: &'w [String], builds: &[Vec<String>]) -> Option<(String
     let is_source = |word: &&String| Language::of(word).is_ok() && !word.to_lowercase().contains("test");
     let base = |path: &str| path.rsplit('/').next().unwrap_or(path).to_owned();
     match words {
-        [first, file, args @ ..] if (first.starts_with("python") || ["node", "java"].contains(&&**first)) && is_source(&file) => Some((base(file), args)),
-        [first, class, args @ ..] if first == "java" && !class.starts_with('-') => Some((format!("{}.java", class.rsplit('.').next()?), args)),
-        [first, args @ ..] if first.starts_with("./") && !first.ends_with(".sh") && !first.contains("test") && first != "./gradlew" => {
+        [first, file, args @ ..]
+            if (first.starts_with("python") || ["node", "java"].contains(&&**first)) && is_source(&file) =>
+        {
+            Some((base(file), args))
+        }
+        [first, class, args @ ..] if first == "java" && !class.starts_with('-') => {
+            Some((format!("{}.java", class.rsplit('.').next()?), args))
+        }
+        [first, args @ ..]
+            if first.starts_with("./")
+                && !first.ends_with(".sh")
+                && !first.contains("test")
+                && first != "./gradlew" =>
+        {
             let built_from = builds.iter().flatten().chain([first]).find(is_source);
             Some((built_from.map_or_else(|| "*.c, *.cpp".to_owned(), |file| base(file)), args))
         }

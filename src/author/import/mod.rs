@@ -45,7 +45,8 @@ struct Case {
 }
 
 pub fn read(path: &Path) -> Result<Imported, String> {
-    let inside = [".github/classroom/autograding.json", "autograding.json", "vpl_evaluate.cases"].map(|name| path.join(name));
+    let inside =
+        [".github/classroom/autograding.json", "autograding.json", "vpl_evaluate.cases"].map(|name| path.join(name));
     let mut imported = Imported::default();
     match inside.iter().map(|path| &**path).chain([path]).find(|path| path.is_file()) {
         Some(file) => match read_text(file)? {
@@ -62,7 +63,8 @@ pub fn read(path: &Path) -> Result<Imported, String> {
             path.display()
         ));
     }
-    imported.differ("Programs run on a terminal, so what they print to stderr counts as output, and a crash always fails.");
+    imported
+        .differ("Programs run on a terminal, so what they print to stderr counts as output, and a crash always fails.");
     Ok(imported)
 }
 
@@ -103,12 +105,15 @@ impl Imported {
             return self.leave_out(name, "it is too large for a spec; judge it with a `command` check and `files`");
         }
         self.bytes += bytes;
-        let words: Vec<_> = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
+        let words: Vec<_> =
+            name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
         let stem = if words.is_empty() { "test".to_owned() } else { words.join("-").to_lowercase() };
         let mut ids = [stem.clone()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}")));
         let id = ids.find(|id| self.items.iter().all(|item| item.get("id").and_then(Node::spelling) != Some(id)));
         let points = crate::outcome::Points::from_f64((points * 100.0).round() / 100.0).unwrap_or_default();
-        self.items.push(Node::from(json!({"id": id, "title": name, "points": points})).with("checks", Node::List(vec![check])));
+        self.items.push(
+            Node::from(json!({"id": id, "title": name, "points": points})).with("checks", Node::List(vec![check])),
+        );
     }
 }
 
@@ -127,7 +132,10 @@ fn expect(output: &str, mut matching: serde_json::Value) -> Node {
         return assertion("not output | trim", "Your program should print nothing here.");
     }
     // Loose matching does not see a line of punctuation.
-    if lines.iter().any(|line| Expectation { template: Template::literal(line), strictness: Strictness::default() }.says_nothing()) {
+    if lines
+        .iter()
+        .any(|line| Expectation { template: Template::literal(line), strictness: Strictness::default() }.says_nothing())
+    {
         matching["exact"] = true.into();
     }
     matching["other_numbers"] = true.into();

@@ -22,15 +22,21 @@ fn read_folder(folder: &Path, prefix: &str, outer_flags: &[String], imported: &m
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     paths.sort();
     let settings: Vec<_> = SETTINGS.iter().filter_map(|name| settings(&folder.join(name))).collect();
-    if settings.iter().flat_map(|one| [one.list("validation"), one.list("type")].concat()).any(|kind| !matches!(kind.spelling(), Some("default" | "pass-fail" | "scoring"))) {
+    if settings
+        .iter()
+        .flat_map(|one| [one.list("validation"), one.list("type")].concat())
+        .any(|kind| !matches!(kind.spelling(), Some("default" | "pass-fail" | "scoring")))
+    {
         imported.leave_out("problem.yaml", "its own validator is not run; the output is compared with the answer");
     }
     let flags = settings.iter().find_map(flags_of).unwrap_or_else(|| outer_flags.to_vec());
-    let has_ending = |path: &Path, wanted: &str| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
+    let has_ending =
+        |path: &Path, wanted: &str| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
     for path in &paths {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name = format!("{prefix}{stem}");
-        let beside = |ending| paths.iter().find(|other| other.file_stem() == path.file_stem() && has_ending(other, ending));
+        let beside =
+            |ending| paths.iter().find(|other| other.file_stem() == path.file_stem() && has_ending(other, ending));
         if stem.starts_with('.') || stem == "__MACOSX" || has_ending(path, "files") {
         } else if stem.starts_with("output_validator") || stem.starts_with("invalid_") {
             imported.leave_out(&name, "it is not a folder of cases");
@@ -57,21 +63,37 @@ fn flags_of(settings: &Node) -> Option<Vec<String>> {
     Some(given.iter().filter_map(Node::spelling).flat_map(str::split_whitespace).map(str::to_owned).collect())
 }
 
-fn add_case(name: &str, input: &Path, answer: &PathBuf, flags: &[String], imported: &mut Imported) -> Result<(), String> {
+fn add_case(
+    name: &str,
+    input: &Path,
+    answer: &PathBuf,
+    flags: &[String],
+    imported: &mut Imported,
+) -> Result<(), String> {
     let (own, answer) = (settings(&input.with_extension("yaml")).unwrap_or(Node::map([])), read_text(answer)?);
     let flags = flags_of(&own).unwrap_or_else(|| flags.to_vec());
-    let amount = |flag: &str| flags.windows(2).find(|pair| pair[0] == flag).and_then(|pair| pair[1].parse::<f64>().ok());
+    let amount =
+        |flag: &str| flags.windows(2).find(|pair| pair[0] == flag).and_then(|pair| pair[1].parse::<f64>().ok());
     let mut matching = json!({"extra_lines": false});
     if flags.iter().any(|flag| flag.ends_with("_sensitive")) {
-        imported.differ("case_sensitive and space_change_sensitive each make both case and spacing count, but not blank lines.");
+        imported.differ(
+            "case_sensitive and space_change_sensitive each make both case and spacing count, but not blank lines.",
+        );
         matching["exact"] = true.into();
     }
-    let largest = answer.split_whitespace().filter_map(|word| word.parse::<f64>().ok()).filter(|it| it.is_finite()).map(f64::abs).fold(0.0, f64::max);
+    let largest = answer
+        .split_whitespace()
+        .filter_map(|word| word.parse::<f64>().ok())
+        .filter(|it| it.is_finite())
+        .map(f64::abs)
+        .fold(0.0, f64::max);
     let relative = amount("float_relative_tolerance").or(amount("float_tolerance")).map(|share| share * largest);
     if relative.is_some() {
         imported.differ("A relative tolerance became an absolute one, from the largest number in each answer.");
     }
-    if let Some(tolerance) = [amount("float_absolute_tolerance"), amount("float_tolerance"), relative].into_iter().flatten().reduce(f64::max) {
+    if let Some(tolerance) =
+        [amount("float_absolute_tolerance"), amount("float_tolerance"), relative].into_iter().flatten().reduce(f64::max)
+    {
         matching["tolerance"] = tolerance.into();
     }
     let steps = vec![expect(&answer, matching), Node::from(json!({"ends": 0}))];

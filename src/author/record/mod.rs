@@ -53,11 +53,17 @@ pub struct Recording {
 }
 
 pub fn play(stage: &Stage, player: &mut dyn Player) -> Result<Recording, String> {
-    let mut host = process::open(stage.program.setup(stage.limits), stage.sandbox).map_err(|error| error.to_string())?;
+    let mut host =
+        process::open(stage.program.setup(stage.limits), stage.sandbox).map_err(|error| error.to_string())?;
     play_on(host.as_mut(), stage, &stage.start, player)
 }
 
-fn play_on(host: &mut dyn process::Host, stage: &Stage, start: &Start, player: &mut dyn Player) -> Result<Recording, String> {
+fn play_on(
+    host: &mut dyn process::Host,
+    stage: &Stage,
+    start: &Start,
+    player: &mut dyn Player,
+) -> Result<Recording, String> {
     let mut recording = Recording { inputs: Vec::new(), outputs: Vec::new(), ending: None };
     let mut begun = host.start(&stage.program.launch(start, host, &stage.limits));
     loop {
@@ -91,7 +97,8 @@ pub struct General {
 
 /// Replays the recording under other seeds, and keeps what they all have in common.
 pub fn generalise(stage: &Stage, first: &Recording) -> Result<General, String> {
-    let mut host = process::open(stage.program.setup(stage.limits), stage.sandbox).map_err(|error| error.to_string())?;
+    let mut host =
+        process::open(stage.program.setup(stage.limits), stage.sandbox).map_err(|error| error.to_string())?;
     let mut runs = vec![first.outputs.clone()];
     for replay in 0..REPLAYS {
         // A program may take its chance, or what it prints, from the clock.
@@ -102,7 +109,9 @@ pub fn generalise(stage: &Stage, first: &Recording) -> Result<General, String> {
         let other = play_on(host.as_mut(), stage, &start, &mut Script(first.inputs.iter().cloned().collect()))?;
         if (other.inputs.len(), other.ending) != (first.inputs.len(), first.ending) {
             let what = match other.ending {
-                Some(status) if first.ending.is_some() && other.inputs.len() == first.inputs.len() => format!("exits with {status}"),
+                Some(status) if first.ending.is_some() && other.inputs.len() == first.inputs.len() => {
+                    format!("exits with {status}")
+                }
                 Some(_) => format!("ends after input {}", other.inputs.len()),
                 None => "asks for more input".to_owned(),
             };
@@ -115,7 +124,8 @@ pub fn generalise(stage: &Stage, first: &Recording) -> Result<General, String> {
     }
     let mut general = General { transcript: String::new(), notes: Vec::new() };
     for turn in 0..first.outputs.len() {
-        let mut lines = wildcards::common_lines(&runs.iter().map(|run| run[turn].as_str()).collect::<Vec<_>>(), &mut general.notes);
+        let mut lines =
+            wildcards::common_lines(&runs.iter().map(|run| run[turn].as_str()).collect::<Vec<_>>(), &mut general.notes);
         let typed = first.inputs.get(turn).map(|input| match input {
             Input::Line(line) if line == "^D" => "<<${'^D'}>>".to_owned(),
             Input::Line(line) => format!("<<{}>>", wildcards::literal(line).replace(">>", "${'>>'}")),

@@ -10,7 +10,8 @@ pub const ANYTHING: &str = "...";
 
 /// A clock time is one token, as its hour changes too slowly to be seen changing.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d(?:\.\d+)?|(?:\B-)?\d+(?:,\d{3})*(?:\.\d+)?\b|\w+|\s+|.").expect("a valid pattern")
+    Regex::new(r"(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d(?:\.\d+)?|(?:\B-)?\d+(?:,\d{3})*(?:\.\d+)?\b|\w+|\s+|.")
+        .expect("a valid pattern")
 });
 
 pub fn literal(text: &str) -> String {
@@ -42,7 +43,8 @@ pub fn common_lines(outputs: &[&str], notes: &mut Vec<String>) -> Vec<String> {
 }
 
 fn common_text(lines: &[&str]) -> String {
-    let all: Vec<Vec<_>> = lines.iter().map(|line| TOKEN.find_iter(line).map(|token| token.as_str()).collect()).collect();
+    let all: Vec<Vec<_>> =
+        lines.iter().map(|line| TOKEN.find_iter(line).map(|token| token.as_str()).collect()).collect();
     let shortest = all.iter().map(Vec::len).min().unwrap_or(0);
     let from_start = |at: usize| common_token(all.iter().map(|tokens| tokens[at]).collect());
     let from_end = |at: usize| common_token(all.iter().map(|tokens| tokens[tokens.len() - 1 - at]).collect());
@@ -63,7 +65,9 @@ fn common_text(lines: &[&str]) -> String {
     }
     let write = |parts: &[Part]| match parts[0] {
         Part::Varies(kind) => format!("${{:{kind}}}"),
-        Part::Same(_) => literal(&parts.iter().map(|part| if let Part::Same(text) = part { text } else { "" }).collect::<String>()),
+        Part::Same(_) => {
+            literal(&parts.iter().map(|part| if let Part::Same(text) = part { text } else { "" }).collect::<String>())
+        }
     };
     parts.chunk_by(|one, other| matches!((one, other), (Part::Same(_), Part::Same(_)))).map(write).collect()
 }
@@ -78,9 +82,16 @@ enum Part<'a> {
 fn common_token(tokens: Vec<&str>) -> Option<Part<'_>> {
     let all = |test: fn(&str) -> bool| tokens.iter().all(|token| test(token));
     Some(match () {
-        () if tokens.iter().all(|token| *token == tokens[0]) || all(|token| token.trim().is_empty()) => Part::Same(tokens[0]),
+        () if tokens.iter().all(|token| *token == tokens[0]) || all(|token| token.trim().is_empty()) => {
+            Part::Same(tokens[0])
+        }
         () if all(|token| token.replace(',', "").parse::<i128>().is_ok()) => Part::Varies("int"),
-        () if all(|token| token.ends_with(|last: char| last.is_ascii_digit()) && token.replace(',', "").parse::<f64>().is_ok()) => Part::Varies("number"),
+        () if all(|token| {
+            token.ends_with(|last: char| last.is_ascii_digit()) && token.replace(',', "").parse::<f64>().is_ok()
+        }) =>
+        {
+            Part::Varies("number")
+        }
         () if all(|token| token.chars().all(char::is_alphabetic)) => Part::Varies("word"),
         () => return None,
     })

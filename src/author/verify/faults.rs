@@ -30,12 +30,17 @@ pub fn all(source: &str) -> Vec<Fault> {
     let Some(tree) = grammar::parse(Language::Python, source) else { return Vec::new() };
     let (mut faults, mut skip_until) = (Vec::new(), 0);
     for node in descendants(tree.root_node()) {
-        // Neither a docstring nor an annotation changes what a program does.
-        if is_lone_string(node) || ["type", "future_import_statement"].contains(&node.kind()) {
+        // Docstrings, annotations and the test for `__main__` are no part of what an assignment asks for.
+        let is_guard = node.kind() == "comparison_operator" && source[node.byte_range()].starts_with("__name__");
+        if is_guard || is_lone_string(node) || ["type", "future_import_statement"].contains(&node.kind()) {
             skip_until = skip_until.max(node.end_byte());
         } else if node.start_byte() >= skip_until {
             let (kind, replacements) = changes(node, &source[node.byte_range()]);
-            faults.extend(replacements.into_iter().map(|replacement| Fault { kind, bytes: node.byte_range(), replacement }));
+            faults.extend(replacements.into_iter().map(|replacement| Fault {
+                kind,
+                bytes: node.byte_range(),
+                replacement,
+            }));
         }
     }
     faults
@@ -51,12 +56,20 @@ fn changes(node: Node, text: &str) -> (&'static str, Vec<String>) {
         ("not", "not_operator") => ("operator", one_of(&[""])),
         ("true", _) => ("constant", one_of(&["False"])),
         ("false", _) => ("constant", one_of(&["True"])),
-        ("integer", _) => ("constant", text.parse::<i64>().iter().flat_map(|n| [n + 1, n - 1]).map(|n| n.to_string()).collect()),
+        ("integer", _) => {
+            ("constant", text.parse::<i64>().iter().flat_map(|n| [n + 1, n - 1]).map(|n| n.to_string()).collect())
+        }
         ("float", _) => ("constant", text.parse::<f64>().iter().map(|number| format!("{:?}", number + 1.0)).collect()),
         ("string_content", _) => ("message", other_texts(text)),
-        ("expression_statement" | "return_statement" | "break_statement" | "continue_statement" | "raise_statement" | "delete_statement", _) => {
-            ("dropped statement", one_of(&["pass"]))
-        }
+        (
+            "expression_statement"
+            | "return_statement"
+            | "break_statement"
+            | "continue_statement"
+            | "raise_statement"
+            | "delete_statement",
+            _,
+        ) => ("dropped statement", one_of(&["pass"])),
         _ => ("", Vec::new()),
     }
 }

@@ -60,7 +60,12 @@ pub fn empty_program(grader: &Grader) -> Problems {
 /// One in the language of each solution, or else of the first name that the spec gives.
 fn empty_programs(grader: &Grader) -> Vec<(String, &'static str)> {
     let wanted = &grader.spec.program;
-    let languages: Vec<_> = grader.spec.solutions.iter().filter_map(|solution| grader.solution_program(solution).ok()?.language()).collect();
+    let languages: Vec<_> = grader
+        .spec
+        .solutions
+        .iter()
+        .filter_map(|solution| grader.solution_program(solution).ok()?.language())
+        .collect();
     let named = |language: &Language| wanted.iter().find(|name| Language::of(name).ok() == Some(*language));
     let mut names: Vec<_> = languages.iter().filter_map(named).collect();
     names.extend(wanted.first().filter(|_| names.is_empty()));
@@ -99,11 +104,15 @@ pub fn shorten_limits(spec: &mut Spec, solution_took: Duration) {
 
 /// `None` without a Python solution.
 pub fn faults(grader: &Grader) -> Result<Option<Trial>, String> {
-    let in_python = |solution: &'_ Solution| grader.solution_program(solution).ok().filter(|program| program.is_python());
+    let in_python =
+        |solution: &'_ Solution| grader.solution_program(solution).ok().filter(|program| program.is_python());
     let Some(program) = grader.spec.solutions.iter().find_map(in_python) else { return Ok(None) };
     let sources = program.sources().iter().filter(|(name, _)| name.ends_with(".py"));
     let sources: Vec<_> = sources.map(|(name, file)| (name, crate::text::decode(&file.bytes).text)).collect();
-    let all: Vec<_> = sources.iter().flat_map(|(name, text)| faults::all(text).into_iter().map(move |fault| (*name, text, fault))).collect();
+    let all: Vec<_> = sources
+        .iter()
+        .flat_map(|(name, text)| faults::all(text).into_iter().map(move |fault| (*name, text, fault)))
+        .collect();
     let chosen: Vec<_> = all.iter().step_by(all.len().div_ceil(MOST_FAULTS).max(1)).collect();
     let survives = |(name, text, fault): &&(&String, &String, faults::Fault)| {
         let mut files = program.sources().clone();

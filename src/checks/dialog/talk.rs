@@ -104,8 +104,7 @@ impl<'a> Talk<'a> {
         let doubt = self.tracker.as_ref().is_some_and(Tracker::doubts_pin);
         let mut values = self.snapshot(["secret", "turn", "output", "ended"].into_iter());
         values.extend(self.variables);
-        let turns =
-            self.turns.iter().map(|turn| (turn.inputs(), turn.output.text().to_owned())).collect();
+        let turns = self.turns.iter().map(|turn| (turn.inputs(), turn.output.text().to_owned())).collect();
         Ok((Observed { result: self.result, values, turns }, doubt))
     }
 

@@ -12,10 +12,18 @@ impl Compiler<'_> {
             let at = top("samples").key(name);
             let automatic = || items.iter().filter(|item| !item.manual).map(|item| item.id.as_str());
             for id in written.keys().filter(|id| !automatic().any(|known| known == *id)) {
-                self.complain(Spot::Key(at.key(id)), format!("there is no automatic item `{id}`"), suggestion(id, automatic()));
+                self.complain(
+                    Spot::Key(at.key(id)),
+                    format!("there is no automatic item `{id}`"),
+                    suggestion(id, automatic()),
+                );
             }
             let scores = written.iter().map(|(id, score)| (id.clone(), self.points(*score, at.key(id)))).collect();
-            samples.extend(self.readable(self.source.files(name), at).map(|files| Sample { name: name.clone(), files, scores }));
+            samples.extend(self.readable(self.source.files(name), at).map(|files| Sample {
+                name: name.clone(),
+                files,
+                scores,
+            }));
         }
         samples
     }

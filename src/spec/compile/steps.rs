@@ -8,7 +8,8 @@ use crate::spec::syntax;
 use crate::spec::transcript::{self, Entry};
 use crate::text::words;
 
-const ACTIONS: &str = "type, feed, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
+const ACTIONS: &str =
+    "type, feed, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
 const MOST_TIMES: u32 = 10_000;
 /// How often `until` repeats when `times` is not given.
 const TIMES_UNTIL: u32 = 100;
