@@ -15,6 +15,7 @@ mod lms;
 mod outcome;
 mod process;
 mod report;
+mod similarity;
 mod spec;
 mod submission;
 mod text;

@@ -12,6 +12,7 @@ mod output;
 mod play;
 mod publish;
 mod record;
+mod similar;
 mod verify;
 mod watch;
 
@@ -43,6 +44,8 @@ enum Command {
     Check(check::Options),
     /// Grade a class, from a folder or an LMS download
     Grade(Box<grade::Options>),
+    /// Rank pairs of submissions by how alike they are
+    Similar(similar::Options),
     /// Start a spec from your solution, or from a built-in
     Init(init::Options),
     /// Add a dialog to a spec, by playing its solution
@@ -164,6 +167,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
             Command::Record(options) => record::run(&options),
             Command::Import(options) => import::run(&options),
             Command::Verify(options) => verify::run(&options),
+            Command::Similar(options) => similar::run(&options),
             Command::Doctor(options) => doctor::run(&options),
             Command::Game(options) => game::run(&options),
             Command::Grade(options) => grade::run(&options),

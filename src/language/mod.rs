@@ -9,7 +9,7 @@ mod javascript;
 mod program;
 pub mod python;
 mod recipe;
-mod source;
+pub mod source;
 pub mod syntax;
 mod toolchains;
 mod traces;

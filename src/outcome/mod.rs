@@ -1,12 +1,14 @@
 //! A graded submission as plain data. Every report is made from this, and its JSON is the grader's API.
 
 mod evidence;
+mod likeness;
 mod points;
 mod student;
 
 use serde::{Deserialize, Serialize};
 
 pub use evidence::{CheckResult, Exchange, Finding, Place, Transcript, Typed, Verdict};
+pub use likeness::{Likeness, Match, Pair};
 pub use points::Points;
 pub use student::{Student, file_stem};
 

@@ -9,6 +9,7 @@ pub mod html;
 pub mod junit;
 pub mod markdown;
 mod overview;
+pub mod similar;
 mod summary;
 pub mod terminal;
 

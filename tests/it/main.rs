@@ -22,6 +22,7 @@ mod pages;
 mod play;
 mod portable;
 mod sandbox;
+mod similar;
 mod source_rules;
 mod spec_mistakes;
 mod support;

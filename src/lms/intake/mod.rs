@@ -76,6 +76,11 @@ impl Class {
         Ok(Class { lms, students, notes, download, work })
     }
 
+    /// The same for the members of a group who handed in one piece of work.
+    pub fn work_id(&self, index: usize) -> &str {
+        self.work[index].parts.first().map_or(&self.students[index].id, |(entry, _)| &entry.name)
+    }
+
     /// Reads one student's files. The error says why they are refused, and concerns nobody else.
     pub fn load(&self, index: usize) -> Result<Submission, String> {
         let work = &self.work[index];

@@ -2,6 +2,7 @@
 
 mod evidence;
 pub mod feedback;
+pub mod similar;
 pub mod staff;
 
 use std::sync::LazyLock;
@@ -25,7 +26,8 @@ const RESOURCES: &[(&str, &str)] = &resources!(
     "index.html",
     "index.js",
     "marking.html",
-    "marking.js"
+    "marking.js",
+    "similar.html"
 );
 
 static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {

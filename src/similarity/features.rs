@@ -1,0 +1,161 @@
+//! The traits of a submission that another could share. None depends on the order of its functions.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use tree_sitter::Node;
+
+use super::statements::{self, Reducer, Statement, Token, Within};
+use crate::language::Language;
+use crate::language::syntax::grammar::{self, descendants, is_comment, is_lone_string, is_string};
+use crate::outcome::Listing;
+
+const RUN_OF_TOKENS: usize = 5;
+/// A variable that is used more often ties together only the first of its uses.
+const MOST_USES: usize = 12;
+
+/// Each is scored by itself, so that new names and comments cannot water down a copied structure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Aspect {
+    Structure,
+    Names,
+    Comments,
+    Messages,
+}
+
+pub const ASPECTS: usize = 4;
+
+#[derive(Debug, Clone)]
+pub struct Feature {
+    /// The lowest two bits are its aspect.
+    pub key: u64,
+    pub file: usize,
+    pub line: usize,
+    /// What to call it, if it is words.
+    pub words: Option<String>,
+}
+
+pub fn aspect_of(key: u64) -> usize {
+    key as usize % ASPECTS
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+struct Sink {
+    features: Vec<Feature>,
+    file: usize,
+}
+
+impl Sink {
+    fn add(&mut self, aspect: Aspect, line: usize, value: impl Hash, words: Option<String>) {
+        self.features.push(Feature { key: hash(value) << 2 | aspect as u64, file: self.file, line, words });
+    }
+}
+
+/// `sources` holds only files in a language that we parse.
+pub fn of(sources: &Listing) -> Vec<Feature> {
+    let parse =
+        |(path, text): (&String, &'_ String)| grammar::parse(super::language_of(path).unwrap_or(Language::Cpp), text);
+    let trees: Vec<_> = sources.iter().map(parse).collect();
+    let files = || {
+        sources
+            .values()
+            .zip(&trees)
+            .enumerate()
+            .filter_map(|(file, (text, tree))| Some((file, text, tree.as_ref()?.root_node())))
+    };
+    let mut own_names = HashSet::new();
+    files().for_each(|(_, text, root)| statements::own_names(root, text, &mut own_names));
+    let mut sink = Sink { features: Vec::new(), file: 0 };
+    for (file, source, root) in files() {
+        sink.file = file;
+        let mut reducer = Reducer { source, own_names: &own_names, statements: Vec::new() };
+        reducer.statement(root, Within::default());
+        structure(&reducer.statements, &mut sink);
+        prose(root, source, &mut sink);
+    }
+    sink.features
+}
+
+/// Each of the student's own names stands for the place where it first comes.
+fn shape(tokens: &[Token]) -> u64 {
+    let first_place = |token: &Token| tokens.iter().take(32).position(|other| other == token);
+    hash(Vec::from_iter(
+        tokens.iter().map(|token| if let Token::Fixed(text) = token { Ok(text) } else { Err(first_place(token)) }),
+    ))
+}
+
+fn structure(statements: &[Statement], sink: &mut Sink) {
+    let mut mentions: HashMap<&str, usize> = HashMap::new();
+    for token in statements.iter().flat_map(|statement| &statement.tokens) {
+        if let Token::Own(name) = token {
+            *mentions.entry(name).or_default() += 1;
+        }
+    }
+    let is_dead = |statement: &Statement| matches!(statement.tokens[..], [Token::Own(name), Token::Fixed("="), ..] if mentions[name] == 1);
+    let shapes: Vec<_> = statements.iter().map(|statement| shape(&statement.tokens)).collect();
+    let mut uses: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut last_in: HashMap<Option<usize>, u64> = HashMap::new();
+    for (at, (statement, &own)) in
+        statements.iter().zip(&shapes).enumerate().filter(|(_, (statement, _))| !is_dead(statement))
+    {
+        let mut add =
+            |kind: &str, one: u64, other: u64| sink.add(Aspect::Structure, statement.line, (kind, one, other), None);
+        add("statement", own, 0);
+        statement.tokens.windows(RUN_OF_TOKENS).for_each(|run| add("run", shape(run), 0));
+        if let Some(parent) = statement.parent {
+            add("inside", shapes[parent], own);
+            last_in
+                .insert(Some(parent), own)
+                .into_iter()
+                .for_each(|before| add("beside", before.min(own), before.max(own)));
+        }
+        for (place, token) in statement.tokens.iter().enumerate() {
+            if let Token::Own(name) = token {
+                // A function's heading holds its parameters.
+                let is_heading = statements.get(at + 1).is_some_and(|next| next.function == Some(at));
+                uses.entry((if is_heading { Some(at) } else { statement.function }, *name))
+                    .or_default()
+                    .push((hash((own, place)), statement.line));
+                sink.add(Aspect::Names, statement.line, name, Some((*name).to_owned()));
+            }
+        }
+    }
+    // Statements that share a variable do so whatever it is called, and wherever they stand.
+    for uses in uses.values().map(|uses| &uses[..uses.len().min(MOST_USES)]) {
+        for (at, (one, line)) in uses.iter().enumerate() {
+            for (other, _) in uses[..at].iter().filter(|(_, other_line)| other_line != line) {
+                sink.add(Aspect::Structure, *line, ("variable", one.min(other), one.max(other)), None);
+            }
+        }
+    }
+}
+
+fn prose(root: Node, source: &str, sink: &mut Sink) {
+    let mut done = 0;
+    for node in descendants(root) {
+        let aspect = match () {
+            () if node.start_byte() < done => continue,
+            () if is_comment(node) || is_lone_string(node) => Aspect::Comments,
+            () if is_string(node) => Aspect::Messages,
+            () => continue,
+        };
+        done = node.end_byte();
+        // What is filled into a string is code, and may have been renamed.
+        let pieces =
+            source[node.byte_range()].split(['{', '}']).step_by(if aspect == Aspect::Messages { 2 } else { 1 });
+        for (text, line) in pieces.collect::<Vec<_>>().join(" ").lines().zip(node.start_position().row + 1..) {
+            let text =
+                text.strip_prefix("f\"").or(text.strip_prefix("f'")).unwrap_or(text).replace("\\n", " ").to_lowercase();
+            let words: Vec<_> =
+                text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+            for run in words.chunks(1).filter(|word| word[0].len() > 3).chain(words.windows(3)) {
+                sink.add(aspect, line, run, Some(run.join(" ")));
+            }
+        }
+    }
+}
