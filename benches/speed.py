@@ -43,7 +43,7 @@ def with_check50(work: Path) -> float:
 
 
 def with_pexpect(work: Path) -> float:
-    return float(sum(json.loads(run(sys.executable, PEERS / "pexpect_mindnumber.py", work / "mindNumber.py")).values()))
+    return float(json.loads(run(sys.executable, PEERS / "pexpect_mindnumber.py", work / "mindNumber.py"))["total"])
 
 
 def with_gradeline(work: Path) -> float:

@@ -245,6 +245,7 @@ rubric:
     points: 10
     checks:
       - name: The secret varies within a run
+        seed: calls
         call: "[generateSecretNumber() for _ in range(60)]"
         satisfies: result | unique | list | length >= 20
         message: The 60 calls gave only ${result | unique | list | length} different value(s), such as ${result[0] | repr}.
@@ -261,6 +262,7 @@ rubric:
     points: 60
     checks:
       - name: generateSecretNumber makes valid secrets
+        seed: calls
         each: 25
         call: generateSecretNumber()
         times: 8
@@ -268,6 +270,7 @@ rubric:
         message: It returned ${result}, which is not a string of five different digits.
         hint: Return a string such as '01234', and draw again when a digit is already in it.
       - name: digitsInCorrectPosition
+        seed: calls
         call: digitsInCorrectPosition('${code}', '${guess}')
         returns: ${count}
         hint: Count the places, from 0 to 4, where the two strings have the same character.
@@ -298,6 +301,7 @@ rubric:
           - {code: "62730", guess: "6a7b0", count: 3}
           - {code: "98765", guess: "98065", count: 4}
       - name: uniqueDigitsFound
+        seed: calls
         call: uniqueDigitsFound('${code}', '${guess}')
         returns: ${count}
         hint: Count the digits of the secret that occur anywhere in the guess, each at most once.

@@ -60,12 +60,14 @@ rubric:
           stranger: (letters(6) ~ " " ~ letters(5)) | title
           old: "'AB: %d, R: %d, H: 120, HR: 11, AVG: 0.251' | format(randint(300, 399), randint(10, 99))"
           new: "'AB: %d, R: %d, H: 140, HR: 22, AVG: 0.262' | format(randint(400, 499), randint(10, 99))"
+        seed: calls
         setup: &roster "roster = {'${first}': '${new}', '${second}': '${old}'}"
         call: lookup_player(roster, '${second}')
         returns: ${old}
         hint: Look the name up in the dictionary that is passed in, and return what is there.
       - name: lookup_player gives a string for an unknown player
         with: *players
+        seed: calls
         setup: *roster
         call: lookup_player(roster, '${stranger}')
         satisfies: result is string and result not in [old, new]
@@ -73,12 +75,14 @@ rubric:
         hint: Test whether the name is in the dictionary before you look it up.
       - name: add_player_to_dict returns the roster with the new player
         with: *players
+        seed: calls
         setup: *roster
         call: add_player_to_dict(roster, '${stranger}', '${new}')
         returns: {"${first}": "${new}", "${second}": "${old}", "${stranger}": "${new}"}
         hint: Store the stats under the name, and return the dictionary.
       - name: add_player_to_dict keeps the stats of a player who is already there
         with: *players
+        seed: calls
         setup: *roster
         call: add_player_to_dict(roster, '${second}', '${new}')
         satisfies: result is mapping and first in result and old in result | repr
@@ -86,12 +90,14 @@ rubric:
         hint: If the name is taken, leave its stats alone, and still return the dictionary.
       - name: delete_in_dict returns the roster without the player
         with: *players
+        seed: calls
         setup: *roster
         call: delete_in_dict(roster, '${first}')
         returns: {"${second}": "${old}"}
         hint: Remove that one name, and return the dictionary.
       - name: delete_in_dict changes nothing for an unknown player
         with: *players
+        seed: calls
         setup: *roster
         call: delete_in_dict(roster, '${stranger}')
         returns: {"${first}": "${new}", "${second}": "${old}"}

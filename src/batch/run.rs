@@ -67,7 +67,9 @@ impl Batch<'_> {
     }
 
     fn pool(&self) -> Result<rayon::ThreadPool, Error> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).build();
+        let jobs = self.jobs;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs);
+        let pool = pool.start_handler(move |index| crate::process::settle_worker((index, jobs))).build();
         pool.map_err(|error| Error::Machine(format!("cannot start {} jobs: {error}; lower --jobs", self.jobs)))
     }
 

@@ -17,15 +17,20 @@ pub fn request(call: &Call, case: &Variables) -> Result<CallRequest, ExprError> 
 }
 
 pub fn run(call: &Call, cases: &[Variables], start: &Start, runner: &mut Runner) -> Result<Vec<Observed>, Trouble> {
+    run_all(&cases.iter().map(|case| (call, case)).collect::<Vec<_>>(), start, runner)
+}
+
+/// Makes the calls in one process, for as long as none gets stuck.
+pub fn run_all(calls: &[(&Call, &Variables)], start: &Start, runner: &mut Runner) -> Result<Vec<Observed>, Trouble> {
     let subject = runner.subject();
-    let requests = cases.iter().map(|case| request(call, case)).collect::<Result<Vec<_>, _>>()?;
-    let judge_case = |((answer, request), case)| match answer {
+    let requests = calls.iter().map(|(call, case)| request(call, case)).collect::<Result<Vec<_>, _>>()?;
+    let judge_case = |((answer, request), &(call, case))| match answer {
         Ok(answer) => {
             judge(call, case, request, answer, subject).unwrap_or_else(|trouble| Observed::troubled(&trouble, subject))
         }
         Err(trouble) => Observed::troubled(trouble, subject),
     };
-    Ok(asking::ask(&requests, start, runner).each().zip(&requests).zip(cases).map(judge_case).collect())
+    Ok(asking::ask(&requests, start, runner).each().zip(&requests).zip(calls).map(judge_case).collect())
 }
 
 fn judge(

@@ -23,7 +23,7 @@ pub use runner::Runner;
 
 use crate::language::syntax::Tree;
 use crate::language::{Program, Start, Toolchains};
-use crate::outcome::{CheckResult, Finding};
+use crate::outcome::{CheckResult, Finding, Verdict};
 use crate::process::{self, Sandbox};
 use crate::spec::{Action, Check, ExprError, Kind, Spec, Variables, seed_for};
 use patience::Patience;
@@ -122,19 +122,33 @@ pub fn applies(check: &Check, program: &Program) -> bool {
 
 /// Runs checks that may share runs of the program. Gives one result for each case of each check.
 pub fn run(checks: &[&Check], runner: &mut Runner) -> impl Iterator<Item = Vec<CheckResult>> {
+    let mut shared = passing_calls(checks, runner).map(Vec::into_iter);
     let mut tapes = Tapes::new(runner);
-    checks.iter().map(move |check| run_check(check, &mut tapes))
+    checks.iter().map(move |check| {
+        let results = repeats::judge(check, tapes.runner.subject(), &mut |run| {
+            if let Some(observed) = &mut shared {
+                return observed.take(check.cases.len()).collect();
+            } else if check.runs > 1 || !matches!(check.kind, Kind::Dialog(_)) {
+                tapes.erase();
+            }
+            run_cases(check, run, &mut tapes)
+        });
+        results.into_iter().zip(&check.cases).map(|(result, case)| labelled(result, check, case)).collect()
+    })
 }
 
-fn run_check(check: &Check, tapes: &mut Tapes) -> Vec<CheckResult> {
-    let subject = tapes.runner.subject();
-    let results = repeats::judge(check, subject, &mut |run| {
-        if check.runs > 1 || !matches!(check.kind, Kind::Dialog(_)) {
-            tapes.erase();
-        }
-        run_cases(check, run, tapes)
-    });
-    results.into_iter().zip(&check.cases).map(|(result, case)| labelled(result, check, case)).collect()
+/// Every case of several call checks, from one run. `None` if any fails, as that may be another call's doing.
+fn passing_calls(checks: &[&Check], runner: &mut Runner) -> Option<Vec<Observed>> {
+    let [first, _, ..] = checks else { return None };
+    let mut calls = Vec::new();
+    for check in checks {
+        let Kind::Call(call) = &check.kind else { return None };
+        let is_plain =
+            check.runs == 1 && check.assertion.is_none() && check.cases_share_seed && check.files == first.files;
+        calls.extend(is_plain.then_some(check.cases.iter().map(|case| (call, case)))?);
+    }
+    let observed = call::run_all(&calls, &start_of(first, &first.cases[0], 0, runner.subject()).ok()?, runner).ok()?;
+    observed.iter().all(|case| case.result.verdict == Verdict::Passed).then_some(observed)
 }
 
 fn run_cases(check: &Check, run: u32, tapes: &mut Tapes) -> Vec<Observed> {

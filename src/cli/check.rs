@@ -7,6 +7,7 @@ use clap::Args;
 use super::format::FormatOptions;
 use super::{Exit, Failure, RunOptions, watch};
 use crate::grading::{Grader, learn_from_solution};
+use crate::language::Language;
 use crate::outcome::{ItemStatus, Listing, Outcome, Points, Status};
 use crate::spec::{self, Spec};
 use crate::submission::{self, Submission};
@@ -58,7 +59,13 @@ fn grade(options: &Options, spec_name: &Path, path: &Path, spec_files: &mut Vec<
     let only = options.only.iter().map(|id| item_id(&spec, id)).collect::<Result<Vec<_>, _>>()?;
     let toolchains = options.run.toolchains();
     let workers = super::cores().min(MOST_WORKERS);
-    let sandbox = options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect());
+    let sandbox = std::thread::scope(|scope| {
+        // Each takes about as long as a few checks.
+        scope.spawn(|| {
+            spec.program.iter().all(|name| Language::of(name) == Ok(Language::Python)).then(|| toolchains.python())
+        });
+        options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect())
+    });
     learn_from_solution(&mut spec, &toolchains, &sandbox)?;
     let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &only, workers };
     let mut listing = Listing::new();

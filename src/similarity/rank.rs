@@ -11,6 +11,9 @@ const REACH: [f32; ASPECTS] = [1.0, 0.5, 0.7, 0.4];
 /// Added to the weight that there is to share, in rarest features, so that a few lines alike prove little.
 const DOUBT: [f32; ASPECTS] = [8.0, 4.0, 6.0, 8.0];
 
+/// In a small class, a few who copy from each other must not make what they share look common.
+const LEAST_COMMON: f32 = 10.0;
+
 pub struct Index {
     /// For each feature, the submissions that have it, in order.
     owners: HashMap<u64, Vec<u32>>,
@@ -35,9 +38,10 @@ impl Index {
         index
     }
 
-    /// 1 for what only a pair has, down to 0 for what about a third of the class has.
+    /// 1 for what only a pair has, down to 0 for what a third of the class has.
     pub fn weight(&self, key: u64) -> f32 {
-        let rarity = |owners: usize| ((self.keys.len() + 6) as f32 / (3 * owners.max(2)) as f32).ln().max(0.0);
+        let common = (self.keys.len() as f32 / 3.0).max(LEAST_COMMON);
+        let rarity = |owners: usize| (common / owners.max(2) as f32).ln().max(0.0);
         self.owners.get(&key).map_or(0.0, |owners| (rarity(owners.len()) / rarity(2)).powi(2))
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use minijinja::{Environment, UndefinedBehavior, Value};
+use minijinja::{Environment, Expression, UndefinedBehavior, Value};
 
 use super::filters;
 use crate::text::{CaptureKind, Piece, parse_template};
@@ -73,6 +73,7 @@ pub struct ExprError {
 #[derive(Debug, Clone)]
 pub struct Expr {
     source: Arc<str>,
+    compiled: Arc<Expression<'static, 'static>>,
     names: Arc<[String]>,
 }
 
@@ -83,15 +84,16 @@ impl Expr {
             return Err(format!("an expression may have {MOST_CHARACTERS} characters, and this one has more"));
         }
         let compiled = ENVIRONMENT
-            .compile_expression(source)
+            .compile_expression_owned(source.to_owned())
             .map_err(|error| format!("`{source}` is not an expression: {}", describe(&error)))?;
         let unsliced = without_slices(source);
-        let compiled = ENVIRONMENT.compile_expression(&unsliced).unwrap_or(compiled);
+        let unsliced = (unsliced != source).then(|| ENVIRONMENT.compile_expression(&unsliced).ok()).flatten();
+        let read =
+            unsliced.map_or_else(|| compiled.undeclared_variables(false), |other| other.undeclared_variables(false));
         let is_global = |name: &String| ENVIRONMENT.globals().any(|(global, _)| global == name);
-        let mut names: Vec<_> =
-            compiled.undeclared_variables(false).into_iter().filter(|name| !is_global(name)).collect();
+        let mut names: Vec<_> = read.into_iter().filter(|name| !is_global(name)).collect();
         names.sort();
-        Ok(Self { source: source.into(), names: names.into() })
+        Ok(Self { source: source.into(), compiled: compiled.into(), names: names.into() })
     }
 
     pub fn source(&self) -> &str {
@@ -109,9 +111,8 @@ impl Expr {
             return Ok(scope.variable(&self.source).unwrap_or(Variable::new(Value::UNDEFINED)));
         }
         let known = self.names.iter().filter_map(|name| Some((name.as_str(), scope.variable(name)?.value)));
-        ENVIRONMENT
-            .compile_expression(&self.source)
-            .and_then(|compiled| compiled.eval(Value::from_pairs(known)))
+        self.compiled
+            .eval(Value::from_pairs(known))
             .map(Variable::new)
             .map_err(|error| self.failure(describe(&error), scope))
     }

@@ -5,10 +5,12 @@ use super::forgiven::forgiven;
 use super::search::{Hit, Search};
 use super::token::{Kind, tokenize};
 use super::{CaptureKind, Output, Piece, number, words};
-use std::{cmp::Reverse, ops::Range, sync::Arc};
+use std::{cell::RefCell, cmp::Reverse, collections::HashMap, ops::Range, sync::Arc};
 
 /// The share of letter pairs that a line must have in common with a pattern to be shown beside it.
 const LEAST_LIKENESS: f64 = 0.35;
+const MOST_REMEMBERED: usize = 1_000;
+const LONGEST_REMEMBERED: usize = 500;
 const MOST_WRAPPED_LINES: usize = 4;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -32,7 +34,7 @@ pub struct Match {
 #[derive(Debug, Clone)]
 pub struct Pattern {
     /// The first is the pattern as written.
-    wordings: Vec<Wording>,
+    wordings: Arc<[Wording]>,
     matching: Matching,
     shown: String,
 }
@@ -40,6 +42,24 @@ pub struct Pattern {
 impl Pattern {
     /// Each [`Piece::Value`] holds its computed text.
     pub fn new(pieces: &[Piece], matching: &Matching) -> Self {
+        // The same few patterns are looked for on every turn of every program.
+        thread_local! {
+            static MADE: RefCell<HashMap<Vec<Piece>, Pattern>> = RefCell::default();
+        }
+        MADE.with_borrow_mut(|made| match made.get(pieces).filter(|known| known.matching == *matching) {
+            Some(known) => known.clone(),
+            None => {
+                let pattern = Self::compile(pieces, matching);
+                if made.len() == MOST_REMEMBERED {
+                    made.clear();
+                }
+                made.extend((pattern.shown.len() <= LONGEST_REMEMBERED).then(|| (pieces.to_vec(), pattern.clone())));
+                pattern
+            }
+        })
+    }
+
+    fn compile(pieces: &[Piece], matching: &Matching) -> Self {
         let wordings = if matching.exact {
             vec![Wording::new(pieces, true)]
         } else {
@@ -49,7 +69,7 @@ impl Pattern {
             Piece::Literal(text) | Piece::Value(text) => text.as_str(),
             Piece::Capture { kind, .. } => kind.placeholder(),
         });
-        Self { wordings, matching: matching.clone(), shown: shown.collect() }
+        Self { wordings: wordings.into(), matching: matching.clone(), shown: shown.collect() }
     }
 
     /// Whether any output at all would match.
@@ -81,7 +101,7 @@ impl Pattern {
     pub fn rivals(&self, out: &Output) -> Vec<Match> {
         let mut rivals = Vec::new();
         let mut real_typos = None;
-        for wording in &self.wordings {
+        for wording in self.wordings.iter() {
             if !wording.nodes.iter().any(|node| matches!(node.want, Want::Number { .. })) {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use super::closest;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum CaptureKind {
     Int,
     Number,
@@ -28,7 +28,7 @@ impl CaptureKind {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Piece {
     Literal(String),
     /// An expression's source once parsed; its computed text when given to a pattern.

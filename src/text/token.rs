@@ -141,7 +141,7 @@ fn mark_digit_groups(text: &str, tokens: &mut [Token]) {
 
 fn word_length(text: &str, first: char) -> usize {
     let belongs =
-        |c: char| is_combining_mark(c) || is_invisible(c) || (is_letter(c) && !stands_alone(c) && !stands_alone(first));
+        |c: char| is_accent(c) || is_invisible(c) || (is_letter(c) && !stands_alone(c) && !stands_alone(first));
     text.len() - text[first.len_utf8()..].trim_start_matches(belongs).len()
 }
 
@@ -152,6 +152,10 @@ fn fold(word: &str) -> String {
     // Going through upper case makes `ß` equal `ss`, and both Greek sigmas equal.
     let visible = word.nfd().filter(|&c| !is_invisible(c));
     visible.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+}
+
+fn is_accent(c: char) -> bool {
+    !c.is_ascii() && is_combining_mark(c)
 }
 
 fn is_letter(c: char) -> bool {
@@ -177,10 +181,13 @@ pub fn is_invisible(c: char) -> bool {
 }
 
 fn is_ignored(c: char) -> bool {
+    if c.is_ascii_alphanumeric() {
+        return false;
+    }
     c.is_whitespace()
         || c.is_control()
         || is_invisible(c)
         || is_apostrophe(c)
-        || is_combining_mark(c)
+        || is_accent(c)
         || ".,:;!?\"()[]{}¡¿…—“”„‚«»‹›。、，：；！？（）「」".contains(c)
 }

@@ -17,6 +17,8 @@ pub struct Tracker<'a> {
     spec: &'a Secret,
     solver: Solver,
     pin: Option<String>,
+    /// Any secret, to tell which guesses earn a clue.
+    sample: String,
     pin_took: bool,
     /// The pinned function was called again in a later turn.
     drew_again: bool,
@@ -42,6 +44,7 @@ impl<'a> Tracker<'a> {
             spec,
             solver: Solver::new(&spec.puzzle),
             pin: first.map(|secret| secret.as_str().map_or_else(|| secret.to_string(), str::to_owned)),
+            sample: spec.puzzle.draw(0),
             pin_took: false,
             drew_again: false,
             seen: Vec::new(),
@@ -119,8 +122,8 @@ impl<'a> Tracker<'a> {
 impl Talk<'_> {
     pub fn observe_clues(&mut self) -> Result<(), Stop> {
         let (Some(spec), Some(guess)) = (&self.spec.secret, self.turn().typed_line()) else { return Ok(()) };
-        let sample = spec.puzzle.draw(0);
-        if spec.clues.iter().all(|text| spec.puzzle.clue(text.clue, &sample, guess).is_none()) {
+        let Some(Tracker { sample, .. }) = &self.tracker else { return Ok(()) };
+        if spec.clues.iter().all(|text| spec.puzzle.clue(text.clue, sample, guess).is_none()) {
             return Ok(());
         }
         let mut seen = Seen { turn: self.turns.len() - 1, guess: guess.to_owned(), clues: Vec::new() };
@@ -128,8 +131,10 @@ impl Talk<'_> {
             seen.clues.extend(self.read_clue(text)?.map(|(value, line)| (index, value, line)));
         }
         let labelled: Vec<_> = seen.clues.iter().map(|(index, value, _)| (spec.clues[*index].clue, *value)).collect();
-        let clues =
-            unlabelled_clues(spec, self.turn()).filter(|_| labelled.len() < spec.clues.len()).unwrap_or(labelled);
+        let clues = (labelled.len() < spec.clues.len())
+            .then(|| unlabelled_clues(spec, self.turn()))
+            .flatten()
+            .unwrap_or(labelled);
         if let Some(tracker) = &mut self.tracker {
             tracker.solver.observe(Observation { guess: seen.guess.clone(), clues });
             tracker.seen.push(seen);

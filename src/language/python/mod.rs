@@ -20,7 +20,9 @@ macro_rules! hook_modules {
 }
 
 const HOOK: &[(&str, &str)] = hook_modules!(
-    "sitecustomize",
+    "gradeline_main",
+    "gradeline_start",
+    "gradeline_program",
     "gradeline_wire",
     "gradeline_chance",
     "gradeline_clock",
@@ -112,7 +114,6 @@ impl Python {
             "job": start.job,
         });
         let env = [
-            ("PYTHONPATH", &*support.to_string_lossy()),
             ("PYTHONHASHSEED", "1"),
             ("PYTHONUTF8", "1"),
             ("PYTHONDONTWRITEBYTECODE", "1"),
@@ -123,7 +124,10 @@ impl Python {
         .map(|(name, value)| (name.to_owned(), value.to_owned()));
         Launch {
             program: self.executable.clone(),
-            args: [super::command::as_argument(script)].into_iter().chain(start.args.iter().cloned()).collect(),
+            args: [support.join("gradeline_main.pyc").display().to_string(), script.to_owned()]
+                .into_iter()
+                .chain(start.args.iter().cloned())
+                .collect(),
             env: env.into(),
             support: Files::from([("run.json".to_owned(), File::plain(run.to_string().into_bytes()))]),
             announces_reads: true,

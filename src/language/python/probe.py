@@ -43,3 +43,5 @@ def main() -> None:
 
 
 main()
+sys.stdout.flush()
+os._exit(0)  # Clearing up would take a sixth of our time.

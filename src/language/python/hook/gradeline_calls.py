@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
+    from gradeline_program import Program
+
 
 def make_call(call: dict, names: dict[str, object], folder: str) -> dict[str, object]:
     values: list[object] = []
@@ -30,7 +32,7 @@ def make_call(call: dict, names: dict[str, object], folder: str) -> dict[str, ob
     return {"values": values, "error": error}
 
 
-def run(job: dict, folder: str) -> NoReturn:
+def run(job: dict, program: Program, folder: str) -> NoReturn:
     started = monotonic()
 
     def make_calls(names: dict[str, object], error: BaseException | None) -> NoReturn:
@@ -50,6 +52,4 @@ def run(job: dict, folder: str) -> NoReturn:
             wire.send("called", {**report, "seconds": monotonic() - started})
         os._exit(0)
 
-    path = os.path.abspath(sys.argv[0])
-    sys.path.insert(0, os.path.dirname(path))
-    Loader(path, make_calls).load(job["definitions_only"])
+    Loader(program, make_calls).load(job["definitions_only"])

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType
     from typing import NoReturn
 
+    from gradeline_program import Program
+
 IMPORTS = (_ast.Import, _ast.ImportFrom)
 DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef, *IMPORTS)
 ASSIGNMENTS = (_ast.Assign, _ast.AnnAssign)
@@ -40,13 +42,12 @@ class Keyboard:
 
 
 class Loader:
-    def __init__(self, path: str, then: Callable[[dict[str, object], BaseException | None], NoReturn]) -> None:
-        self.path, self.then = path, then
-        name = os.path.splitext(os.path.basename(path))[0]
+    def __init__(self, program: Program, then: Callable[[dict[str, object], BaseException | None], NoReturn]) -> None:
+        self.program, self.path, self.then = program, program.path, then
+        name = os.path.splitext(os.path.basename(self.path))[0]
         module = sys.modules[name] = type(sys)(name)
-        module.__file__ = path
+        module.__file__ = self.path
         self.names = vars(module)
-        self.source = b""
         self.loading = True
         self.real_input = builtins.input
         self.remaining: list[_ast.stmt] | None = None
@@ -56,9 +57,7 @@ class Loader:
         vars(builtins)["input"] = self.input
         vars(sys)["stdin"] = Keyboard(self.before_read)
         try:
-            with open(self.path, "rb") as file:
-                self.source = file.read()
-            code = compile(self.source, self.path, "exec", dont_inherit=True)
+            code = self.program.code()
             if definitions_only:
                 self.resume(0)
             exec(code, self.names)
@@ -84,7 +83,7 @@ class Loader:
     def resume(self, line: int) -> NoReturn:
         """Runs the definitions after this line. An import that was cut short is tried once more."""
         if self.remaining is None:
-            tree = compile(self.source, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+            tree = compile(self.program.source, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
             assert isinstance(tree, _ast.Module)
             self.remaining = [
                 statement

@@ -1,7 +1,7 @@
 """Wraps the function that makes the secret, wherever the student defines it, to return secrets of our choice.
 
-Python runs the program itself, so that it behaves as it does for the student. We watch the top level of
-the student's modules line by line, and swap the function as soon as it exists.
+The source stays as it is. We watch the top level of the student's modules line by line, and swap the function
+as soon as it exists.
 """
 
 from __future__ import annotations

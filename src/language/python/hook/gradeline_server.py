@@ -13,7 +13,7 @@ IDLE, FORKED = -1, -2
 
 
 def serve(descriptor: int) -> None:
-    """Returns only in a child, which then goes on to run the student's file as any Python would."""
+    """Returns only in a child, which then makes one run."""
     link = _socket.socket(fileno=descriptor)
     folder = os.getcwd()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from _json import encode_basestring_ascii as quoted
+from _json import make_scanner
 
 OPEN, CLOSE = "\x1b]7717;", "\x07"
 MOST_DEPTH = 40
@@ -19,9 +20,20 @@ def begin() -> None:
     _terminal = os.dup(1)
 
 
-def read(text: str) -> dict:
-    """JSON, without the ten milliseconds that importing `json` takes. Only gradeline writes this text."""
-    settings: dict = eval(text, {"true": True, "false": False, "null": None})
+class Json:
+    """The settings of the scanner inside `json`, without the ten milliseconds that importing that takes."""
+
+    strict, object_hook, object_pairs_hook = True, None, None
+    parse_int, parse_float, parse_constant = int, float, float
+
+
+_scan = make_scanner(Json)  # type: ignore[arg-type]
+
+
+def read(path: str) -> dict:
+    descriptor = os.open(path, os.O_RDONLY)
+    settings: dict = _scan(os.read(descriptor, os.fstat(descriptor).st_size).decode(), 0)[0]
+    os.close(descriptor)
     return settings
 
 

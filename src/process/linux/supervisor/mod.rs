@@ -20,7 +20,7 @@ use super::confine::Cell;
 use super::procfs;
 use super::protocol::{self, Opening, Reply, Request};
 use crate::process::folders;
-use crate::process::{Doing, Error, Launch, Setup};
+use crate::process::{Doing, Error, Files, Launch, Setup};
 
 /// The hidden first argument that makes our executable a supervisor. Its socket is its standard input.
 pub const ARGUMENT: &str = "__supervise";
@@ -99,7 +99,10 @@ impl Supervisor {
     fn start(&mut self, launch: &Launch, terminal: OwnedFd) -> Result<(), Error> {
         let folders = &self.cell.folders;
         folders.reset().doing("clear the program's folder")?;
-        folders::lay(&folders.support, &self.setup.support, &launch.support)?;
+        // A server has read our start-up code already.
+        let is_served = self.server.as_ref().is_some_and(|server| server.can_serve(launch));
+        let (none, support) = (Files::new(), &self.setup.support);
+        folders::lay(&folders.support, if is_served { &none } else { support }, &launch.support)?;
         let lay_work = || {
             folders::lay(&folders.work, &self.setup.files, &launch.files)?;
             folders::inside(&folders.work, &launch.folder).and_then(std::fs::create_dir_all).doing("make its folder")

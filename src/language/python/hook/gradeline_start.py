@@ -1,4 +1,4 @@
-"""Runs inside the student's Python, before their program: sets up one run, then gets out of the way."""
+"""Sets up the student's Python: first what all runs share, and then, in a fork if there is a server, one run."""
 
 from __future__ import annotations
 
@@ -10,67 +10,64 @@ import gradeline_chance
 import gradeline_clock
 import gradeline_pin
 import gradeline_wire as wire
+from gradeline_program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import TracebackType
+
+# The levels of recursion that gradeline_main takes.
+OUR_DEPTH = 2
 
 
 def report_crashes(folder: str) -> None:
     def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.settrace(None)
         wire.send("crashed", wire.describe(error, folder))
-        sys.__excepthook__(kind, error, trace)
+        while trace and trace.tb_frame.f_code.co_filename == "<gradeline>":
+            trace = trace.tb_next
+        sys.__excepthook__(kind, error.with_traceback(trace), trace)
 
     sys.excepthook = hook
 
 
-def run_installations_own() -> None:
-    ours = sys.modules.pop(__name__)
-    try:
-        __import__(__name__)
-    except ImportError:
-        pass
-    finally:
-        sys.modules[__name__] = ours
-
-
-def yield_to_students_files(before: set[str]) -> None:
+def yield_to_students_files(ours: set[str]) -> None:
     """Forgets what we imported, if one of the student's files has such a module's name."""
-    ours = set(sys.modules) - before
     if any(os.path.splitext(name)[0] in ours for name in os.listdir()):
         for name in ours:
             del sys.modules[name]
 
 
-def main() -> None:
-    support = os.environ.pop("PYTHONPATH")
+def begin_run() -> Program:
     server_socket = os.environ.pop("GRADELINE_SERVER", None)
-    before = set(sys.modules)
+    before = set(sys.modules) - {"random"}
     if server_socket:
         import gradeline_server
     if os.environ.pop("GRADELINE_PIPES", None):
         import gradeline_pipes
 
         gradeline_pipes.begin()
-    sys.path.remove(support)
-    run_installations_own()
-    gradeline_chance.install()
-    yield_to_students_files(before - {"random"})
-    if server_socket:
-        gradeline_server.serve(int(server_socket))
-
-    with open(os.path.join(support, "run.json"), "rb") as file:
-        run = wire.read(file.read().decode())
+    settings = os.path.join(sys.path.pop(0), "run.json")
+    run = wire.read(settings)
     folder = run["folder"]
-    wire.begin()
-    gradeline_chance.begin(run["seed"])
+    gradeline_chance.install()
     gradeline_clock.begin(folder, run["wall"])
     report_crashes(folder)
+    del sys.argv[0]
+    program = Program(sys.argv[0])
+    for name in sorted(program.early_imports()):
+        __import__(name)
+    yield_to_students_files(set(sys.modules) - before)
+    sys.path.insert(0, os.path.dirname(program.path))
+    sys.setrecursionlimit(sys.getrecursionlimit() + OUR_DEPTH)
+    if server_socket:
+        gradeline_server.serve(int(server_socket))
+        run = wire.read(settings)
+
+    wire.begin()
+    gradeline_chance.begin(run["seed"])
     if run["pin"]:
         gradeline_pin.begin(run["pin"]["function"], run["pin"]["secrets"], folder)
     if run["job"]:
-        gradeline_calls.run(run["job"], folder)
-
-
-main()
+        gradeline_calls.run(run["job"], program, folder)
+    return program
