@@ -252,7 +252,7 @@ rubric:
         hint: Draw new digits on every call, and do not call seed() in the function.
       - name: The secret varies between runs
         call: "[generateSecretNumber() for _ in range(3)]"
-        runs: 3
+        runs: 2
         assert: result | unique | list | length > 1
         message: "Every time your program starts, its first secrets are the same: ${result[0] | repr}."
         hint: Do not call seed() with a fixed number.

@@ -35,7 +35,7 @@ impl<'a> Runner<'a> {
     fn host(&mut self) -> Result<&mut dyn Host, process::Error> {
         let host = match self.host.take() {
             Some(host) => host,
-            None => process::open(self.subject.program.setup(self.subject.spec.limits), self.subject.sandbox)?,
+            None => process::open_or_reuse(self.subject.program.setup(self.subject.spec.limits), self.subject.sandbox)?,
         };
         Ok(self.host.insert(host).as_mut())
     }
@@ -79,5 +79,11 @@ impl<'a> Runner<'a> {
             input_unread: !turn.input_read,
             printed,
         })
+    }
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        self.host.take().into_iter().for_each(|host| process::put_back(host, self.subject.sandbox));
     }
 }

@@ -183,7 +183,8 @@ impl Program {
                 self.access.launch(words, &start.args)
             }
             (None, Runtime::Python { python, script }) => {
-                python.launch(script, start, host.work_folder(), host.support_folder(), limits)
+                let source = self.files.get(&self.beside(script)).map_or(&[][..], |file| &file.bytes);
+                python.launch(script, source, start, host.work_folder(), host.support_folder(), limits)
             }
             (None, Runtime::Other(runnable)) => self.access.launch(&runnable.words, &start.args),
             (None, Runtime::Game { executable, mode }) => Launch {

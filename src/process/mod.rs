@@ -12,6 +12,9 @@ mod sandbox;
 pub use model::*;
 pub use sandbox::Sandbox;
 
+/// Set this variable to give each submission a new sandbox and each run a new Python, to rule out the shortcuts.
+pub const COLD_START: &str = "GRADELINE_COLD_START";
+
 /// Opens a place to run programs in.
 pub fn open(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, Error> {
     Ok(match &sandbox.back_end {
@@ -19,6 +22,21 @@ pub fn open(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, Error> {
         sandbox::BackEnd::Terminal(policy) => Box::new(linux::TerminalHost::open(setup, policy.clone())?),
         sandbox::BackEnd::Portable => Box::new(portable::PipeHost::open(setup)?),
     })
+}
+
+/// As [`open`], but takes the host that this thread put back, if that will do.
+pub fn open_or_reuse(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, Error> {
+    let spare = sandbox.spares.lock().ok().and_then(|mut spares| spares.remove(&std::thread::current().id()));
+    spare.and_then(|mut host| host.take_over(&setup).then_some(host)).map_or_else(|| open(setup, sandbox), Ok)
+}
+
+pub fn put_back(mut host: Box<dyn Host>, sandbox: &Sandbox) {
+    if std::env::var_os(COLD_START).is_none()
+        && host.rest()
+        && let Ok(mut spares) = sandbox.spares.lock()
+    {
+        spares.insert(std::thread::current().id(), host);
+    }
 }
 
 /// Does the helper's job and returns its exit code, if these are a helper's arguments.
@@ -42,5 +60,7 @@ pub fn settle_worker(#[cfg_attr(not(target_os = "linux"), expect(unused))] (inde
             .for_each(|core| own.set(core));
         // Without it, grading is only slower.
         let _ = rustix::thread::sched_setaffinity(None, &own);
+        // SAFETY: the settings outlive the call. With this policy, a line of output does not interrupt its program.
+        unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &libc::sched_param { sched_priority: 0 }) };
     }
 }

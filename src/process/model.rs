@@ -76,15 +76,16 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// At most how many bytes and folder entries its files take up.
+    /// At most how many bytes and folder entries its files take up, rounded up so that most programs need the same.
     pub(super) fn room_for_files(&self) -> (u64, usize) {
         #[cfg(unix)]
         let page = rustix::param::page_size();
         #[cfg(not(unix))]
         let page = 4096;
-        self.files.iter().chain(&self.support).fold((0, 0), |(bytes, entries), (name, file)| {
+        let (bytes, entries) = self.files.iter().chain(&self.support).fold((0, 0), |(bytes, entries), (name, file)| {
             (bytes + file.bytes.len().next_multiple_of(page) as u64, entries + name.split('/').count())
-        })
+        });
+        (bytes.next_multiple_of(512 << 10), entries.next_multiple_of(256))
     }
 }
 
@@ -189,6 +190,16 @@ pub trait Host: Send {
     fn send(&mut self, input: &Input) -> Result<(), Error>;
     /// Ends the run and reads files that it left. Links are never followed.
     fn collect(&mut self) -> Result<Files, Error>;
+    /// Ends the run. True if the host may then be offered another program.
+    fn rest(&mut self) -> bool {
+        false
+    }
+
+    /// Takes another program's setup, if a new host would differ from this one only by its files.
+    fn take_over(&mut self, _setup: &Setup) -> bool {
+        false
+    }
+
     /// How turns are detected, for the record.
     fn turn_detection(&self) -> &'static str;
 }

@@ -1,14 +1,19 @@
 //! Which back end runs programs, and which layers of isolation this machine offers, found by trying each.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Mutex;
+use std::thread::ThreadId;
 
+use super::Host;
 #[cfg(target_os = "linux")]
 use super::linux::confine::{self, Policy};
 
-#[derive(Debug, Clone)]
 pub struct Sandbox {
     pub(super) back_end: BackEnd,
     layers: Vec<Layer>,
+    /// The host that each thread last used, as opening one costs more than a few runs.
+    pub(super) spares: Mutex<HashMap<ThreadId, Box<dyn Host>>>,
 }
 
 #[derive(Debug, Clone)]
@@ -51,11 +56,15 @@ impl Sandbox {
         };
         let namespaces = layer("namespaces", &|| confine::probe_namespaces(&policy));
         let policy = Policy { namespaces: namespaces.state.is_ok(), ..policy };
-        Self { back_end: BackEnd::Terminal(Some(policy)), layers: vec![namespaces, landlock, seccomp] }
+        Self {
+            back_end: BackEnd::Terminal(Some(policy)),
+            layers: vec![namespaces, landlock, seccomp],
+            spares: Mutex::default(),
+        }
     }
 
     pub fn off() -> Self {
-        Self { back_end: BackEnd::Terminal(None), layers: Vec::new() }
+        Self { back_end: BackEnd::Terminal(None), layers: Vec::new(), spares: Mutex::default() }
     }
 }
 
@@ -72,7 +81,7 @@ impl Sandbox {
 
 impl Sandbox {
     pub fn portable() -> Self {
-        Self { back_end: BackEnd::Portable, layers: Vec::new() }
+        Self { back_end: BackEnd::Portable, layers: Vec::new(), spares: Mutex::default() }
     }
 
     pub fn is_portable(&self) -> bool {

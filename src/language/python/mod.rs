@@ -13,7 +13,7 @@ pub use source::recode;
 pub use traceback::{tidy_tracebacks, without_tracebacks};
 
 use super::Start;
-use crate::process::{File, Files, Launch, Limits};
+use crate::process::{COLD_START, File, Files, Launch, Limits};
 
 macro_rules! hook_modules {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("hook/", $name, ".py")))),*] };
@@ -33,9 +33,6 @@ const HOOK: &[(&str, &str)] = hook_modules!(
     "gradeline_pipes",
     "gradeline_server"
 );
-
-/// Set this variable to start Python anew for each run, to rule out the fork server as the cause of something.
-const COLD_START: &str = "GRADELINE_COLD_START";
 
 /// On Windows, `python3` is often only a link to the app store.
 const NAMES: &[&str] = if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] };
@@ -105,11 +102,19 @@ impl Python {
         }
     }
 
-    pub fn launch(&self, script: &str, start: &Start, work: &Path, support: &Path, limits: &Limits) -> Launch {
+    /// `source` is the script's.
+    pub fn launch(
+        &self,
+        script: &str,
+        source: &[u8],
+        start: &Start,
+        work: &Path,
+        support: &Path,
+        limits: &Limits,
+    ) -> Launch {
         let run = serde_json::json!({
-            "folder": work.to_string_lossy(),
+            "argv": Vec::from_iter([script].into_iter().chain(start.args.iter().map(String::as_str))),
             "seed": start.seed,
-            "wall": limits.wall.as_secs_f64(),
             "pin": start.pin,
             "job": start.job,
         });
@@ -124,12 +129,15 @@ impl Python {
         .map(|(name, value)| (name.to_owned(), value.to_owned()));
         Launch {
             program: self.executable.clone(),
-            args: [support.join("gradeline_main.pyc").display().to_string(), script.to_owned()]
-                .into_iter()
-                .chain(start.args.iter().cloned())
-                .collect(),
+            args: vec![
+                support.join("gradeline_main.pyc").display().to_string(),
+                work.display().to_string(),
+                limits.wall.as_secs_f64().to_string(),
+            ],
             env: env.into(),
-            support: Files::from([("run.json".to_owned(), File::plain(run.to_string().into_bytes()))]),
+            support: [("run.json", run.to_string()), ("imports", source::slow_imports(source))]
+                .map(|(name, text)| (name.to_owned(), File::plain(text.into_bytes())))
+                .into(),
             announces_reads: true,
             forks: std::env::var_os(COLD_START).is_none(),
             ..Launch::default()

@@ -26,3 +26,13 @@ fn declares_other_encoding(source: &str) -> bool {
         line.starts_with('#') && (line.contains("coding:") || line.contains("coding=")) && !line.contains("utf")
     })
 }
+
+/// Those of its imports that are slow, and that come out the same whenever they are made, with spaces between.
+pub fn slow_imports(source: &[u8]) -> String {
+    const SLOW: [&str; 9] =
+        ["string", "re", "math", "collections", "typing", "dataclasses", "json", "unittest", "secrets"];
+    let text = String::from_utf8_lossy(source);
+    let imports = text.lines().filter(|line| line.starts_with("import ") || line.starts_with("from "));
+    let words = imports.flat_map(|line| line.split([' ', ',', '.']));
+    words.filter(|word| SLOW.contains(word)).collect::<Vec<_>>().join(" ")
+}

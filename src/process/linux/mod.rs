@@ -22,7 +22,7 @@ use self::run::Run;
 use self::terminal::Terminal;
 use self::tree::Tree;
 use super::folders::{Folders, MOST_ENTRIES};
-use super::{Doing, Error, Files, Host, Input, Launch, Limits, Setup, Turn};
+use super::{Doing, Ending, Error, Files, Host, Input, Launch, Limits, Setup, Turn};
 
 pub struct TerminalHost {
     link: Link,
@@ -34,6 +34,9 @@ pub struct TerminalHost {
     disk_room: Option<(u64, usize)>,
     watch_as: Option<User>,
     can_fork: bool,
+    reopens_terminal: bool,
+    /// What it was opened with, for as long as it may pass to another program.
+    reusable: Option<Setup>,
     /// What to open for each further run, where no filter keeps a run from altering its supervisor and namespaces.
     successor: Option<(Setup, Policy)>,
     used: bool,
@@ -47,8 +50,8 @@ impl TerminalHost {
         let (limits, (bytes, entries)) = (setup.limits, setup.room_for_files());
         let on_disk = policy.as_ref().is_none_or(|policy| !policy.namespaces);
         let disk_room = on_disk.then_some((bytes + limits.disk_bytes, entries + MOST_ENTRIES));
-        // Landlock can be told of a terminal only when a program starts, so a fork server's child cannot reopen its own.
-        let reopens_terminal = setup.files.values().any(|file| file.bytes.windows(8).any(|text| text == b"/dev/std"));
+        let reopens_terminal = reopens_terminal(&setup);
+        let reusable = policy.as_ref().filter(|policy| policy.namespaces && policy.seccomp).map(|_| setup.clone());
         let unfiltered = policy.as_ref().filter(|policy| policy.namespaces && !policy.seccomp);
         let successor = unfiltered.map(|policy| (setup.clone(), policy.clone()));
         let opening = Opening { setup, policy, temp_folder: std::env::temp_dir() };
@@ -62,7 +65,9 @@ impl TerminalHost {
             limits,
             disk_room,
             watch_as: user.filter(User::is_hidden_from_us),
-            can_fork: can_fork && !reopens_terminal,
+            can_fork,
+            reopens_terminal,
+            reusable: reusable.filter(|_| can_fork),
             successor,
             used: false,
             run: None,
@@ -82,6 +87,11 @@ impl TerminalHost {
         let _run = self.run.take();
         self.link.ask(request, None)
     }
+}
+
+/// Landlock can be told of a terminal only when a program starts, so a fork server's child cannot reopen its own.
+fn reopens_terminal(setup: &Setup) -> bool {
+    setup.files.values().any(|file| file.bytes.windows(8).any(|text| text == b"/dev/std"))
 }
 
 fn started(run: &mut Option<Run>) -> Result<&mut Run, Error> {
@@ -105,7 +115,7 @@ impl Host for TerminalHost {
             self.probed = probed;
         }
         self.used = true;
-        let launch = Launch { forks: launch.forks && self.can_fork, ..launch.clone() };
+        let launch = Launch { forks: launch.forks && self.can_fork && !self.reopens_terminal, ..launch.clone() };
         let (terminal, programs_end) = Terminal::open().doing("open a terminal for the program")?;
         self.link.ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;
         let tree = self.tree_of_run(&launch).doing("find the program in /proc")?;
@@ -122,6 +132,9 @@ impl Host for TerminalHost {
             None => watch(),
         };
         self.probed |= run.probed();
+        if !turn.as_ref().is_ok_and(|turn| matches!(turn.ending, None | Some(Ending::Exited(_)))) {
+            self.reusable = None;
+        }
         if turn.is_err() {
             // The first failure is the one to report.
             let _ = self.end_run_with(&Request::Stop);
@@ -138,6 +151,19 @@ impl Host for TerminalHost {
             Reply::Files(files) => Ok(files),
             _ => out_of_step(),
         }
+    }
+
+    fn rest(&mut self) -> bool {
+        self.reusable.is_some() && self.end_run_with(&Request::Stop).is_ok()
+    }
+
+    fn take_over(&mut self, setup: &Setup) -> bool {
+        let fits = |own: &Setup| {
+            (own.limits, &own.readable, &own.support, own.room_for_files())
+                == (setup.limits, &setup.readable, &setup.support, setup.room_for_files())
+        };
+        (self.reopens_terminal, self.probed) = (reopens_terminal(setup), false);
+        self.reusable.as_ref().is_some_and(fits) && self.end_run_with(&Request::Replace(setup.files.clone())).is_ok()
     }
 
     fn turn_detection(&self) -> &'static str {

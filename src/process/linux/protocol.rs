@@ -29,6 +29,8 @@ pub enum Request {
     /// Comes with the program's end of the terminal.
     Start(Launch),
     Stop,
+    /// Later runs get these files in place of the setup's.
+    Replace(Files),
     Collect,
 }
 

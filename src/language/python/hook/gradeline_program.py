@@ -1,51 +1,51 @@
-"""The student's main file: compiled once, and then run as Python would run it."""
+"""The student's main file: compiled once for all its runs, and run as Python would run it."""
 
 from __future__ import annotations
 
 import _thread
 import atexit
 import builtins
+import marshal
 import os
 import sys
 from _frozen_importlib_external import SourceFileLoader
 
+import gradeline_wire as wire
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from mmap import mmap
     from types import CodeType
 
-MOST_BYTES_COMPILED_EARLY = 100_000
-# Slow to import, and the same whenever that is done.
-IMPORTED_EARLY = {"string", "re", "math", "collections", "typing", "dataclasses", "json", "unittest", "secrets"}
 # A program without these words leaves nothing for Python's clearing up to flush or to run.
 NEEDS_CLEARING_UP = (b"open", b"__del__", b"yield", b"async", b"stdout", b"stderr", b"weakref")
 
 
 class Program:
-    def __init__(self, path: str) -> None:
-        self.path = os.path.abspath(path)
-        self.source, self.compiled = b"", None
-        self.modules = 0
-        if os.path.getsize(path) <= MOST_BYTES_COMPILED_EARLY:
+    def __init__(self, path: str, store: mmap | None) -> None:
+        """`store` is memory that this program's runs share. It is gone before any of the student's code runs."""
+        self.path, self.source, self.modules = os.path.abspath(path), wire.read_bytes(path), 0
+        self.compiled: CodeType | None = None
+        if store is not None:
             try:
-                self.compiled = self.code()
+                self.compiled = self.share_through(store)
             except Exception:
-                return  # The run itself reports it.
+                self.compiled = None  # It is too large, or has an error that the run itself will report.
+            store.close()
 
-    def early_imports(self) -> set[str]:
-        """Only what the top level names, and none if one of the student's files could stand in for a module."""
-        own = {os.path.splitext(name)[0] for name in os.listdir()}
-        if not self.compiled or not own.isdisjoint(getattr(sys, "stdlib_module_names", own)):
-            return set()
-        return IMPORTED_EARLY.intersection(self.compiled.co_names)
+    def share_through(self, store: mmap) -> CodeType | None:
+        """Its first four bytes give the length of the rest."""
+        if size := int.from_bytes(store[:4], "little"):
+            path, source, code = marshal.loads(store[4 : 4 + size])
+            return code if (path, source) == (self.path, self.source) else None
+        code = self.code()
+        entry = marshal.dumps((self.path, self.source, code))
+        store[4 : 4 + len(entry)] = entry
+        store[:4] = len(entry).to_bytes(4, "little")
+        return code
 
     def code(self) -> CodeType:
-        descriptor = os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-        source = os.read(descriptor, os.fstat(descriptor).st_size)
-        os.close(descriptor)
-        if self.compiled and source == self.source:
-            return self.compiled
-        self.source = source
-        return compile(source, self.path, "exec", dont_inherit=True)
+        return self.compiled or compile(self.source, self.path, "exec", dont_inherit=True)
 
     def become_main(self) -> dict[str, object]:
         main = sys.modules["__main__"] = type(sys)("__main__")

@@ -1,4 +1,4 @@
-"""Starts Python once for all the runs of a submission. The protocol is described in fork_server.rs."""
+"""Starts Python once for many runs. The protocol is described in fork_server.rs."""
 
 from __future__ import annotations
 
@@ -8,12 +8,17 @@ import gc
 import os
 import sys
 import termios
+from mmap import mmap
+
+import gradeline_wire as wire
 
 IDLE, FORKED = -1, -2
+STORE_BYTES = 1 << 19
+NEW_PROGRAM = b"\x01"
 
 
-def serve(descriptor: int) -> None:
-    """Returns only in a child, which then makes one run."""
+def serve(descriptor: int, imports: str) -> mmap | None:
+    """Returns only in a child, which then makes one run. It gets memory that its program's runs share."""
     link = _socket.socket(fileno=descriptor)
     folder = os.getcwd()
 
@@ -22,13 +27,18 @@ def serve(descriptor: int) -> None:
 
     nothing = os.open(os.devnull, os.O_RDWR)
     become_standard_streams(nothing)
-    # The collector would otherwise touch, and so copy, every page in every child.
-    gc.freeze()
+    store = None
     while True:
         say(IDLE)
-        _, attached, _, _ = link.recvmsg(1, _socket.CMSG_SPACE(4))
+        message, attached, _, _ = link.recvmsg(1, _socket.CMSG_SPACE(4))
         if not attached:
             os._exit(0)
+        if message == NEW_PROGRAM:
+            store = mmap(-1, STORE_BYTES)
+            for name in wire.read_bytes(imports).decode().split():
+                __import__(name)
+            # The collector would otherwise touch, and so copy, every page in every child.
+            gc.freeze()
         terminal = int.from_bytes(attached[0][2][:4], sys.byteorder)
         child = os.fork()
         if child == 0:
@@ -40,7 +50,7 @@ def serve(descriptor: int) -> None:
             become_standard_streams(terminal)
             # The folder has been laid afresh since the server entered it.
             os.chdir(folder)
-            return
+            return store
         os.close(terminal)
         try:
             while True:

@@ -31,10 +31,11 @@ def report_crashes(folder: str) -> None:
     sys.excepthook = hook
 
 
-def yield_to_students_files(ours: set[str]) -> None:
+def yield_to_students_files(before: set[str]) -> None:
     """Forgets what we imported, if one of the student's files has such a module's name."""
-    if any(os.path.splitext(name)[0] in ours for name in os.listdir()):
-        for name in ours:
+    stems = [name.partition(".")[0] for name in os.listdir()]
+    if any(stem in sys.modules and stem not in before for stem in stems):
+        for name in set(sys.modules) - before:
             del sys.modules[name]
 
 
@@ -47,23 +48,21 @@ def begin_run() -> Program:
         import gradeline_pipes
 
         gradeline_pipes.begin()
-    settings = os.path.join(sys.path.pop(0), "run.json")
-    run = wire.read(settings)
-    folder = run["folder"]
+    support = sys.path.pop(0)
+    folder = sys.argv[1]
     gradeline_chance.install()
-    gradeline_clock.begin(folder, run["wall"])
+    gradeline_clock.begin(folder, float(sys.argv[2]))
     report_crashes(folder)
-    del sys.argv[0]
-    program = Program(sys.argv[0])
-    for name in sorted(program.early_imports()):
-        __import__(name)
-    yield_to_students_files(set(sys.modules) - before)
-    sys.path.insert(0, os.path.dirname(program.path))
     sys.setrecursionlimit(sys.getrecursionlimit() + OUR_DEPTH)
-    if server_socket:
-        gradeline_server.serve(int(server_socket))
-        run = wire.read(settings)
+    settings = os.path.join(support, "run.json")
+    # A server must learn nothing of a student or a check: every later run inherits its memory.
+    store = gradeline_server.serve(int(server_socket), os.path.join(support, "imports")) if server_socket else None
 
+    run = wire.read(settings)
+    sys.argv = run["argv"]
+    program = Program(sys.argv[0], store)
+    yield_to_students_files(before)
+    sys.path.insert(0, os.path.dirname(program.path))
     wire.begin()
     gradeline_chance.begin(run["seed"])
     if run["pin"]:

@@ -31,10 +31,16 @@ _scan = make_scanner(Json)  # type: ignore[arg-type]
 
 
 def read(path: str) -> dict:
-    descriptor = os.open(path, os.O_RDONLY)
-    settings: dict = _scan(os.read(descriptor, os.fstat(descriptor).st_size).decode(), 0)[0]
-    os.close(descriptor)
+    settings: dict = _scan(read_bytes(path).decode(), 0)[0]
     return settings
+
+
+def read_bytes(path: str) -> bytes:
+    """A fork is slow to touch all that `open` needs."""
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    content = os.read(descriptor, os.fstat(descriptor).st_size)
+    os.close(descriptor)
+    return content
 
 
 def encode(value: object, depth: int = 0) -> str:

@@ -1,7 +1,8 @@
 //! A program that starts once and forks for each run, to save an interpreter's start-up.
 //!
 //! It is a subreaper, so a run's processes stay below it. It finds its socket on the descriptor that
-//! `GRADELINE_SERVER` names, and each message is one native 32-bit number. It says `IDLE`; we send a terminal;
+//! `GRADELINE_SERVER` names, and each message is one native 32-bit number. It says `IDLE`; we send a terminal,
+//! with a byte that is 1 for the first run of a program;
 //! it forks and the child says `FORKED`; it gives the child's wait status; once it has no children left it says `IDLE` again.
 
 use std::io::{self, IoSlice, Read};
@@ -35,6 +36,8 @@ pub struct ForkServer {
     started_with: Launch,
     forks: u32,
     idle: bool,
+    /// The next run is the first of its program.
+    pub has_new_program: bool,
 }
 
 impl ForkServer {
@@ -43,7 +46,8 @@ impl ForkServer {
         let (socket, theirs) = UnixStream::pair()?;
         let pid = spawn::on_terminal(launch, cell, limits, terminal, Some(theirs.into()))?;
         socket.set_read_timeout(Some(LONGEST_START))?;
-        let mut server = Self { pid, socket, started_with: launch.clone(), forks: 0, idle: true };
+        let mut server =
+            Self { pid, socket, started_with: launch.clone(), forks: 0, idle: true, has_new_program: true };
         server.expect(IDLE)?;
         Ok(server)
     }
@@ -54,7 +58,6 @@ impl ForkServer {
             && other.forks
             && (&own.program, &own.args, &own.env, &own.folder)
                 == (&other.program, &other.args, &other.env, &other.folder)
-            && own.files.keys().eq(other.files.keys())
     }
 
     pub fn fork(&mut self, terminal: BorrowedFd) -> io::Result<()> {
@@ -62,7 +65,8 @@ impl ForkServer {
         let mut control = SendAncillaryBuffer::new(&mut space);
         let terminal = [terminal];
         control.push(SendAncillaryMessage::ScmRights(&terminal));
-        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(&[0])], &mut control, SendFlags::NOSIGNAL))?;
+        let message = [u8::from(std::mem::take(&mut self.has_new_program))];
+        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(&message)], &mut control, SendFlags::NOSIGNAL))?;
         (self.forks, self.idle) = (self.forks + 1, false);
         self.expect(FORKED)
     }

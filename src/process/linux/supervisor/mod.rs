@@ -91,6 +91,11 @@ impl Supervisor {
                 let terminal = terminal.ok_or(Errno::MFILE).doing("hand over the terminal")?;
                 self.start(&launch, terminal).map(|()| Reply::Done)
             }
+            Request::Replace(files) => {
+                self.setup.files = files;
+                self.server.iter_mut().for_each(|server| server.has_new_program = true);
+                Ok(Reply::Done)
+            }
             Request::Stop => Ok(Reply::Done),
             Request::Collect => self.cell.folders.collect().map(Reply::Files),
         }
