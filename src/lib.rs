@@ -7,6 +7,8 @@ mod author;
 mod batch;
 mod checks;
 mod cli;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 #[warn(missing_docs)]
 pub mod game;
 mod grading;

@@ -79,12 +79,11 @@ pub fn quoted(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::fuzzing::seeded())]
 
         #[test]
         fn any_text_reads_back(key in "[a-z :#]{1,9}", text in "(?s)[ -~]{0,8}|.{0,8}|[0-9.e]{1,4}") {

@@ -28,6 +28,9 @@ pub struct Memory {
     pub flags: BTreeSet<String>,
     #[serde(default)]
     pub marks_first_seen: super::marks::FirstSeen,
+    /// There once a shard has been graded to its end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<super::shard::Share>,
 }
 
 pub struct OutFolder {
@@ -56,7 +59,13 @@ impl OutFolder {
                 fs::remove_file(left_over.path()).map_err(unusable)?;
             }
         }
-        Ok(Self { root: root.to_owned(), memory: read_memory(&root.join(MEMORY))?, _lock: lock })
+        // Whatever this run is for, the folder stops being a finished shard.
+        let memory = Memory { share: None, ..Memory::read(root)? };
+        Ok(Self { root: root.to_owned(), memory, _lock: lock })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -137,21 +146,21 @@ impl OutFolder {
     }
 }
 
-fn read_memory(path: &Path) -> Result<Memory, Error> {
-    let refuse = |why: &str| Error::Usage(format!("`{}` {why}", path.display()));
-    let memory: Memory = match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            return Ok(Memory { format: FORMAT, ..Memory::default() });
+impl Memory {
+    /// A folder that we have not written to has an empty one.
+    pub fn read(root: &Path) -> Result<Self, Error> {
+        let path = root.join(MEMORY);
+        let refuse = |why: &str| Error::Usage(format!("`{}` {why}", path.display()));
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self { format: FORMAT, ..Self::default() }),
+            read => read.map_err(|error| refuse(&format!("cannot be read: {error}")))?,
+        };
+        let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        if let Some(format) = json["format"].as_u64().filter(|format| *format > u64::from(FORMAT)) {
+            return Err(refuse(&format!(
+                "has format {format}, and so was written by a newer gradeline; install that, or grade into another folder"
+            )));
         }
-        Err(error) => return Err(refuse(&format!("cannot be read: {error}"))),
-        Ok(bytes) => {
-            let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
-            if json["format"].as_u64().is_some_and(|format| format > u64::from(FORMAT)) {
-                return Err(refuse("was written by a newer gradeline; install that, or choose another --out"));
-            }
-            serde_json::from_value(json)
-                .map_err(|_| refuse("is not gradeline's, or is damaged; choose another --out"))?
-        }
-    };
-    Ok(memory)
+        serde_json::from_value(json).map_err(|_| refuse("is not gradeline's, or is damaged; grade into another folder"))
+    }
 }

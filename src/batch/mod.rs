@@ -9,6 +9,7 @@ mod pending;
 pub mod publish;
 mod roll;
 mod run;
+pub mod shard;
 mod stored;
 
 pub use folder::OutFolder;

@@ -12,8 +12,8 @@ use super::marks::Marks;
 use super::pending::{Pending, Sheet};
 use super::stored::{self, Stored};
 use super::{Error, pages};
-use crate::lms::{Filled, Grade, Gradebook, Lms, Mapping};
-use crate::outcome::Student;
+use crate::lms::{Grade, Gradebook, Lms, Mapping};
+use crate::outcome::{Filled, Student};
 use crate::report::{self, Overview, html};
 
 pub const RESULTS: &str = "results.jsonl";
@@ -79,7 +79,8 @@ pub fn results(folder: &mut OutFolder, students: &[Student], amendments: &mut Am
     folder.write_with(RESULTS, |lines| {
         for some in students.chunks(AT_ONCE) {
             let read = |student: &Student| {
-                Stored::read(folder, &student.id).ok_or_else(|| format!("the stored result of {} has gone", student.id))
+                Stored::read(folder.root(), &student.id)
+                    .ok_or_else(|| format!("the stored result of {} has gone", student.id))
             };
             let mut amended = Vec::new();
             for stored in some.par_iter().map(read).collect::<Vec<_>>() {

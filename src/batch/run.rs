@@ -75,7 +75,7 @@ impl Batch<'_> {
 
     fn state(&self, index: usize) -> State {
         let student = &self.class.students[index];
-        match Stored::read(self.folder, &student.id).filter(|stored| self.has_same_items(&stored.result)) {
+        match Stored::read(self.folder.root(), &student.id).filter(|stored| self.has_same_items(&stored.result)) {
             None => State::Unusable,
             Some(stored) if stored.result.status == Status::NotGraded => State::Stale,
             Some(stored) if stored.inputs != self.inputs(student, &self.class.load(index)) => State::Stale,

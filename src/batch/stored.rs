@@ -1,10 +1,13 @@
 //! One student's result as it came from the grader, kept so that it need not be graded again.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::folder::OutFolder;
-use crate::outcome::{Listing, Outcome, file_stem};
+use crate::outcome::{Outcome, file_stem};
+use crate::text::Listing;
 
 pub const FOLDER: &str = "results";
 
@@ -30,8 +33,8 @@ impl Stored {
     }
 
     /// `None` also for a damaged file, which is then graded again.
-    pub fn read(folder: &OutFolder, id: &str) -> Option<Self> {
-        serde_json::from_slice(&std::fs::read(folder.path(&name(id))).ok()?).ok()
+    pub fn read(folder: &Path, id: &str) -> Option<Self> {
+        serde_json::from_slice(&std::fs::read(folder.join(name(id))).ok()?).ok()
     }
 
     pub fn write(&self, folder: &OutFolder) -> Result<(), Error> {

@@ -8,9 +8,10 @@ use super::format::FormatOptions;
 use super::{Exit, Failure, RunOptions, watch};
 use crate::grading::{Grader, learn_from_solution};
 use crate::language::Language;
-use crate::outcome::{ItemStatus, Listing, Outcome, Points, Status};
+use crate::outcome::{ItemStatus, Outcome, Points, Status};
 use crate::spec::{self, Spec};
 use crate::submission::{self, Submission};
+use crate::text::Listing;
 
 /// More would only compete for the student's own processor.
 const MOST_WORKERS: usize = 4;

@@ -7,8 +7,9 @@ use clap::{Args, ValueEnum};
 
 use super::Failure;
 use super::output::{emit, in_github_actions, print, stdout_takes_colour, warn};
-use crate::outcome::{Listing, Outcome};
+use crate::outcome::Outcome;
 use crate::report::{self, github, terminal};
+use crate::text::Listing;
 
 #[derive(Args)]
 pub struct FormatOptions {

@@ -10,7 +10,7 @@ use super::{Exit, Failure, emit};
 use crate::game::{Feedback, Game, Modes};
 use crate::text::decode;
 
-const MOST_INPUT_BYTES: u64 = 1 << 20;
+const MOST_MEGABYTES: u64 = 1;
 
 #[derive(Args)]
 pub struct Options {
@@ -112,11 +112,7 @@ fn saved_game() -> Result<String, Failure> {
 }
 
 fn read_text(source: impl Read) -> std::io::Result<String> {
-    let mut bytes = Vec::new();
-    if source.take(MOST_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_INPUT_BYTES {
-        return Err(std::io::Error::other("it is larger than 1 MB; check that it is the right file"));
-    }
-    Ok(decode(&bytes).text)
+    Ok(decode(&crate::text::bounded::read_all(source, MOST_MEGABYTES)?).text)
 }
 
 fn unreadable(name: &str, error: &std::io::Error) -> Failure {

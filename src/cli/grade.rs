@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Exit, Failure, RunOptions, publish};
+use crate::batch::shard::{Shard, Share};
 use crate::batch::{Batch, Roll};
 use crate::grading::{Grader, learn_from_solution};
 use crate::lms::Class;
@@ -27,6 +28,9 @@ pub struct Options {
     /// How many submissions to grade at once [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Grade only the Ith of N shares of the class, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
@@ -34,15 +38,20 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
+    if options.shard.is_some() && options.publish.needs_whole_class() {
+        return Err(Failure::usage(
+            "--marks, --gradebook and --due are about the whole class; give them to `gradeline merge`, not to a shard",
+        ));
+    }
     let mut spec = spec::load(&options.spec, options.run.seed)?;
     let not_work: Vec<_> =
         spec.own_paths.iter().chain([&options.out]).chain(options.publish.inputs()).cloned().collect();
-    let class = Class::open(&options.class, &not_work).map_err(Failure::usage)?;
+    let mut class = Class::open(&options.class, &not_work).map_err(Failure::usage)?;
     let download = options.class.file_name().unwrap_or_default().to_string_lossy();
+    let share = options.shard.map(|shard| Share::take(shard, &mut class, &spec, &download));
     let publisher = options.publish.read(&class.students, class.lms, &spec.title, &download).map_err(Failure::usage)?;
     let chosen = options.chosen(&class)?;
-    let real = |path: &PathBuf| path.canonicalize().ok();
-    if real(&options.out).is_some_and(|out| Some(out) == real(&options.class)) {
+    if super::is_same_place(&options.out, &options.class) {
         return Err(Failure::usage("--out is the class's own folder; give the results a folder of their own"));
     }
     let mut folder = publisher.open_folder(&options.out)?;
@@ -53,7 +62,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         )));
     }
     let toolchains = options.run.toolchains();
-    let jobs = options.jobs.map_or_else(super::cores, usize::from).min(class.students.len());
+    let jobs = options.jobs.map_or_else(super::cores, usize::from).min(class.students.len()).max(1);
     let grader = Grader::new(&spec, &toolchains, &sandbox);
     let plan = Batch { grader: &grader, class: &class, folder: &folder, jobs }.plan(&chosen)?;
     if !plan.to_grade.is_empty() {
@@ -61,11 +70,16 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         let grader = Grader::new(&spec, &toolchains, &sandbox);
         Batch { grader: &grader, class: &class, folder: &folder, jobs }.grade(&plan)?;
     }
+    if share.is_some() {
+        folder.memory.share = share;
+        folder.save()?;
+    }
 
     let mut summary = Summary::new(super::stdout_takes_colour());
     let (count, graded) = (class.students.len(), plan.to_grade.len());
+    let shard = options.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     summary.heading(&format!(
-        "{}: {count} submissions from {}; {graded} graded now, {} unchanged",
+        "{}{shard}: {count} submissions from {}; {graded} graded now, {} unchanged",
         spec.title,
         class.lms,
         count - graded

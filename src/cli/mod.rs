@@ -8,6 +8,8 @@ mod game;
 mod grade;
 mod import;
 mod init;
+mod instructor;
+mod merge;
 mod output;
 mod play;
 mod publish;
@@ -17,7 +19,7 @@ mod verify;
 mod watch;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -44,6 +46,8 @@ enum Command {
     Check(check::Options),
     /// Grade a class, from a folder or an LMS download
     Grade(Box<grade::Options>),
+    /// Join the shards of a class that was graded on several machines
+    Merge(Box<merge::Options>),
     /// Rank pairs of submissions by how alike they are
     Similar(similar::Options),
     /// Start a spec from your solution, or from a built-in
@@ -171,6 +175,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
             Command::Doctor(options) => doctor::run(&options),
             Command::Game(options) => game::run(&options),
             Command::Grade(options) => grade::run(&options),
+            Command::Merge(options) => merge::run(&options),
             Command::Play(options) => play::run(&options),
         },
         Err(error) => {
@@ -195,6 +200,10 @@ fn solution_of(spec: &spec::Spec) -> Result<&spec::Solution, Failure> {
     spec.solutions
         .first()
         .ok_or_else(|| Failure::usage("the spec names no solution; add a line such as `solution: solution.py`"))
+}
+
+fn is_same_place(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn cores() -> usize {

@@ -66,6 +66,10 @@ impl PublishOptions {
         [&self.gradebook, &self.students, &self.extensions, &self.times].into_iter().flatten().chain(&self.marks)
     }
 
+    pub fn needs_whole_class(&self) -> bool {
+        self.inputs().next().is_some() || self.due.is_some()
+    }
+
     /// The spec's `title` or the `download`'s name may pick the gradebook's column.
     pub fn read<'a>(
         &'a self,

@@ -1,21 +1,24 @@
 //! `gradeline record`
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::instructor::Instructor;
 use super::output::{print, warn};
 use super::{Exit, Failure, RunOptions, emit, stdout_takes_colour};
-use crate::author::record::{self, Player, Recording, Script, Stage, edit};
+use crate::author::record::{self, Recording, Script, Stage, edit};
 use crate::author::{verify, write_new};
 use crate::grading::{Grader, learn_from_solution};
 use crate::language::Start;
 use crate::outcome::Points;
-use crate::process::{File, Files, Input};
+use crate::process::{File, Files};
 use crate::report::Summary;
 use crate::spec::{self, DEFAULT_NAME, Node, Source, Spec, Template};
-use crate::text::{decode, printable};
+use crate::text::{bounded, decode, decode_lines};
+
+const MOST_INPUT_MEGABYTES: u64 = 8;
 
 #[derive(Args)]
 pub struct Options {
@@ -36,34 +39,6 @@ pub struct Options {
     args: Vec<String>,
     #[command(flatten)]
     run: RunOptions,
-}
-
-/// The instructor at the terminal, or their file of inputs.
-struct Instructor(Option<Script>);
-
-impl Player for Instructor {
-    fn show(&mut self, printed: &str) {
-        let _ = emit(
-            &printed.split('\n').map(|line| printable(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n"),
-            None,
-        );
-    }
-
-    fn answer(&mut self) -> Option<Input> {
-        let input =
-            self.0.as_mut().map_or_else(|| Some(typed_line().map_or(Input::EndOfFile, Input::Line)), Script::answer)?;
-        match &input {
-            Input::Line(_) if self.0.is_none() && std::io::stdin().is_terminal() => {}
-            Input::Line(line) => self.show(&format!("{line}\n")),
-            Input::EndOfFile => self.show("\n"),
-        }
-        Some(input)
-    }
-}
-
-fn typed_line() -> Option<String> {
-    let mut line = String::new();
-    (std::io::stdin().read_line(&mut line).ok()? > 0).then(|| line.trim_end_matches(['\r', '\n']).to_owned())
 }
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
@@ -128,9 +103,9 @@ impl Options {
 
     fn script(&self) -> Result<Option<Script>, Failure> {
         let Some(path) = &self.input else { return Ok(None) };
-        let bytes = std::fs::read(path)
+        let bytes = bounded::read_file(path, MOST_INPUT_MEGABYTES)
             .map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))?;
-        Ok(Some(Script::new(decode(&bytes).text.lines().map(str::to_owned).collect(), true)))
+        Ok(Some(Script::new(decode_lines(&bytes).lines().map(str::to_owned).collect(), true)))
     }
 
     fn check(&self, transcript: &str, recording: &Recording) -> Node {

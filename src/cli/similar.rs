@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::{Exit, Failure, emit, warn};
 use crate::lms::Class;
-use crate::outcome::{Listing, Pair, Student};
+use crate::outcome::{Pair, Student};
 use crate::report::{self, html};
 use crate::similarity::{self, Comparison};
 use crate::submission::Submission;
+use crate::text::Listing;
 
 const MOST_SIDE_BY_SIDE: usize = 100;
 const MOST_ON_PAGE: usize = 5_000;

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Unbuilt;
-use super::program::{beside, place};
+use super::printed::place;
+use super::program::beside;
 use super::workshop::refusal;
 use crate::process::Files;
 

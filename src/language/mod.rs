@@ -6,6 +6,7 @@ mod command;
 mod diagnostics;
 mod java;
 mod javascript;
+mod printed;
 mod program;
 pub mod python;
 mod recipe;
@@ -18,7 +19,8 @@ mod workshop;
 use std::path::Path;
 
 pub use build::{Build, Unbuilt};
-pub use program::{Crash, Pin, Printed, Program, Start};
+pub use printed::{Crash, Printed};
+pub use program::{Pin, Program, Start};
 pub use recipe::Recipe;
 pub use toolchains::Toolchains;
 use toolchains::on_path;

@@ -2,7 +2,7 @@
 
 use super::Language;
 use crate::process::{File, Files};
-use crate::text::decode;
+use crate::text::{decode, decode_lines};
 
 const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "tpp", "inl"];
 
@@ -30,7 +30,7 @@ pub fn recode(files: &mut Files, main: &str) {
     let is_source =
         |name: &str| name == main || is_header(name) || language_of(name).is_some_and(|it| it != Language::Python);
     for (_, file) in files.iter_mut().filter(|(name, _)| is_source(name)) {
-        let text = text_of(file).replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode_lines(&file.bytes);
         file.bytes = text.trim_end_matches('\x1a').as_bytes().into();
     }
 }

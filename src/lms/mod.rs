@@ -1,14 +1,14 @@
 //! What learning management systems hand out and take back.
 
 mod gradebook;
-
 mod intake;
 
 use serde::{Deserialize, Serialize};
 
+pub use gradebook::{Grade, Gradebook, Mapping};
 pub use intake::Class;
-
-pub use gradebook::{Filled, Grade, Gradebook, Mapping};
+#[cfg(any(fuzzing, test))]
+pub use intake::parse_names;
 
 /// Where a class's submissions came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! What a comparison of submissions found.
 
-use super::Listing;
+use crate::text::Listing;
 
 /// Two submissions, by their indexes.
 #[derive(Debug, Clone, Copy)]

@@ -4,6 +4,7 @@ mod evidence;
 mod likeness;
 mod points;
 mod student;
+mod upload;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,7 @@ pub use evidence::{CheckResult, Exchange, Finding, Place, Transcript, Typed, Ver
 pub use likeness::{Likeness, Match, Pair};
 pub use points::Points;
 pub use student::{Student, file_stem};
+pub use upload::{Filled, Unmatched};
 
 /// The version of the result JSON.
 pub const FORMAT: u32 = 1;
@@ -93,9 +95,6 @@ pub struct Late {
     pub submitted: String,
     pub days: u32,
 }
-
-/// A student's text files by path, for a person to read.
-pub type Listing = std::collections::BTreeMap<String, String>;
 
 /// What it takes to get this result again.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -93,6 +93,8 @@ impl<'de> Deserialize<'de> for Points {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn points(text: &str) -> Points {
@@ -109,6 +111,28 @@ mod tests {
     #[test]
     fn a_failure_never_rounds_up_to_full_marks() {
         assert_eq!(points("1").share(999, 1000), points("0.99"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::fuzzing::seeded())]
+
+        #[test]
+        fn a_share_grows_with_what_passed_and_is_full_only_for_all(hundredths in 1..100_000i64, passed in 0..2_000u64, failed in 1..2_000u64) {
+            let (full, all) = (Points(hundredths), passed + failed);
+            let share = full.share(passed, all);
+            prop_assert!(Points::ZERO <= share && share < full && share <= full.share(passed + 1, all));
+            prop_assert!((share.as_f64() - full.as_f64() * passed as f64 / all as f64).abs() < 0.0101);
+            prop_assert_eq!(full.share(all, all), full);
+        }
+
+        #[test]
+        fn sums_are_exact_in_text_and_json(items in prop::collection::vec(0..1_000_000i64, 0..50)) {
+            let written = items.iter().map(|item| points(&format!("{}.{:02}", item / 100, item % 100)));
+            let total: Points = written.sum();
+            prop_assert_eq!(total, Points(items.iter().sum()));
+            prop_assert_eq!(points(&total.to_string()), total);
+            prop_assert_eq!(serde_json::from_str::<Points>(&serde_json::to_string(&total).unwrap()).unwrap(), total);
+        }
     }
 
     #[test]

@@ -3,8 +3,7 @@
 use colored::Colorize;
 
 use super::overview::{Overview, Row};
-use crate::lms::Filled;
-use crate::outcome::{Points, Status};
+use crate::outcome::{Filled, Points, Status};
 use crate::text::printable;
 
 const MOST_CHECKS: usize = 5;

@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::statements::{self, Reducer, Statement, Token, Within};
 use crate::language::Language;
 use crate::language::syntax::grammar::{self, descendants, is_comment, is_lone_string, is_string};
-use crate::outcome::Listing;
+use crate::text::Listing;
 
 const RUN_OF_TOKENS: usize = 5;
 /// A variable that is used more often ties together only the first of its uses.

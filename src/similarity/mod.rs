@@ -9,8 +9,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::language::{Language, source};
-use crate::outcome::{Likeness, Listing, Match, Pair};
+use crate::outcome::{Likeness, Match, Pair};
 use crate::process::Files;
+use crate::text::{Listing, decode_lines};
 use features::Feature;
 use rank::Index;
 
@@ -28,9 +29,7 @@ pub fn sources(files: &Files) -> Listing {
     let mut room = MOST_BYTES;
     let wanted = files.iter().filter(|(path, file)| language_of(path).is_some() && file.bytes.len() <= MOST_FILE_BYTES);
     let fitting = wanted.filter(|(_, file)| room.checked_sub(file.bytes.len()).map(|left| room = left).is_some());
-    fitting
-        .map(|(path, file)| (path.clone(), source::text_of(file).replace("\r\n", "\n").replace('\r', "\n")))
-        .collect()
+    fitting.map(|(path, file)| (path.clone(), decode_lines(&file.bytes))).collect()
 }
 
 pub struct Comparison {

@@ -1,7 +1,6 @@
 //! Where a spec's files come from: a folder on disk, or one embedded in the binary.
 
 use std::cell::RefCell;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
@@ -9,13 +8,13 @@ use include_dir::{Dir, include_dir};
 use super::mistake::suggestion;
 use crate::process::{File, Files};
 use crate::submission::Submission;
-use crate::text::sha256;
+use crate::text::{bounded, decode_lines, sha256};
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 
 pub const BUILT_INS: [&str; 5] = ["mindnumber", "mindnumber-dialog", "roster", "login", "cowbull"];
 pub const DEFAULT_NAME: &str = "gradeline.yaml";
-const MOST_FILE_BYTES: u64 = 8 << 20;
+const MOST_MEGABYTES: u64 = 8;
 
 /// A file that could not be read: what is wrong, and a likely fix.
 pub struct Unreadable(pub String, pub String);
@@ -79,17 +78,11 @@ impl Source {
         let bytes = if self.embedded {
             SHIPPED.get_file(&path).ok_or_else(|| self.missing(file))?.contents().to_vec()
         } else {
-            let mut bytes = Vec::new();
-            let read =
-                std::fs::File::open(&path).and_then(|opened| opened.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes));
-            match read {
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Err(self.missing(file)),
-                Err(error) => return Err(Unreadable(format!("cannot read `{file}`: {error}"), String::new())),
-                Ok(size) if size as u64 > MOST_FILE_BYTES => {
-                    return Err(Unreadable(format!("`{file}` is larger than 8 MB"), "use a smaller file".to_owned()));
-                }
-                Ok(_) => self.paths.borrow_mut().push(path),
-            }
+            let bytes = bounded::read_file(&path, MOST_MEGABYTES).map_err(|error| match error.kind() {
+                std::io::ErrorKind::NotFound => self.missing(file),
+                _ => Unreadable(format!("cannot read `{file}`: {error}"), String::new()),
+            })?;
+            self.paths.borrow_mut().push(path);
             bytes
         };
         self.remember(&bytes);
@@ -97,7 +90,7 @@ impl Source {
     }
 
     pub fn text(&self, file: &str) -> Result<String, Unreadable> {
-        Ok(crate::text::decode(&self.bytes(file)?).text.replace("\r\n", "\n").replace('\r', "\n"))
+        Ok(decode_lines(&self.bytes(file)?))
     }
 
     /// One file, or all that a folder holds.

@@ -37,12 +37,33 @@ pub fn read_line(line: &str) -> Result<Vec<Entry>, String> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::spec::Template;
 
     #[test]
     fn an_empty_line_and_end_of_file_are_different_inputs() {
         assert_eq!(read_line("Name: <<>>").unwrap(), [Entry::Printed("Name: ".into()), Entry::Typed(String::new())]);
         assert_eq!(read_line("<<^D>>").unwrap(), [Entry::EndOfFile]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::fuzzing::seeded())]
+
+        #[test]
+        fn what_is_written_as_a_literal_is_read_back(printed in "[a<>${}' é]{0,8}x ", typed in "[a<>${}' é^D]{0,8}") {
+            let written = |text: &str| Template::literal(text).source().to_owned();
+            prop_assume!(typed != "^D");
+            let line = format!("{}<<{}>>", written(&printed), written(&typed));
+            prop_assert_eq!(read_line(&line), Ok(vec![Entry::Printed(written(&printed)), Entry::Typed(written(&typed))]));
+        }
+
+        #[test]
+        fn a_line_types_at_most_once_and_last(line in "(<<|>>|[<>a' é}]|\\$\\{|\\^D|\\.\\.\\.){0,8}") {
+            let entries = read_line(&line).unwrap_or_default();
+            prop_assert!(entries.iter().rev().skip(1).all(|entry| matches!(entry, Entry::Printed(text) if line.starts_with(text))));
+        }
     }
 
     #[test]

@@ -1,8 +1,7 @@
 //! The part of a submission that a marker can read.
 
 use super::{Submission, is_source_name};
-use crate::outcome::Listing;
-use crate::text::decode;
+use crate::text::{Listing, decode_lines};
 
 const MOST_FILES: usize = 40;
 const MOST_FILE_BYTES: usize = 200 << 10;
@@ -17,7 +16,7 @@ impl Submission {
         for (path, file) in files {
             let size = file.bytes.len();
             let text = match (size <= MOST_FILE_BYTES.min(room), is_source_name(path)) {
-                (true, _) => decode(&file.bytes).text.replace("\r\n", "\n").replace('\r', "\n"),
+                (true, _) => decode_lines(&file.bytes),
                 (false, true) => format!("(Not shown, as it is {} kB long.)", size.div_ceil(1000)),
                 (false, false) => continue,
             };

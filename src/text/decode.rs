@@ -17,6 +17,11 @@ pub fn decode(bytes: &[u8]) -> Decoded {
     Decoded { text: text.into_owned(), encoding, bom: bom_length > 0 }
 }
 
+/// The text alone, with `\n` for every kind of line end.
+pub fn decode_lines(bytes: &[u8]) -> String {
+    decode(bytes).text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 fn guess(bytes: &[u8]) -> &'static Encoding {
     // In UTF-16 every ASCII character has a zero byte, always on the same side.
     let zeros = |side: usize| bytes.chunks_exact(2).filter(|unit| unit[side] == 0).count();

@@ -1,5 +1,6 @@
 //! Reading, matching and comparing text.
 
+pub mod bounded;
 mod compile;
 mod decode;
 mod diff;
@@ -20,7 +21,7 @@ mod tests;
 pub mod time;
 mod token;
 
-pub use decode::decode;
+pub use decode::{decode, decode_lines};
 pub use diff::{Segment, word_diff};
 pub use hash::sha256;
 pub use output::{Output, words};
@@ -28,3 +29,6 @@ pub use pattern::{Match, Matching, Pattern};
 pub use screen::{printable, screen_text};
 pub use suggest::closest;
 pub use template::{CaptureKind, Piece, parse_template, split_typed};
+
+/// Text files by path, for a person to read.
+pub type Listing = std::collections::BTreeMap<String, String>;

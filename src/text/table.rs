@@ -7,8 +7,6 @@ mod tests;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
@@ -52,13 +50,8 @@ impl Row {
 impl Table {
     /// Reads the rows below the first that `is_header` accepts. `expected` describes that row, for the error.
     pub fn read(path: &Path, is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Table, String> {
-        let (most, mut bytes) = (MOST_MEGABYTES << 20, Vec::new());
-        File::open(path)
-            .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+        let bytes = super::bounded::read_file(path, MOST_MEGABYTES)
             .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        if bytes.len() as u64 > most {
-            return Err(format!("{} is over {MOST_MEGABYTES} MB. Check that it is the right file", path.display()));
-        }
         Self::parse(&bytes, is_header, expected).map_err(|error| format!("{}: {error}", path.display()))
     }
 

@@ -2,7 +2,6 @@
 
 use super::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 fn pattern(template: &str, matching: &Matching) -> Pattern {
     Pattern::new(&parse_template(template).unwrap(), matching)
@@ -217,7 +216,7 @@ fn floods_do_not_hide_a_later_match() {
 const TRICKY: &str = "([-−$.,'e01 \n<=!aß\u{301}\u{200b}字]|,000|\\PC){0,16}";
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 1000, ..ProptestConfig::default() })]
+    #![proptest_config(crate::fuzzing::seeded())]
 
     #[test]
     fn any_text_matches_itself(text in TRICKY) {

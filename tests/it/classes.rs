@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::support::{Graded, Ran, check, gradeline, has_tool, read, repo};
+use crate::grade::results;
+use crate::support::{Graded, Ran, folder, gradeline, has_tool, read, repo};
 
 /// Each disagreement between a result and its label. Items that a label leaves out get full marks.
 pub fn disagreements(name: &str, label: &Value, graded: &Graded) -> Vec<String> {
@@ -28,39 +29,52 @@ pub fn labels(class: &str) -> serde_json::Map<String, Value> {
     serde_json::from_str(&read(repo(&format!("fixtures/classes/{class}/labels.json")))).unwrap()
 }
 
-fn agrees(spec: &str, class: &str, size: usize) {
-    let labels = labels(class);
+/// Grades in batch, and gives each result with its transcripts.
+fn grade(spec: &str, class: &str, cold: bool) -> Vec<Graded> {
+    let (out, mut command) = (folder::<&str>(&[]), gradeline());
+    command
+        .args(["grade", spec])
+        .arg(repo(&format!("fixtures/classes/{class}/submissions")))
+        .arg("--out")
+        .arg(out.path());
+    Ran::from(command.envs(cold.then_some(("GRADELINE_COLD_START", "1"))).output().unwrap()).exits(0);
+    assert!(labels(class).keys().eq(results(&out).iter().map(|result| result.0["submission"].as_str().unwrap())));
+    let stored = |name: &String| serde_json::from_str::<Value>(&read(out.path().join(format!("results/{name}.json"))));
+    labels(class).keys().map(|name| Graded(stored(name).unwrap()["result"].take())).collect()
+}
+
+fn agrees(spec: &str, class: &str, size: usize) -> Vec<Graded> {
+    let (labels, results) = (labels(class), grade(spec, class, false));
     assert_eq!(labels.len(), size);
-    let graded = |name| check(spec, repo(&format!("fixtures/classes/{class}/submissions/{name}")));
-    let wrong: Vec<_> = labels.iter().flat_map(|(name, label)| disagreements(name, label, &graded(name))).collect();
+    let wrong: Vec<_> =
+        labels.iter().zip(&results).flat_map(|((name, label), result)| disagreements(name, label, result)).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    results
 }
 
-#[test]
-fn mindnumber() {
-    agrees("mindnumber", "mindnumber", 44);
-}
-
-#[test]
-fn a_forked_python_gives_the_same_marks_and_transcripts_as_a_new_one() {
-    for name in labels("mindnumber").keys().step_by(3) {
-        let path = repo(&format!("fixtures/classes/mindnumber/submissions/{name}"));
-        let mut cold = gradeline();
-        cold.env("GRADELINE_COLD_START", "1").args(["check", "mindnumber", "--format", "json"]).arg(&path);
-        assert!(Ran::from(cold.output().unwrap()).graded() == check("mindnumber", &path), "{name}");
+/// Also holds the shortcuts to the marks and transcripts of a new sandbox and a new Python each time.
+fn agrees_warm_and_cold(class: &str, size: usize) {
+    for (warm, cold) in agrees(class, class, size).iter().zip(grade(class, class, true)) {
+        assert!(*warm == cold, "{}\n{}", warm.0, cold.0);
     }
 }
 
 #[test]
+fn mindnumber() {
+    agrees_warm_and_cold("mindnumber", 44);
+}
+
+#[test]
 fn roster() {
-    agrees("roster", "roster", 20);
+    agrees_warm_and_cold("roster", 20);
 }
 
 #[test]
 fn login() {
-    agrees("login", "login", 20);
+    agrees_warm_and_cold("login", 20);
 }
 
+/// These programs keep their own randomness, so only their marks can be compared.
 #[test]
 fn mindnumber_ports() {
     if ["gcc", "g++", "javac", "node"].into_iter().all(has_tool) {

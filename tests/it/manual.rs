@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Ran, folder, read, repo, run_in, search_path};
+use crate::support::{folder, read, repo, run_in, shell};
 
 fn blocks(page: &str) -> Vec<(String, String)> {
     let text = read(repo(page));
@@ -39,17 +39,7 @@ fn follow(page: &str) {
 
 fn run(example: &str, folder: &Path) {
     let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-    let binaries = Path::new(env!("CARGO_BIN_EXE_gradeline")).parent().unwrap();
-    let path = format!("{}:{}", binaries.display(), search_path());
-    let ran = Ran::from(
-        Command::new("sh")
-            .args(["-c", command])
-            .env("PATH", path)
-            .env_remove("GITHUB_ACTIONS")
-            .current_dir(folder)
-            .output()
-            .unwrap(),
-    );
+    let ran = shell(folder, command);
     assert!(ran.code <= 1 || expected.contains("error"), "{command}\n{}", ran.stderr);
     for line in expected.lines().map(str::trim).filter(|line| *line != "...") {
         ran.says(line);

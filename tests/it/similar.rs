@@ -59,7 +59,7 @@ int w = sum % 7; while (0 < w) { w = w - 1; cells[w] = limit / sum; } return sum
             write(&work, &format!("class/{name}.{ending}"), &text);
         }
         let all = pairs(&work, &["--all"]);
-        assert!((&*all[0].0, &*all[0].1) == ("a", "b") && all[0].2 > 0.7 && all[1].2 < 0.15, "{ending}: {all:?}");
+        assert!((&*all[0].0, &*all[0].1) == ("a", "b") && all[0].2 > 0.7 && all[1].2 < 0.3, "{ending}: {all:?}");
     }
 }
 

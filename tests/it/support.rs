@@ -118,6 +118,14 @@ pub fn run_in(folder: impl AsRef<Path>, args: &[&str]) -> Ran {
     gradeline().current_dir(&folder).args(args).output().unwrap().into()
 }
 
+/// Runs a line of shell, with our binary on the path.
+pub fn shell(folder: impl AsRef<Path>, line: &str) -> Ran {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_gradeline")).parent().unwrap();
+    let mut command = Command::new("sh");
+    command.args(["-c", line]).env("PATH", format!("{}:{}", binaries.display(), search_path()));
+    command.env_remove("GITHUB_ACTIONS").current_dir(&folder).output().unwrap().into()
+}
+
 #[track_caller]
 pub fn check(spec: impl AsRef<Path>, path: impl AsRef<Path>) -> Graded {
     Ran::from(

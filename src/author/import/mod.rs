@@ -12,9 +12,9 @@ use serde_json::json;
 use super::yaml;
 use crate::process::Files;
 use crate::spec::{Expectation, Expr, Node, Strictness, Template};
-use crate::text::decode;
+use crate::text::{bounded, decode_lines};
 
-const MOST_FILE_BYTES: u64 = 8 << 20;
+const MOST_MEGABYTES: u64 = 8;
 const MOST_CASE_BYTES: usize = 100 << 10;
 const MOST_EXPECTED_LINES: usize = 1_000;
 /// Leaves a spec well within what can be loaded.
@@ -70,10 +70,7 @@ pub fn read(path: &Path) -> Result<Imported, String> {
 
 fn read_text(path: &Path) -> Result<String, String> {
     let unreadable = |error| format!("cannot read `{}`: {error}", path.display());
-    if path.metadata().map_err(unreadable)?.len() > MOST_FILE_BYTES {
-        return Err(format!("`{}` is larger than 8 MB; use a smaller test", path.display()));
-    }
-    Ok(decode(&std::fs::read(path).map_err(unreadable)?).text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(decode_lines(&bounded::read_file(path, MOST_MEGABYTES).map_err(unreadable)?))
 }
 
 impl Imported {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::Mapping;
 use super::layout::{Person, is_digits};
 use super::mapping::Entry;
 use super::name::Name;
-use super::{Mapping, Unmatched};
 use crate::lms::Lms;
 use crate::outcome::Student;
+use crate::outcome::Unmatched;
 
 /// The least likeness at which a row is suggested.
 const ALIKE: f64 = 0.7;

@@ -18,7 +18,7 @@ use layout::{Column, Layout, Person};
 pub use mapping::Mapping;
 
 use super::Lms;
-use crate::outcome::{Points, Student};
+use crate::outcome::{Filled, Points, Student};
 use crate::text::table::{Table, number};
 
 const EXPECTED: &str = "a gradebook export of D2L Brightspace, Canvas or Blackboard, or a Moodle grading worksheet";
@@ -28,23 +28,6 @@ pub struct Grade<'a> {
     /// `None` while the work is ungraded or points are pending.
     pub score: Option<Points>,
     pub max_score: Points,
-}
-
-#[derive(Debug)]
-pub struct Filled {
-    pub bytes: Vec<u8>,
-    /// How many rows now hold our score.
-    pub filled: usize,
-    pub unmatched: Vec<Unmatched>,
-    pub non_submitters: Vec<String>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Debug)]
-pub struct Unmatched {
-    pub submission: String,
-    pub name: Option<String>,
-    pub reason: String,
 }
 
 #[derive(Debug)]

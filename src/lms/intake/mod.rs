@@ -76,6 +76,11 @@ impl Class {
         Ok(Class { lms, students, notes, download, work })
     }
 
+    pub fn retain(&mut self, keep: impl Fn(&Student) -> bool) {
+        let all = std::mem::take(&mut self.students).into_iter().zip(std::mem::take(&mut self.work));
+        (self.students, self.work) = all.filter(|(student, _)| keep(student)).unzip();
+    }
+
     /// The same for the members of a group who handed in one piece of work.
     pub fn work_id(&self, index: usize) -> &str {
         self.work[index].parts.first().map_or(&self.students[index].id, |(entry, _)| &entry.name)
@@ -129,4 +134,11 @@ fn make_ids_unique(class_list: &mut ClassList, notes: &mut Vec<String>) {
 
 fn nobodys(entry: &Entry) -> String {
     format!("Left out {:?}: it is not named like a student's submission.", entry.name)
+}
+
+#[cfg(any(fuzzing, test))]
+pub fn parse_names(name: &str) {
+    let _ = (blackboard::parse(name), canvas::parse(name), moodle::parse(name), gradescope::id_of(name));
+    d2l::read_date(d2l::parse(name).map_or(name, |parsed| parsed.date));
+    folder::common_prefix(&Vec::from_iter(name.lines()), '-');
 }

@@ -4,7 +4,6 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -286,7 +285,7 @@ fn names_without_the_utf8_flag_keep_their_accents() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::fuzzing::seeded())]
 
     #[test]
     fn no_file_name_changes_whose_it_is(

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::outcome::{Finding, Listing, Place, Transcript, Typed};
-use crate::text::{Segment, word_diff};
+use crate::outcome::{Finding, Place, Transcript, Typed};
+use crate::text::{Listing, Segment, word_diff};
 
 /// How many exchanges before a finding are shown, where a dialog is drawn for that finding.
 const LEAD_IN: usize = 2;

@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::evidence::{Dialog, Shown, SourceFile, source_files};
-use crate::outcome::{CheckResult, Finding, ItemResult, Late, Listing, Outcome, Points, Status, Transcript};
+use crate::outcome::{CheckResult, Finding, ItemResult, Late, Outcome, Points, Status, Transcript};
 use crate::report::digest::{self, Digest, Failure};
+use crate::text::Listing;
 
 #[derive(Serialize)]
 struct Page<'a> {

@@ -1,0 +1,56 @@
+//! A sandbox and a warm Python serve many runs and students, and each finds them as new.
+
+use crate::grade::{grade, results, write};
+use crate::support::folder;
+
+const SPEC: &str = "program: main.py
+rubric:
+  - {id: clean, points: 1, checks: {runs: 2, steps: [{type: go}, {expect: 'Found []'}, {ends: 0}]}}
+";
+
+/// Looks for what another run left, and then leaves all that it can.
+const PROGRAM: &str = r#"
+import builtins, os, random, resource, signal, subprocess, sys, tempfile, termios
+input()
+folders = {".", "..", os.environ["HOME"], tempfile.gettempdir(), "/dev/shm"}
+found = [folder for folder in folders if os.path.exists(folder + "/left")]
+found += [name for name in os.listdir() if name.endswith(".txt") and name != "OWN.txt"]
+found += [thing.__name__ for thing in (builtins, random) if hasattr(thing, "left")]
+found += ["variable"] * ("LEFT" in os.environ) + ["umask"] * (os.umask(0o123) == 0o123)
+found += ["limit"] * (resource.getrlimit(resource.RLIMIT_NOFILE)[0] == 99)
+found += ["signal"] * (signal.getsignal(signal.SIGUSR1) == signal.SIG_IGN)
+found += ["terminal"] * (termios.tcgetattr(0)[6][termios.VERASE] == b"@")
+for pid in filter(str.isdigit, os.listdir("/proc") if os.access("/proc", os.R_OK) else []):
+    try:
+        found += ["process"] * (b"98765" in open(f"/proc/{pid}/cmdline", "rb").read())
+    except OSError:
+        pass
+print("Found", found)
+
+for folder in folders:
+    try:
+        open(folder + "/left", "w").close()
+    except OSError:
+        pass
+builtins.left = random.left = os.environ["LEFT"] = "1"
+resource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))
+signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+modes = termios.tcgetattr(0)
+modes[6][termios.VERASE] = b"@"
+termios.tcsetattr(0, termios.TCSANOW, modes)
+subprocess.Popen(["sleep", "98765"], start_new_session=True)
+"#;
+
+#[test]
+fn nothing_is_left_for_the_next_run_or_student() {
+    let work = folder(&[("spec.yaml", SPEC)]);
+    for id in ["a", "b", "c", "planted"] {
+        write(&work, &format!("class/{id}/main.py"), &PROGRAM.replace("OWN", id));
+        write(&work, &format!("class/{id}/{id}.txt"), id);
+    }
+    write(&work, "class/planted/left", "");
+    grade(&work, &["--jobs", "1"]).exits(0);
+    let results = results(work.path().join("out"));
+    results[..3].iter().for_each(|result| _ = result.loses(&[]));
+    results[3].loses(&["clean"]);
+}
