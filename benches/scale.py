@@ -12,7 +12,9 @@ SIZES = (600, 6000)
 
 
 def main(scratch: Path) -> None:
-    print("| Submissions | Wall | For each | gradeline's memory | With the programs' | Rerun |\n|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| Submissions | Wall | For each | gradeline's memory | With the programs' | Rerun |\n|--:|--:|--:|--:|--:|--:|"
+    )
     for size in SIZES:
         folder, out = scratch / f"class-{size}", scratch / f"out-{size}"
         make_class(correct_samples(), size, folder)

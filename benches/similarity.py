@@ -44,7 +44,9 @@ def judge(scores: Scores, folder: Path, copied: list[str]) -> tuple[float, int, 
     everyone = [frozenset(pair) for pair in itertools.combinations((path.name for path in folder.iterdir()), 2)]
     others = {pair: scores.get(pair, 0) for pair in everyone if pair not in true}
     found = [scores.get(pair, 0) for pair in true]
-    auc = sum((one > other) + (one == other) / 2 for one in found for other in others.values()) / len(found) / len(others)
+    auc = (
+        sum((one > other) + (one == other) / 2 for one in found for other in others.values()) / len(found) / len(others)
+    )
     rivals = [max(score for pair, score in others.items() if f"copy-{name}" in pair) for name in copied]
     return auc, sum(one > rival for one, rival in zip(found, rivals)), sum(one > max(others.values()) for one in found)
 

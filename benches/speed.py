@@ -38,7 +38,9 @@ print(time.process_time() - started, file=sys.__stdout__)
 
 
 def with_check50(work: Path) -> float:
-    report = run(Path(sys.executable).with_name("check50"), "--dev", PEERS / "check50_mindnumber", "-o", "json", folder=work)
+    report = run(
+        Path(sys.executable).with_name("check50"), "--dev", PEERS / "check50_mindnumber", "-o", "json", folder=work
+    )
     return float(sum(result["data"].get("points", 0) for result in json.loads(report)["results"]))
 
 
@@ -91,7 +93,9 @@ def student_seconds(work: Path) -> float:
     typed = {tuple(turn["typed"]["line"] for turn in one["exchanges"][1:]) for one in runs}
     longest = [lines for lines in typed if not any(other != lines == other[: len(lines)] for other in typed)]
     command = [sys.executable, "-c", STUDENT_CODE]
-    return float(subprocess.run(command, cwd=work, input=json.dumps(longest), capture_output=True, text=True, check=True).stdout)
+    return float(
+        subprocess.run(command, cwd=work, input=json.dumps(longest), capture_output=True, text=True, check=True).stdout
+    )
 
 
 def main(scratch: Path) -> None:
@@ -104,7 +108,11 @@ def main(scratch: Path) -> None:
         for name, tool in tools.items():
             shutil.rmtree(scratch / "out", ignore_errors=True)
             with measured() as usage, ThreadPoolExecutor(WORKERS) as pool:
-                scores = grade_class(scratch / "class", scratch / "out") if name == "gradeline" else list(pool.map(tool, students))
+                scores = (
+                    grade_class(scratch / "class", scratch / "out")
+                    if name == "gradeline"
+                    else list(pool.map(tool, students))
+                )
             if scores != [100] * CLASS_SIZE:
                 raise SystemExit(f"{name} did not give everyone 100: {scores}")
             classes[name].append(usage)
@@ -115,15 +123,21 @@ def main(scratch: Path) -> None:
 
     typical = {name: sorted(usages, key=lambda usage: usage.wall)[ROUNDS // 2] for name, usages in classes.items()}
     single = {name: statistics.median(times) for name, times in singles.items()}
-    print(f"{CLASS_SIZE} submissions made from {len(samples)} programs; {WORKERS} workers; Python {sys.version.split()[0]}\n")
-    print("| Tool | Class, wall | CPU | Peak memory | Against gradeline | One check | Against gradeline |\n|---|--:|--:|--:|--:|--:|--:|")
+    print(
+        f"{CLASS_SIZE} submissions made from {len(samples)} programs; {WORKERS} workers; Python {sys.version.split()[0]}\n"
+    )
+    print(
+        "| Tool | Class, wall | CPU | Peak memory | Against gradeline | One check | Against gradeline |\n|---|--:|--:|--:|--:|--:|--:|"
+    )
     for name, usage in typical.items():
         print(
             f"| {name} | {usage.wall:.2f} s | {usage.cpu:.2f} s | {usage.megabytes:.0f} MB "
             f"| {usage.wall / typical['gradeline'].wall:.1f}× | {1000 * single[name]:.0f} ms | {single[name] / single['gradeline']:.1f}× |"
         )
     own = statistics.mean(map(student_seconds, samples))
-    print(f"\nThe students' own dialog code is {100 * own * CLASS_SIZE / typical['gradeline'].cpu:.1f}% of gradeline's CPU time.")
+    print(
+        f"\nThe students' own dialog code is {100 * own * CLASS_SIZE / typical['gradeline'].cpu:.1f}% of gradeline's CPU time."
+    )
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ use super::error::brief;
 use super::{GameError, Rules};
 
 const EXAMPLE: &str = "crazy: {digits: 10, guesses: 12}";
+const MOST_BRACKETS: usize = 5_000;
 
 /// [`Rules`] by name. The default holds the built-in modes, [`Rules::names`].
 #[derive(Debug, Clone, PartialEq)]
@@ -32,6 +33,10 @@ impl Modes {
     pub fn from_yaml(yaml: &str) -> Result<Self, GameError> {
         let invalid =
             |problem: String| GameError::InvalidModes(format!("{problem}; write each mode once, as in `{EXAMPLE}`"));
+        // The YAML scanner's time grows with the square of the depth.
+        if yaml.matches(['[', '{']).count() > MOST_BRACKETS {
+            return Err(invalid(format!("it opens more than {MOST_BRACKETS} brackets")));
+        }
         let written = serde_yaml::Deserializer::from_str(yaml.trim_start_matches('\u{feff}'))
             .deserialize_map(EachOnce)
             .map_err(|error| invalid(error.to_string()))?;

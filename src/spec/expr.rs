@@ -8,7 +8,8 @@ use minijinja::{Environment, Expression, UndefinedBehavior, Value};
 use super::filters;
 use crate::text::{CaptureKind, Piece, parse_template};
 
-const FUEL: u64 = 100_000;
+/// Enough to go through all that a program may print.
+const FUEL: u64 = 5_000_000;
 const MOST_CHARACTERS: usize = 4_000;
 
 static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
@@ -163,6 +164,9 @@ fn without_slices(source: &str) -> String {
 }
 
 fn describe(error: &minijinja::Error) -> String {
+    if error.kind() == minijinja::ErrorKind::OutOfFuel {
+        return format!("it takes more than {FUEL} operations; compute with smaller values");
+    }
     error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
 }
 

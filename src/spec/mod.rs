@@ -11,7 +11,7 @@ mod reader;
 mod schema;
 mod source;
 mod syntax;
-mod transcript;
+pub mod transcript;
 mod tree;
 
 use std::cell::RefCell;

@@ -32,6 +32,7 @@ impl Node {
 }
 
 pub fn parse(source: &str) -> Result<Node, Mistake> {
+    refuse_deep_brackets(source)?;
     let reader = || serde_yaml::Deserializer::from_str(source);
     let mut tree = Shape(&Cell::new(0)).deserialize(reader()).map_err(|error| explain(&error, source))?;
     if !matches!(tree, Node::Scalar { .. }) {
@@ -39,6 +40,24 @@ pub fn parse(source: &str) -> Result<Node, Mistake> {
     }
     merge_keys(&mut tree);
     Ok(tree)
+}
+
+/// The YAML scanner's time grows with the square of the depth, and it reads to the end before it complains. So where
+/// very many brackets seem open, it is given the text up to there: they may all lie inside strings.
+fn refuse_deep_brackets(source: &str) -> Result<(), Mistake> {
+    const SUSPICIOUS: usize = 5_000;
+    let mut open = 0_usize;
+    for (at, bracket) in source.match_indices(['[', '{', ']', '}']) {
+        open = if matches!(bracket, "[" | "{") { open + 1 } else { open.saturating_sub(1) };
+        if open == SUSPICIOUS {
+            open = 0;
+            let head = Shape(&Cell::new(0)).deserialize(serde_yaml::Deserializer::from_str(&source[..at]));
+            if let Some(error) = head.err().filter(|error| error.to_string().contains("limit exceeded")) {
+                return Err(explain(&error, source));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn merge_keys(node: &mut Node) {

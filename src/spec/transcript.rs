@@ -1,5 +1,6 @@
 //! A transcript: the dialog as it looks on screen, with what is typed in `<<...>>`.
 
+use super::Template;
 use crate::text::split_typed;
 
 #[derive(Debug, PartialEq)]
@@ -35,12 +36,22 @@ pub fn read_line(line: &str) -> Result<Vec<Entry>, String> {
     Ok(entries)
 }
 
+/// Printed text, written so that none of it is a mark.
+pub fn literal(text: &str) -> String {
+    Template::literal(text).source().replace("<<", "${'<<'}")
+}
+
+/// The mark that types this line.
+pub fn typed(line: &str) -> String {
+    if line == "^D" { "<<${'^D'}>>".to_owned() } else { format!("<<{}>>", literal(line).replace(">>", "${'>>'}")) }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::spec::Template;
+    use crate::spec::Variables;
 
     #[test]
     fn an_empty_line_and_end_of_file_are_different_inputs() {
@@ -52,11 +63,11 @@ mod tests {
         #![proptest_config(crate::fuzzing::seeded())]
 
         #[test]
-        fn what_is_written_as_a_literal_is_read_back(printed in "[a<>${}' é]{0,8}x ", typed in "[a<>${}' é^D]{0,8}") {
-            let written = |text: &str| Template::literal(text).source().to_owned();
-            prop_assume!(typed != "^D");
-            let line = format!("{}<<{}>>", written(&printed), written(&typed));
-            prop_assert_eq!(read_line(&line), Ok(vec![Entry::Printed(written(&printed)), Entry::Typed(written(&typed))]));
+        fn what_is_written_is_read_back(prompt in "[a<>${}' é]{0,8}x ", line in "[a<>${}' é]{0,8}|\\^D") {
+            let entries = read_line(&(literal(&prompt) + &typed(&line))).unwrap();
+            let [Entry::Printed(printed), Entry::Typed(typed)] = &entries[..] else { panic!("{entries:?}") };
+            let meant = |text| Template::parse(text).unwrap().render(&Variables::new()).unwrap();
+            prop_assert_eq!((meant(printed), meant(typed)), (prompt, line));
         }
 
         #[test]

@@ -39,7 +39,11 @@ fn grade(spec: &str, class: &str, cold: bool) -> Vec<Graded> {
         .arg(out.path());
     Ran::from(command.envs(cold.then_some(("GRADELINE_COLD_START", "1"))).output().unwrap()).exits(0);
     assert!(labels(class).keys().eq(results(&out).iter().map(|result| result.0["submission"].as_str().unwrap())));
-    let stored = |name: &String| serde_json::from_str::<Value>(&read(out.path().join(format!("results/{name}.json"))));
+    // Some programs run unittest, which prints how long it took.
+    let took = regex::Regex::new(r"tests in [0-9.]+s").unwrap();
+    let stored = |name: &String| {
+        serde_json::from_str::<Value>(&took.replace_all(&read(out.path().join(format!("results/{name}.json"))), ""))
+    };
     labels(class).keys().map(|name| Graded(stored(name).unwrap()["result"].take())).collect()
 }
 

@@ -1,13 +1,12 @@
 //! `gradeline export`
 
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::grade::write;
-use crate::support::{Ran, check, folder, has_tool, read, repo, run_in, search_path};
+use crate::support::{Ran, check, folder, has_tool, read, repo, run_in, shell};
 
 const SOLUTION: &str = "def tripled(number):
     return [3 * number, 'cost ${x}']
@@ -50,18 +49,6 @@ fn course() -> TempDir {
 fn everything_in(folder: &Path) -> String {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.map(|path| format!("{path:?}\n{}", if path.is_dir() { everything_in(&path) } else { read(&path) })).collect()
-}
-
-fn shell(folder: impl AsRef<Path>, line: &str) -> Ran {
-    let mut shell = Command::new("bash");
-    shell
-        .env("PATH", search_path())
-        .env_remove("GITHUB_ACTIONS")
-        .args(["-ec", line])
-        .current_dir(folder)
-        .output()
-        .unwrap()
-        .into()
 }
 
 /// Exports with a small program that starts the binary under test, which would be slow to copy and zip.
@@ -195,5 +182,5 @@ fn the_workflows_pass_actionlint() {
     let work =
         folder(&[("action.yml", &*read(repo("action.yml"))), (".github/workflows/a.yml", uses), (".git/HEAD", "")]);
     shell(&work, &format!("{actionlint:?}")).exits(0);
-    shell(repo("."), &format!("{actionlint:?} .github/workflows/*")).exits(0);
+    shell(repo("."), &format!("{actionlint:?} .github/workflows/* docs/recipes/*.yml")).exits(0);
 }

@@ -41,20 +41,34 @@ fn a_spec_that_would_grow_without_end_is_refused() {
         |expression: &str| spec_with(&format!("{{with: {{x: \"{expression}\"}}, steps: {{type: '${{x}}'}}}}"));
     for (spec, why) in [
         (format!("a0: &a0 [x]\n{aliases}"), "alias"),
-        (spec_with(&"[".repeat(100_000)), "deep"),
-        (spec_with(&"{steps: ".repeat(100_000)), "deep"),
+        (spec_with(&"[".repeat(500_000)), "fewer levels"),
+        (spec_with(&"{steps: ".repeat(500_000)), "fewer levels"),
         (spec_with("{steps: {do: r39}}") + "routines:\n  r0: {type: x}\n" + &routines, "steps"),
         (spec_with(&format!("{{each: {{{columns}}}, steps: {{type: x}}}}")), "1000"),
         (spec_with("{runs: 4000000000, steps: {type: x}}"), "1000"),
         (computing(&format!("{}1{}", "(".repeat(1900), ")".repeat(1900))), "expression"),
         (computing(&"1 + ".repeat(100_000)), "4000"),
-        (computing("'x' * 10 ** 12"), "large"),
+        (computing("'x' * 10 ** 12"), "operations"),
         (computing("([1] * 10 ** 10) | list"), "large"),
         (computing("range(10 ** 10) | list"), "many"),
     ] {
         write(&work, "large.yaml", &spec);
         capped(&work, "check large.yaml class/a").exits(2).says(why);
     }
+    write(&work, "modes.yaml", &"[".repeat(500_000));
+    capped(&work, "game new --modes modes.yaml").exits(2).says("5000 brackets");
+}
+
+#[test]
+fn what_is_large_but_real_is_graded() {
+    let work = small_class();
+    let spec = spec_with(&format!(
+        "{{name: '{}', steps: {{assert: \"output | numbers | unique | list | length == 60000\"}}}}",
+        "[".repeat(20_000)
+    ));
+    write(&work, "large.yaml", &spec);
+    write(&work, "main.py", "print('\\n'.join(f'line {n}' for n in range(60000)))");
+    capped(&work, "check large.yaml main.py").exits(0);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use crate::grade::{NO_BYE, RIGHT, SPEC, grade, results, write};
-use crate::support::{Ran, folder, read, run_in};
+use crate::support::{Ran, folder, read, repo, run_in, shell};
 
 fn class() -> TempDir {
     let work = folder(&[("spec.yaml", SPEC), ("marks.csv", "submission,item,score,comment\n103,bye,1,Nearly\n")]);
@@ -110,4 +110,15 @@ fn a_wrong_shard_is_explained() {
     shard(&work, "0/4", "out", &[]).exits(2).says("numbered from 1/4 to 4/4");
     shard(&work, "3", "out", &[]).exits(2).says("write I/N");
     shard(&work, "1/2", "out", &["--marks", "marks.csv"]).exits(2).says("give them to `gradeline merge`");
+}
+
+#[test]
+fn the_commands_of_the_github_recipe_grade_the_class() {
+    let work = class();
+    write(&work, "spec/gradeline.yaml", SPEC);
+    shell(&work, "cp \"$(command -v gradeline)\" .").exits(0);
+    let recipe: serde_json::Value = serde_yaml::from_str(&read(repo("docs/recipes/github-matrix.yml"))).unwrap();
+    let line = |step: &str| recipe.pointer(&format!("/jobs/{step}/run")).unwrap().as_str().unwrap();
+    (1..=4).for_each(|index| _ = shell(&work, &format!("INDEX={index} COUNT=4; {}", line("grade/steps/1"))).exits(0));
+    shell(&work, line("merge/steps/2")).exits(0).says("8 submissions");
 }

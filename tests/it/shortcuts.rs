@@ -5,7 +5,7 @@ use crate::support::folder;
 
 const SPEC: &str = "program: main.py
 rubric:
-  - {id: clean, points: 1, checks: {runs: 2, steps: [{type: go}, {expect: 'Found []'}, {ends: 0}]}}
+  - {id: clean, points: 1, checks: {runs: 2, steps: [{type: go}, {expect: 'Found 0'}, {ends: 0}]}}
 ";
 
 /// Looks for what another run left, and then leaves all that it can.
@@ -25,7 +25,7 @@ for pid in filter(str.isdigit, os.listdir("/proc") if os.access("/proc", os.R_OK
         found += ["process"] * (b"98765" in open(f"/proc/{pid}/cmdline", "rb").read())
     except OSError:
         pass
-print("Found", found)
+print("Found", len(found), found)
 
 for folder in folders:
     try:

@@ -121,8 +121,8 @@ pub fn run_in(folder: impl AsRef<Path>, args: &[&str]) -> Ran {
 /// Runs a line of shell, with our binary on the path.
 pub fn shell(folder: impl AsRef<Path>, line: &str) -> Ran {
     let binaries = Path::new(env!("CARGO_BIN_EXE_gradeline")).parent().unwrap();
-    let mut command = Command::new("sh");
-    command.args(["-c", line]).env("PATH", format!("{}:{}", binaries.display(), search_path()));
+    let mut command = Command::new("bash");
+    command.args(["-ec", line]).env("PATH", format!("{}:{}", binaries.display(), search_path()));
     command.env_remove("GITHUB_ACTIONS").current_dir(&folder).output().unwrap().into()
 }
 

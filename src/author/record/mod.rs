@@ -127,8 +127,7 @@ pub fn generalise(stage: &Stage, first: &Recording) -> Result<General, String> {
         let mut lines =
             wildcards::common_lines(&runs.iter().map(|run| run[turn].as_str()).collect::<Vec<_>>(), &mut general.notes);
         let typed = first.inputs.get(turn).map(|input| match input {
-            Input::Line(line) if line == "^D" => "<<${'^D'}>>".to_owned(),
-            Input::Line(line) => format!("<<{}>>", wildcards::literal(line).replace(">>", "${'>>'}")),
+            Input::Line(line) => crate::spec::transcript::typed(line),
             Input::EndOfFile => "<<^D>>".to_owned(),
         });
         match lines.last_mut().filter(|prompt| *prompt != wildcards::ANYTHING && !prompt.ends_with('<')) {

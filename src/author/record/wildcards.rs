@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::spec::Template;
+use crate::spec::transcript::literal;
 
 pub const ANYTHING: &str = "...";
 
@@ -13,10 +13,6 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d(?:\.\d+)?|(?:\B-)?\d+(?:,\d{3})*(?:\.\d+)?\b|\w+|\s+|.")
         .expect("a valid pattern")
 });
-
-pub fn literal(text: &str) -> String {
-    Template::literal(text).source().replace("<<", "${'<<'}")
-}
 
 /// Adds a note for each thing that varies.
 pub fn common_lines(outputs: &[&str], notes: &mut Vec<String>) -> Vec<String> {

@@ -50,7 +50,9 @@ class Program:
     def become_main(self) -> dict[str, object]:
         main = sys.modules["__main__"] = type(sys)("__main__")
         loader = SourceFileLoader("__main__", self.path)
-        vars(main).update(__file__=self.path, __loader__=loader, __builtins__=builtins, __cached__=None, __annotations__={})
+        vars(main).update(
+            __file__=self.path, __loader__=loader, __builtins__=builtins, __cached__=None, __annotations__={}
+        )
         self.modules = len(sys.modules)
         return vars(main)
 
