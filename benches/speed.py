@@ -123,21 +123,18 @@ def main(scratch: Path) -> None:
 
     typical = {name: sorted(usages, key=lambda usage: usage.wall)[ROUNDS // 2] for name, usages in classes.items()}
     single = {name: statistics.median(times) for name, times in singles.items()}
-    print(
-        f"{CLASS_SIZE} submissions made from {len(samples)} programs; {WORKERS} workers; Python {sys.version.split()[0]}\n"
-    )
-    print(
-        "| Tool | Class, wall | CPU | Peak memory | Against gradeline | One check | Against gradeline |\n|---|--:|--:|--:|--:|--:|--:|"
-    )
+    python, ours = sys.version.split()[0], typical["gradeline"]
+    print(f"{CLASS_SIZE} submissions made from {len(samples)} programs; {WORKERS} workers; Python {python}\n")
+    print("| Tool | Class, wall | CPU | Peak memory | Against gradeline | One check | Against gradeline |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for name, usage in typical.items():
         print(
             f"| {name} | {usage.wall:.2f} s | {usage.cpu:.2f} s | {usage.megabytes:.0f} MB "
-            f"| {usage.wall / typical['gradeline'].wall:.1f}× | {1000 * single[name]:.0f} ms | {single[name] / single['gradeline']:.1f}× |"
+            f"| {usage.wall / ours.wall:.1f}× | {1000 * single[name]:.0f} ms "
+            f"| {single[name] / single['gradeline']:.1f}× |"
         )
-    own = statistics.mean(map(student_seconds, samples))
-    print(
-        f"\nThe students' own dialog code is {100 * own * CLASS_SIZE / typical['gradeline'].cpu:.1f}% of gradeline's CPU time."
-    )
+    own = statistics.mean(map(student_seconds, samples)) * CLASS_SIZE
+    print(f"\nThe students' own dialog code is {100 * own / ours.cpu:.1f}% of gradeline's CPU time.")
 
 
 if __name__ == "__main__":

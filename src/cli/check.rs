@@ -54,19 +54,18 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 
 /// Adds the spec's own files to `spec_files`.
 fn grade(options: &Options, spec_name: &Path, path: &Path, spec_files: &mut Vec<PathBuf>) -> Result<Exit, Failure> {
-    let mut spec = spec::load(spec_name, options.run.seed)?;
+    let toolchains = options.run.toolchains();
+    let (mut spec, sandbox) = std::thread::scope(|scope| {
+        // Finding Python takes as long as all the rest of getting ready.
+        scope.spawn(|| holds_python(path).then(|| toolchains.python()));
+        let spec = spec::load(spec_name, options.run.seed)?;
+        let sandbox = options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect());
+        Ok::<_, Failure>((spec, sandbox))
+    })?;
     let known = spec_files.clone();
     spec_files.extend(spec.own_paths.iter().filter(|path| !known.contains(path)).cloned());
     let only = options.only.iter().map(|id| item_id(&spec, id)).collect::<Result<Vec<_>, _>>()?;
-    let toolchains = options.run.toolchains();
     let workers = super::cores().min(MOST_WORKERS);
-    let sandbox = std::thread::scope(|scope| {
-        // Each takes about as long as a few checks.
-        scope.spawn(|| {
-            spec.program.iter().all(|name| Language::of(name) == Ok(Language::Python)).then(|| toolchains.python())
-        });
-        options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect())
-    });
     learn_from_solution(&mut spec, &toolchains, &sandbox)?;
     let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &only, workers };
     let mut listing = Listing::new();
@@ -112,6 +111,11 @@ impl Options {
             ))),
         }
     }
+}
+
+fn holds_python(path: &Path) -> bool {
+    let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    inside.chain([path.to_owned()]).any(|file| Language::of(&file.to_string_lossy()) == Ok(Language::Python))
 }
 
 fn item_id(spec: &Spec, wanted: &str) -> Result<String, Failure> {

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
-use super::node;
+use super::place::locate;
 use crate::text::{closest, printable};
 
 /// The way from the top of the YAML document to one value.
@@ -94,8 +94,8 @@ fn draw(mistake: &Mistake, file: &str, source: &str) -> (usize, String) {
         (file, line, column, source.lines().nth(line - 1).unwrap_or_default())
     };
     let (file, line, column, text) = match &mistake.spot {
-        Spot::Value(at) => in_source(node::locate(source, at, false)),
-        Spot::Key(at) => in_source(node::locate(source, at, true)),
+        Spot::Value(at) => in_source(locate(source, at, false)),
+        Spot::Key(at) => in_source(locate(source, at, true)),
         Spot::Position(line, column) => in_source((*line, *column)),
         Spot::Elsewhere { file, line, text } => (file.as_str(), *line, 1, text.as_str()),
     };

@@ -7,6 +7,7 @@ mod generate;
 mod mistake;
 mod model;
 mod node;
+mod place;
 mod reader;
 mod schema;
 mod source;

@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::mistake::{At, Mistake, Spot, Turning};
+use super::mistake::{Mistake, Spot};
 
 /// Aliases multiply what a small file holds; each value costs this much plus its length.
 const NODE_COST: usize = 32;
@@ -32,6 +32,37 @@ impl Node {
 }
 
 pub fn parse(source: &str) -> Result<Node, Mistake> {
+    let mut tree = parse_as_written(source)?;
+    straighten_quotes(&mut tree, source);
+    Ok(tree)
+}
+
+/// An editor may have curled the quotes around a value. Inside straight quotes, curly ones are meant as text.
+fn straighten_quotes(node: &mut Node, source: &str) {
+    match node {
+        Node::Scalar { spelling, .. } => {
+            let straightened = |(curls, straight): ([char; 3], char)| {
+                let inner = spelling.strip_prefix(curls)?.strip_suffix(curls).filter(|inner| !inner.contains(curls))?;
+                let is_bare =
+                    |(at, _): (usize, &str)| source[..at].trim_end_matches(' ').ends_with([':', '-', ',', '[']);
+                source.match_indices(&**spelling).all(is_bare).then_some(())?;
+                source
+                    .contains(&**spelling)
+                    .then(|| parse_as_written(&format!("[{straight}{inner}{straight}]")).ok())?
+            };
+            if let Some(Node::List(mut one)) =
+                [(['“', '”', '„'], '"'), (['‘', '’', '‚'], '\'')].into_iter().find_map(straightened)
+                && one.len() == 1
+            {
+                *node = one.remove(0);
+            }
+        }
+        Node::List(items) => items.iter_mut().for_each(|item| straighten_quotes(item, source)),
+        Node::Map(entries) => entries.values_mut().for_each(|value| straighten_quotes(value, source)),
+    }
+}
+
+fn parse_as_written(source: &str) -> Result<Node, Mistake> {
     refuse_deep_brackets(source)?;
     let reader = || serde_yaml::Deserializer::from_str(source);
     let mut tree = Shape(&Cell::new(0)).deserialize(reader()).map_err(|error| explain(&error, source))?;
@@ -89,6 +120,12 @@ fn explain(error: &serde_yaml::Error, source: &str) -> Mistake {
         "remove the `---` line that starts a second document"
     } else if text.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces: YAML does not allow tabs"
+    } else if text.starts_with("```") {
+        "remove the ``` lines around the spec"
+    } else if source.lines().take(line).skip(line.saturating_sub(2)).any(|line| line.contains('\u{a0}')) {
+        "this line or the one before has a no-break space, as text from a web page may; type its spaces again"
+    } else if text.contains(['“', '‘']) {
+        "use straight quotes, \" or ', in place of curly ones"
     } else if text.contains("${") && message.contains("expected ','") {
         "inside { } or [ ], put quotes around text that holds `${`, as in {type: \"${x}\"}"
     } else if message.contains("mapping values are not allowed") && text.matches(':').count() > 1 {
@@ -178,7 +215,7 @@ impl<'de> Visitor<'de> for Shape<'_> {
     }
 }
 
-struct NewKey<'a>(&'a IndexMap<String, Node>);
+pub(super) struct NewKey<'a>(pub &'a IndexMap<String, Node>);
 
 impl<'de> DeserializeSeed<'de> for NewKey<'_> {
     type Value = String;
@@ -230,57 +267,5 @@ impl<'de> Visitor<'de> for Spelling<'_> {
             map.next_key::<IgnoredAny>()?;
             map.next_value_seed(Spelling(value))
         })
-    }
-}
-
-/// The line and column of a value or its key. The YAML reader gives places only with errors, so we provoke one there.
-pub fn locate(source: &str, at: &At, key: bool) -> (usize, usize) {
-    let stop = Seek { rest: &at.0, key }.deserialize(serde_yaml::Deserializer::from_str(source));
-    stop.err().and_then(|error| error.location()).map_or((1, 1), |place| (place.line(), place.column()))
-}
-
-#[derive(Clone, Copy)]
-struct Seek<'a> {
-    rest: &'a [Turning],
-    key: bool,
-}
-
-impl<'de> DeserializeSeed<'de> for Seek<'_> {
-    type Value = ();
-    fn deserialize<D: de::Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        from.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Seek<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("the place")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        if let [Turning::Index(index), rest @ ..] = self.rest {
-            for _ in 0..*index {
-                list.next_element::<IgnoredAny>()?;
-            }
-            list.next_element_seed(Seek { rest, ..self })?;
-        }
-        Err(de::Error::custom("here"))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        if let [Turning::Key(wanted), rest @ ..] = self.rest {
-            let stop_at = (self.key && rest.is_empty()).then(|| (wanted.clone(), Node::List(Vec::new())));
-            let stop_at = stop_at.into_iter().collect();
-            while let Some(key) = map.next_key_seed(NewKey(&stop_at))? {
-                if key == *wanted {
-                    map.next_value_seed(Seek { rest, ..self })?;
-                } else {
-                    map.next_value::<IgnoredAny>()?;
-                }
-            }
-        }
-        Err(de::Error::custom("here"))
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::node::{self, Node};
+use super::place::locate;
 
 impl From<Value> for Node {
     fn from(value: Value) -> Self {
@@ -98,5 +99,5 @@ impl Node {
 /// The line and column of the rubric's first item, or of this item's first check.
 pub fn first_entry(yaml: &str, item: Option<usize>) -> (usize, usize) {
     let rubric = super::mistake::At::default().key("rubric");
-    node::locate(yaml, &item.map_or(rubric.clone(), |item| rubric.index(item).key("checks")).index(0), false)
+    locate(yaml, &item.map_or(rubric.clone(), |item| rubric.index(item).key("checks")).index(0), false)
 }

@@ -42,7 +42,7 @@ fn pairs_with_kattis_flags() {
 #[test]
 fn github_classroom() {
     let tests = r#"{"tests": [
- {"name": "Has it", "setup": "pip install x", "run": "python3 sum.py", "input": "1\n2", "output": "Sum 3", "comparison": "included", "points": 2},
+ {"name": "Has it", "setup": "pip install x", "run": "python3 sum.py", "input": "1\n2", "output": "Sum 3", "comparison": "included", "points": "2"},
  {"name": "Just it", "run": "python3 sum.py a", "input": "1", "output": "Sum 2.0\r\n", "comparison": "exact", "points": null},
  {"name": "Shape", "run": "python sum.py", "input": "", "output": "^Sum \\d$", "comparison": "regex"},
  {"name": "Compiles", "run": "python3 -m py_compile sum.py"},

@@ -21,10 +21,22 @@ fn yamls_own_traps_are_explained() {
         ("{type: ${x}}", "put quotes around text that holds `${`"),
         ("expect: Item #1", "takes `#1` for a comment"),
         ("{expect: Hello, world}", "a comma ends the text"),
+        ("expect: “Enter name: ”", "straight quotes"),
         ("{type: a, type: b}", "`type` is given twice"),
     ] {
         with_step(step).exits(2).says("gradeline.yaml:7:").says(help);
     }
+}
+
+#[test]
+fn what_a_word_processor_or_a_web_page_does_to_a_spec_is_undone_or_named() {
+    let spec = "program: “a.py”
+rubric:
+  - {id: a, points: 1, checks: {steps: [{type: [“5”, ‘ab’, '“c”']}, {expect: Lengths 1 2 3}]}}";
+    let program = "print('Lengths', *(len(input()) for _ in range(3)))";
+    run_in(folder(&[("gradeline.yaml", spec), ("a.py", program)]), &["check"]).exits(0);
+    load(format!("```yaml\n{spec}\n```")).exits(2).says("remove the ``` lines");
+    load(spec.replace("program: ", "program:\u{a0}")).exits(2).says("no-break space");
 }
 
 #[test]

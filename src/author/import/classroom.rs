@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{Case, Imported, assertion, expect, literal, literals, searches, shell_words};
 use crate::language::Language;
 use crate::spec::Node;
+use crate::text::table::number;
 
 const COMPILERS: [&str; 7] = ["gcc", "g++", "cc", "clang", "clang++", "javac", "make"];
 
@@ -22,15 +23,15 @@ struct Test {
     input: Option<String>,
     output: Option<String>,
     comparison: Option<String>,
-    points: Option<f64>,
+    points: Option<serde_json::Value>,
 }
 
 pub fn read(text: &str, imported: &mut Imported) -> Result<(), String> {
     let Tests { tests } = serde_json::from_str(text)
         .map_err(|error| format!("this is not an autograding.json ({error}); it should look like {{\"tests\": [{{\"name\": ..., \"run\": ...}}]}}"))?;
     imported.differ("Timeouts are not carried over: a run gets 3 s of processor time, unless you add `limits`. A test without points has 1.");
-    for (test, number) in tests.iter().zip(1..) {
-        let name = test.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| format!("Test {number}"));
+    for (test, place) in tests.iter().zip(1..) {
+        let name = test.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| format!("Test {place}"));
         if let Err(why) = add(&name, test, imported) {
             imported.leave_out(&name, &why);
         }
@@ -41,7 +42,11 @@ pub fn read(text: &str, imported: &mut Imported) -> Result<(), String> {
 fn add(name: &str, test: &Test, imported: &mut Imported) -> Result<(), String> {
     let [setup, run, input, output] =
         [&test.setup, &test.run, &test.input, &test.output].map(|text| text.as_deref().unwrap_or_default());
-    let (run, output, points) = (run.trim(), output.trim(), test.points.unwrap_or(1.0));
+    let points = test
+        .points
+        .as_ref()
+        .map_or(Ok(1.0), |points| points.as_f64().map_or_else(|| number(points.as_str().unwrap_or_default()), Ok))?;
+    let (run, output) = (run.trim(), output.trim());
     let commands: Vec<_> = [setup, run]
         .iter()
         .flat_map(|line| line.split("&&"))

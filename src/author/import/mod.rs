@@ -50,7 +50,9 @@ pub fn read(path: &Path) -> Result<Imported, String> {
     let mut imported = Imported::default();
     match inside.iter().map(|path| &**path).chain([path]).find(|path| path.is_file()) {
         Some(file) => match read_text(file)? {
-            text if text.trim_start().starts_with(['{', '[']) => classroom::read(&text, &mut imported)?,
+            text if text.trim_start().starts_with(['{', '[']) || file.extension().is_some_and(|end| end == "json") => {
+                classroom::read(&text, &mut imported)?
+            }
             text => vpl::read(&text, &mut imported),
         },
         None if path.is_dir() => pairs::read(path, &mut imported)?,

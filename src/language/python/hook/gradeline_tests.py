@@ -10,6 +10,7 @@ import gradeline_wire as wire
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
+    from typing import Any
 
 
 class Outcomes:
@@ -61,7 +62,7 @@ def with_unittest(file: str, name: str) -> BaseException | None:
 
     try:
         group, _, method = name.rpartition(".")
-        owner = getattr(load(file), group) if group else load(file)
+        owner: Any = getattr(load(file), group) if group else load(file)
         if not (isinstance(owner, type) and issubclass(owner, unittest.TestCase)):
             test = getattr(owner() if group else owner, method)
             if test.__code__.co_argcount > bool(group):
