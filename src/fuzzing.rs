@@ -58,7 +58,7 @@ fn table(path: &Path) {
         for cell in table.rows.iter().map(|row| row.cell(1)) {
             drop((text::table::number(cell), text::time::Written::read(cell).map(|time| time.end(None))));
         }
-        table.with_cells(1, &[(0, "1".to_owned())].into());
+        table.with_cells(1, &(0..table.rows.len()).map(|row| (row, "1".to_owned())).collect());
     }
     if let Ok(gradebook) = lms::Gradebook::read(path, None, "Lab", "Lab") {
         gradebook.fill(lms::Lms::Folder, &[], &lms::Mapping::default());

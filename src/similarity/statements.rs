@@ -11,6 +11,7 @@ use crate::language::syntax::grammar::{bare, descendants, field, is_comment, is_
 
 /// Deeper code is left out, to bound the recursion.
 const MOST_DEPTH: usize = 100;
+const MOST_REPEATED_TOKENS: usize = 32;
 const BLOCKS: [&str; 10] = [
     "module",
     "program",
@@ -72,6 +73,11 @@ pub fn own_names<'s>(root: Node, source: &'s str, names: &mut HashSet<&'s str>) 
         let targets = targets.map(|target| field(target, &["attribute", "property", "field"]).unwrap_or(target));
         names.extend(targets.filter(|target| is_name(*target)).map(|name| &source[name.byte_range()]));
     }
+}
+
+/// The second mention of what is updated. A long one is left out, or `x------` would double with each `--`.
+fn repeated<'t, 's>(target: &'t [Token<'s>]) -> &'t [Token<'s>] {
+    if target.len() > MOST_REPEATED_TOKENS { &[] } else { target }
 }
 
 fn is_name(node: Node) -> bool {
@@ -221,7 +227,7 @@ impl<'s> Reducer<'s, '_> {
         if kind == "update_expression" {
             let (target, sign) =
                 (self.tokens(node.named_child(0)?, depth), if self.text(node).contains("++") { "+" } else { "-" });
-            return Some([&target[..], &[Fixed("=")], &target, &[Fixed(sign), Fixed("1")]].concat());
+            return Some([&target[..], &[Fixed("=")], repeated(&target), &[Fixed(sign), Fixed("1")]].concat());
         } else if node.child_count() != 3
             || !(kind.contains("assignment") || kind.starts_with("binary") || kind.starts_with("comparison"))
         {
@@ -236,7 +242,7 @@ impl<'s> Reducer<'s, '_> {
         };
         Some(match operator {
             _ if is_update => {
-                [&left[..], &[Fixed("=")], &left, &[Fixed(operator.trim_end_matches('='))], &right].concat()
+                [&left[..], &[Fixed("=")], repeated(&left), &[Fixed(operator.trim_end_matches('='))], &right].concat()
             }
             ">" => [&right[..], &[Fixed("<")], &left].concat(),
             ">=" => [&right[..], &[Fixed("<=")], &left].concat(),
