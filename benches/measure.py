@@ -52,12 +52,13 @@ def sample_memory(usage: Usage) -> None:
 
 
 @contextmanager
-def measured() -> Iterator[Usage]:
+def measured(with_memory: bool = True) -> Iterator[Usage]:
+    """Sampling memory takes processor time from what is measured."""
     usage, done = Usage(), threading.Event()
 
     def watch() -> None:
         pause = SAMPLE_SECONDS
-        while not done.wait(pause):
+        while with_memory and not done.wait(pause):
             try:
                 sample_memory(usage)
                 pause = SAMPLE_SECONDS

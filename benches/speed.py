@@ -104,10 +104,10 @@ def main(scratch: Path) -> None:
     students = make_class(samples, CLASS_SIZE, scratch / "class")
     classes: dict[str, list[Usage]] = {name: [] for name in tools}
     singles: dict[str, list[float]] = {name: [] for name in tools}
-    for _ in range(ROUNDS):
+    for timed in [False] + [True] * ROUNDS:
         for name, tool in tools.items():
             shutil.rmtree(scratch / "out", ignore_errors=True)
-            with measured() as usage, ThreadPoolExecutor(WORKERS) as pool:
+            with measured(with_memory=not timed) as usage, ThreadPoolExecutor(WORKERS) as pool:
                 scores = (
                     grade_class(scratch / "class", scratch / "out")
                     if name == "gradeline"
@@ -116,12 +116,12 @@ def main(scratch: Path) -> None:
             if scores != [100] * CLASS_SIZE:
                 raise SystemExit(f"{name} did not give everyone 100: {scores}")
             classes[name].append(usage)
-            for work in students[: len(samples)]:
+            for work in students[: len(samples) * timed]:
                 started = time.perf_counter()
                 tool(work)
                 singles[name].append(time.perf_counter() - started)
 
-    typical = {name: sorted(usages, key=lambda usage: usage.wall)[ROUNDS // 2] for name, usages in classes.items()}
+    typical = {name: sorted(usages[1:], key=lambda usage: usage.wall)[ROUNDS // 2] for name, usages in classes.items()}
     single = {name: statistics.median(times) for name, times in singles.items()}
     python, ours = sys.version.split()[0], typical["gradeline"]
     print(f"{CLASS_SIZE} submissions made from {len(samples)} programs; {WORKERS} workers; Python {python}\n")
@@ -129,7 +129,7 @@ def main(scratch: Path) -> None:
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name, usage in typical.items():
         print(
-            f"| {name} | {usage.wall:.2f} s | {usage.cpu:.2f} s | {usage.megabytes:.0f} MB "
+            f"| {name} | {usage.wall:.2f} s | {usage.cpu:.2f} s | {classes[name][0].megabytes:.0f} MB "
             f"| {usage.wall / ours.wall:.1f}× | {1000 * single[name]:.0f} ms "
             f"| {single[name] / single['gradeline']:.1f}× |"
         )

@@ -33,7 +33,7 @@ use tapes::Tapes;
 pub struct Subject<'a> {
     pub spec: &'a Spec,
     pub program: &'a Program,
-    sandbox: &'a Sandbox,
+    pub sandbox: &'a Sandbox,
     toolchains: &'a Toolchains,
     syntax_tree: OnceLock<Option<Tree>>,
     patience: Patience,

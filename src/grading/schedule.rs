@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use crate::checks::{self, Runner, Subject};
 use crate::outcome::{CheckResult, Verdict};
+use crate::process;
 use crate::spec::Check;
 
 /// The results of each check's cases, in the order of `checks`.
@@ -23,12 +24,18 @@ pub fn run(checks: &[&Check], subject: &Subject, workers: usize) -> Vec<Vec<Chec
             group.iter().zip(done).for_each(|(&index, cases)| results[index] = cases);
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..workers.min(groups.len()) {
-            scope.spawn(work);
-        }
-        work();
-    });
+    match workers.min(groups.len()) {
+        0 | 1 => work(),
+        workers => std::thread::scope(|scope| {
+            for index in 0..workers {
+                scope.spawn(move || {
+                    process::settle_worker((index, workers));
+                    work();
+                    process::close_spare(subject.sandbox);
+                });
+            }
+        }),
+    }
     results.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 

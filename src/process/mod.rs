@@ -26,8 +26,18 @@ pub fn open(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, Error> {
 
 /// As [`open`], but takes the host that this thread put back, if that will do.
 pub fn open_or_reuse(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, Error> {
-    let spare = sandbox.spares.lock().ok().and_then(|mut spares| spares.remove(&std::thread::current().id()));
-    spare.and_then(|mut host| host.take_over(&setup).then_some(host)).map_or_else(|| open(setup, sandbox), Ok)
+    take_spare(sandbox)
+        .and_then(|mut host| host.take_over(&setup).then_some(host))
+        .map_or_else(|| open(setup, sandbox), Ok)
+}
+
+fn take_spare(sandbox: &Sandbox) -> Option<Box<dyn Host>> {
+    sandbox.spares.lock().ok()?.remove(&std::thread::current().id())
+}
+
+/// For a thread that will run nothing more.
+pub fn close_spare(sandbox: &Sandbox) {
+    drop(take_spare(sandbox));
 }
 
 pub fn put_back(mut host: Box<dyn Host>, sandbox: &Sandbox) {
