@@ -81,3 +81,8 @@ fn ci() {
 fn authoring() {
     follow("docs/authoring.md");
 }
+
+#[test]
+fn readme_similarity_and_shards() {
+    ["README.md", "docs/similarity.md", "docs/performance.md"].into_iter().for_each(follow);
+}
