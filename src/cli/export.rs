@@ -9,6 +9,7 @@ use super::{Exit, Failure, RunOptions};
 use crate::author::export::{Forge, Kit, bundle};
 use crate::author::write_new;
 use crate::grading::learn_from_solution;
+use crate::outcome::Points;
 use crate::spec::{self, Source};
 
 #[derive(Args)]
@@ -102,8 +103,9 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         (true, true) => " It holds the hidden checks.",
         (true, false) => " It holds no hidden check.",
     };
-    let (out, later) = (options.out.display(), bundle.marked_later);
-    emit(&format!("Wrote {out}, without the solution.{hidden} {later} points are marked later.\n{next}\n"), None)?;
+    let later = Some(bundle.marked_later).filter(|points| *points > Points::ZERO);
+    let later = later.map(|points| format!(" {points} points are marked later.")).unwrap_or_default();
+    emit(&format!("Wrote {}, without the solution.{hidden}{later}\n{next}\n", options.out.display()), None)?;
     Ok(Exit::Done)
 }
 

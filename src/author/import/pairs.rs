@@ -1,6 +1,6 @@
 //! A folder of `.in` files, each with an `.out` or `.ans`, and perhaps Kattis's validator flags.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::json;
 
@@ -63,13 +63,7 @@ fn flags_of(settings: &Node) -> Option<Vec<String>> {
     Some(given.iter().filter_map(Node::spelling).flat_map(str::split_whitespace).map(str::to_owned).collect())
 }
 
-fn add_case(
-    name: &str,
-    input: &Path,
-    answer: &PathBuf,
-    flags: &[String],
-    imported: &mut Imported,
-) -> Result<(), String> {
+fn add_case(name: &str, input: &Path, answer: &Path, flags: &[String], imported: &mut Imported) -> Result<(), String> {
     let (own, answer) = (settings(&input.with_extension("yaml")).unwrap_or(Node::map([])), read_text(answer)?);
     let flags = flags_of(&own).unwrap_or_else(|| flags.to_vec());
     let amount =
