@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::{Observed, Subject, condition};
-use crate::outcome::{CheckResult, Verdict};
-use crate::spec::{Check, Variable, Variables};
+use crate::outcome::{CheckResult, Finding, Verdict};
+use crate::spec::{Check, ExprError, Kind, Variable, Variables};
+use crate::text::{Matching, Pattern};
 
 /// Just over the second in which a program that seeds from the clock repeats itself.
 const CLOCK_TICK: Duration = Duration::from_millis(1_050);
@@ -68,7 +69,9 @@ fn conclude(check: &Check, all: &[Series]) -> Vec<CheckResult> {
         let Some(assertion) = check.assertion.as_ref().filter(|_| series.passes()) else { return result };
         let mut scope = if check.runs == 1 { series.values[0].clone() } else { as_lists(&series.values) };
         scope.extend(case.clone());
-        match condition::judge(assertion, &scope) {
+        match condition::judge(assertion, &scope)
+            .or_else(|error| never_shown(check, &error, &scope).map(Some).ok_or(error))
+        {
             Ok(None) => {}
             Ok(Some(finding)) => {
                 result.verdict = Verdict::Failed;
@@ -79,6 +82,17 @@ fn conclude(check: &Check, all: &[Series]) -> Vec<CheckResult> {
         result
     };
     all.iter().zip(&check.cases).map(conclude_case).collect()
+}
+
+/// A value that is missing because the program did not print it is the program's fault, not the spec's.
+fn never_shown(check: &Check, error: &ExprError, scope: &Variables) -> Option<Finding> {
+    let Kind::Dialog(dialog) = &check.kind else { return None };
+    let watched = Pattern::new(&dialog.watch_behind(error)?.template.pieces(scope).ok()?, &Matching::default());
+    Some(Finding::new(not_shown(&watched)))
+}
+
+pub(super) fn not_shown(watched: &Pattern) -> String {
+    format!("We were looking for something like \"{}\", and your program has not shown it.", watched.shown())
 }
 
 fn as_lists(runs: &[Variables]) -> Variables {

@@ -269,3 +269,12 @@ pub enum Value {
     List(Vec<Value>),
     Map(Vec<(Template, Value)>),
 }
+
+impl Dialog {
+    /// The watch that would have given a value that the expression lacked.
+    pub fn watch_behind(&self, error: &super::ExprError) -> Option<&Expectation> {
+        self.watch
+            .iter()
+            .find(|watch| watch.template.captures().any(|name| error.unset.iter().any(|unset| unset == name)))
+    }
+}

@@ -87,6 +87,18 @@ fn the_solution_can_supply_what_is_expected() {
 }
 
 #[test]
+fn a_watched_value_that_never_shows_fails_a_closing_assert() {
+    for runs in [1, 3] {
+        let checks = format!(
+            "{{watch: 'Roll ${{n:int}}', runs: {runs}, steps: {{ends: true}}, assert: n | string | length > 0}}"
+        );
+        grade("", &checks, &[], "print('Roll 4')").loses(&[]);
+        let silent = grade("", &checks, &[], "print('Hello')");
+        assert_eq!(silent.loses(&["a"]).explains("has not shown it").0["status"], "graded");
+    }
+}
+
+#[test]
 fn a_result_is_held_to_its_schema() {
     let checks = "{call: \"{'n': half(4)}\", schema: {properties: {n: {type: string}}}}";
     grade("", checks, &[], HALF).loses(&["a"]).explains("wrong at /n");

@@ -21,15 +21,9 @@ impl Talk<'_> {
         if !self.result.findings.is_empty() {
             return Stop::Failed;
         }
-        let gives_value =
-            |watch: &&Expectation| watch.template.captures().any(|name| error.unset.iter().any(|unset| unset == name));
-        match self.dialog.watch.iter().find(gives_value).map(|watch| pattern(watch, self)) {
+        match self.dialog.watch_behind(&error).map(|watch| pattern(watch, self)) {
             Some(Ok(watched)) => {
-                let message = format!(
-                    "We were looking for something like \"{}\", and your program has not shown it.",
-                    watched.shown()
-                );
-                self.cut_short(self.turn().showing_output(&message))
+                self.cut_short(self.turn().showing_output(&crate::checks::repeats::not_shown(&watched)))
             }
             _ => error.into(),
         }
