@@ -45,7 +45,7 @@ impl<'a> Runner<'a> {
         if subject.patience.is_exhausted() {
             return Err(Trouble::OutOfPatience);
         }
-        self.turn(|host| host.start(&subject.program.launch(start, host, &subject.spec.limits)))
+        self.turn(|host| host.start(&subject.program.launch(start, host, &subject.spec.limits)?))
     }
 
     pub(super) fn send(&mut self, input: &Input) -> Result<Reply, Trouble> {

@@ -110,14 +110,16 @@ impl Console for Tapes<'_, '_> {
     fn send(&mut self, input: &Input) -> Result<Reply, Trouble> {
         let (tape, played) = self.playing;
         let current = &self.tapes[tape];
+        let goes_on_alike =
+            |other: &Tape| other.exchanges.get(played).is_some_and(|(typed, _)| typed.as_ref() == Some(input));
         let continues = |other: &Tape| {
-            other.exchanges.get(played).is_some_and(|(typed, _)| typed.as_ref() == Some(input))
+            goes_on_alike(other)
                 && other.start == current.start
                 && other.exchanges[..played] == current.exchanges[..played]
         };
         let may_switch = played == 1 || self.runner.subject().program.is_python();
         let other = || self.tapes.iter().rposition(continues).filter(|_| may_switch);
-        if let Some(recorded) = continues(current).then_some(tape).or_else(other) {
+        if let Some(recorded) = goes_on_alike(current).then_some(tape).or_else(other) {
             return Ok(self.play(recorded, played));
         }
         let tape = self.go_live()?;

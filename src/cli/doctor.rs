@@ -53,7 +53,7 @@ fn try_a_program(toolchains: &Toolchains, sandbox: &Sandbox) -> Result<(String, 
     })?;
     let talk = || -> Result<_, process::Error> {
         let mut host = process::open(program.setup(limits), sandbox)?;
-        host.start(&program.launch(&Start::default(), host.as_ref(), &limits))?;
+        host.start(&program.launch(&Start::default(), host.as_ref(), &limits)?)?;
         let mut turn = host.next_turn(None)?;
         if turn.ending.is_none() {
             host.send(&Input::Line(String::new()))?;

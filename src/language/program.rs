@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::python::{CallJob, Python};
 use super::{Language, Toolchains, command};
-use crate::process::{Files, Host, Launch, Limits, Setup};
+use crate::process::{self, Files, Host, Launch, Limits, Setup};
 
 /// What the JVM and Node need merely to start, whatever the spec's limits are.
 const VIRTUAL_MACHINE: Limits = Limits {
@@ -141,16 +141,12 @@ impl Program {
     }
 
     pub fn setup(&self, limits: Limits) -> Setup {
-        let support = match &self.runtime {
-            Runtime::Python { python, .. } => python.support.clone(),
-            _ => Files::new(),
-        };
         let has_machine = matches!(self.language, Some(Language::Java | Language::JavaScript));
         let limits = if has_machine { limits.at_least(&VIRTUAL_MACHINE) } else { limits };
-        Setup { files: self.files.clone(), support, readable: self.access.readable.clone(), limits }
+        Setup { files: self.files.clone(), readable: self.access.readable.clone(), limits }
     }
 
-    pub fn launch(&self, start: &Start, host: &dyn Host, limits: &Limits) -> Launch {
+    pub fn launch(&self, start: &Start, host: &dyn Host, limits: &Limits) -> Result<Launch, process::Error> {
         let mut files: Files = start.files.iter().map(|(name, file)| (self.beside(name), file.clone())).collect();
         let mut launch = match (&start.command, &self.runtime) {
             (Some(words), _) => {
@@ -161,7 +157,7 @@ impl Program {
             }
             (None, Runtime::Python { python, script }) => {
                 let source = self.files.get(&self.beside(script)).map_or(&[][..], |file| &file.bytes);
-                python.launch(script, source, start, host.work_folder(), host.support_folder(), limits)
+                python.launch(script, source, start, host.work_folder(), host.support_folder(), limits)?
             }
             (None, Runtime::Other(runnable)) => self.access.launch(&runnable.words, &start.args),
             (None, Runtime::Game { executable, mode }) => Launch {
@@ -172,7 +168,7 @@ impl Program {
         };
         launch.folder = split_path(&self.path).0.to_owned();
         launch.files = files;
-        launch
+        Ok(launch)
     }
 }
 

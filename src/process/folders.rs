@@ -37,14 +37,14 @@ impl Folders {
         // Programs see the real path, except on Windows, where that would be one that few of them can use.
         let place = if cfg!(windows) { temp_folder.to_owned() } else { temp_folder.canonicalize()? };
         let root = tempfile::Builder::new().prefix("gradeline-").tempdir_in(place)?.keep();
-        rights::reserve(&root, None, true).map(|()| Self::under(root))
+        rights::reserve(&root, &root.metadata()?, None, true).map(|()| Self::under(root))
     }
 
     /// Leaves the folders empty, whatever the last program did to them.
     /// They are kept rather than made anew, as removing a folder takes milliseconds on some disks.
     pub fn reset(&self) -> io::Result<()> {
         let kept = [&self.work, &self.support, &self.home, &self.temp];
-        ensure_folder(&self.root)?;
+        let root = ensure_folder(&self.root)?;
         for entry in fs::read_dir(&self.root)? {
             let path = entry?.path();
             if !kept.contains(&&path) {
@@ -52,11 +52,11 @@ impl Folders {
             }
         }
         for folder in kept.into_iter().chain(&self.scratch) {
-            ensure_folder(folder)?;
+            let found = ensure_folder(folder)?;
             empty(folder, &self.fixtures)?;
-            rights::reserve(folder, self.owner, *folder != self.support)?;
+            rights::reserve(folder, &found, self.owner, *folder != self.support)?;
         }
-        rights::reserve(&self.root, self.owner, false)
+        rights::reserve(&self.root, &root, self.owner, false)
     }
 
     /// Whether they hold more than this. It changes nothing, so a program may be running.
@@ -133,12 +133,14 @@ fn open_up_folder(path: &Path) -> io::Result<bool> {
     }
 }
 
-fn ensure_folder(path: &Path) -> io::Result<()> {
-    if open_up_folder(path)? {
-        return Ok(());
+/// Gives the folder as it was found, or made.
+fn ensure_folder(path: &Path) -> io::Result<Metadata> {
+    if let Some(found) = look_at(path)?.filter(Metadata::is_dir) {
+        return grant(path, &found, 0o700).map(|()| found);
     }
     remove(path)?;
-    fs::create_dir(path)
+    fs::create_dir(path)?;
+    path.metadata()
 }
 
 fn remove(path: &Path) -> io::Result<()> {

@@ -68,8 +68,6 @@ impl Default for Limits {
 pub struct Setup {
     /// Laid afresh in the work folder for each run.
     pub files: Files,
-    /// Our own start-up code, laid in the support folder.
-    pub support: Files,
     /// The files and folders that the toolchain needs, beyond the system's own.
     pub readable: Vec<PathBuf>,
     pub limits: Limits,
@@ -82,7 +80,7 @@ impl Setup {
         let page = rustix::param::page_size();
         #[cfg(not(unix))]
         let page = 4096;
-        let (bytes, entries) = self.files.iter().chain(&self.support).fold((0, 0), |(bytes, entries), (name, file)| {
+        let (bytes, entries) = self.files.iter().fold((0, 0), |(bytes, entries), (name, file)| {
             (bytes + file.bytes.len().next_multiple_of(page) as u64, entries + name.split('/').count())
         });
         (bytes.next_multiple_of(512 << 10), entries.next_multiple_of(256))
@@ -101,7 +99,10 @@ pub struct Launch {
     pub folder: String,
     /// Laid over the host's files, for this run alone.
     pub files: Files,
-    /// Laid in the support folder, for this run alone.
+    /// Our own code, laid in the support folder. It seldom changes, so a back end sends it only then.
+    #[serde(skip)]
+    pub start_up: Arc<Files>,
+    /// Laid beside that, for this run alone.
     pub support: Files,
     /// The program can act as a fork server, if the back end asks it to.
     pub forks: bool,

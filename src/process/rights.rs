@@ -37,19 +37,18 @@ pub(super) fn grant(_: &Path, _: &Metadata, _: u32) -> io::Result<()> {
 
 /// Closes a folder to all but us and the group `guest`, whose user also owns it if it is `writable`.
 #[cfg(unix)]
-pub(super) fn reserve(folder: &Path, guest: Option<u32>, writable: bool) -> io::Result<()> {
-    if guest.is_some() {
+pub(super) fn reserve(folder: &Path, found: &Metadata, guest: Option<u32>, writable: bool) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    if guest.is_some_and(|guest| found.gid() != guest || writable && found.uid() != guest) {
         std::os::unix::fs::chown(folder, guest.filter(|_| writable), guest)?;
     }
-    fs::set_permissions(
-        folder,
-        std::os::unix::fs::PermissionsExt::from_mode(if guest.is_some() { 0o750 } else { 0o700 }),
-    )
+    let mode = if guest.is_some() { 0o750 } else { 0o700 };
+    if found.mode() & 0o7777 == mode { Ok(()) } else { fs::set_permissions(folder, fs::Permissions::from_mode(mode)) }
 }
 
 /// The temporary folder is already the user's own.
 #[cfg(not(unix))]
-pub(super) fn reserve(_: &Path, _: Option<u32>, _: bool) -> io::Result<()> {
+pub(super) fn reserve(_: &Path, _: &Metadata, _: Option<u32>, _: bool) -> io::Result<()> {
     Ok(())
 }
 

@@ -84,7 +84,7 @@ impl Search<'_> {
 
     fn word_steps(&self, state: State, letters: &str, words: &[Word], steps: &mut Vec<Step>) {
         let tokens = &self.out.tokens[state.at..];
-        if tokens[0].kind != Kind::Word {
+        if tokens[0].kind != Kind::Word || starts_far_from(&tokens[0].key, letters) {
             return;
         }
         let may_slip = self.typos && !state.typo_spent;
@@ -117,6 +117,13 @@ impl Search<'_> {
             }
         }
     }
+}
+
+/// Whatever the one edit, the first two letters of each side still have a letter in common.
+fn starts_far_from(printed: &str, letters: &str) -> bool {
+    let mut start = printed.chars();
+    let (Some(first), Some(second)) = (start.next(), start.next()) else { return false };
+    !letters.chars().take(2).any(|letter| letter == first || letter == second)
 }
 
 /// The one word whose misspelling turns `letters` into `printed`. `parts` are the printed tokens, by offset.

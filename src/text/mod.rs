@@ -8,6 +8,7 @@ mod exact;
 mod forgiven;
 mod hash;
 mod loose;
+mod memo;
 mod number;
 mod output;
 mod pattern;

@@ -1,24 +1,32 @@
 //! Printed text, tokenized once so that many patterns can search it.
 
+use super::memo::Memo;
 use super::token::{Kind, Token, tokenize, units};
-use std::ops::Range;
+use std::{cell::RefCell, ops::Range, sync::Arc};
 
 #[derive(Debug, Clone)]
 pub struct Output {
-    text: String,
-    pub(super) tokens: Vec<Token>,
-    pub(super) lines: Vec<Range<usize>>,
+    text: Arc<str>,
+    pub(super) tokens: Arc<Vec<Token>>,
+    pub(super) lines: Arc<[Range<usize>]>,
 }
 
 impl Output {
     pub fn new(text: &str) -> Self {
+        thread_local! {
+            static MADE: RefCell<Memo<String, Output>> = RefCell::default();
+        }
+        MADE.with_borrow_mut(|made| made.get(text).unwrap_or_else(|| made.offer(text.len(), text, Self::read(text))))
+    }
+
+    fn read(text: &str) -> Self {
         let mut start = 0;
         let lines = text.split('\n').map(|line| {
             let span = start..start + line.len();
             start = span.end + 1;
             span
         });
-        Self { text: text.into(), tokens: tokenize(text, ' '), lines: lines.collect() }
+        Self { text: text.into(), tokens: tokenize(text, ' ').into(), lines: lines.collect() }
     }
 
     pub fn text(&self) -> &str {
@@ -32,7 +40,7 @@ impl Output {
         let mut spans = spans.into_iter().peekable();
         let mut covered_to = 0;
         let mut lines = Vec::new();
-        for token in &self.tokens {
+        for token in self.tokens.iter() {
             while let Some(span) = spans.next_if(|span| span.start <= token.span.start) {
                 covered_to = covered_to.max(span.end);
             }

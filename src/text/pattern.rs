@@ -2,15 +2,14 @@
 
 use super::compile::{Want, Wording};
 use super::forgiven::forgiven;
+use super::memo::Memo;
 use super::search::{Hit, Search};
 use super::token::{Kind, tokenize};
 use super::{CaptureKind, Output, Piece, number, words};
-use std::{cell::RefCell, cmp::Reverse, collections::HashMap, ops::Range, sync::Arc};
+use std::{cell::RefCell, cmp::Reverse, ops::Range, sync::Arc};
 
 /// The share of letter pairs that a line must have in common with a pattern to be shown beside it.
 const LEAST_LIKENESS: f64 = 0.35;
-const MOST_REMEMBERED: usize = 1_000;
-const LONGEST_REMEMBERED: usize = 500;
 const MOST_WRAPPED_LINES: usize = 4;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -36,26 +35,20 @@ pub struct Pattern {
     /// The first is the pattern as written.
     wordings: Arc<[Wording]>,
     matching: Matching,
-    shown: String,
+    shown: Arc<str>,
 }
 
 impl Pattern {
     /// Each [`Piece::Value`] holds its computed text.
     pub fn new(pieces: &[Piece], matching: &Matching) -> Self {
-        // The same few patterns are looked for on every turn of every program.
         thread_local! {
-            static MADE: RefCell<HashMap<Vec<Piece>, Pattern>> = RefCell::default();
+            static MADE: RefCell<Memo<Vec<Piece>, Pattern>> = RefCell::default();
         }
-        MADE.with_borrow_mut(|made| match made.get(pieces).filter(|known| known.matching == *matching) {
-            Some(known) => known.clone(),
-            None => {
+        MADE.with_borrow_mut(|made| {
+            made.get(pieces).filter(|known| known.matching == *matching).unwrap_or_else(|| {
                 let pattern = Self::compile(pieces, matching);
-                if made.len() == MOST_REMEMBERED {
-                    made.clear();
-                }
-                made.extend((pattern.shown.len() <= LONGEST_REMEMBERED).then(|| (pieces.to_vec(), pattern.clone())));
-                pattern
-            }
+                made.offer(pattern.shown.len(), pieces, pattern)
+            })
         })
     }
 
@@ -69,7 +62,7 @@ impl Pattern {
             Piece::Literal(text) | Piece::Value(text) => text.as_str(),
             Piece::Capture { kind, .. } => kind.placeholder(),
         });
-        Self { wordings: wordings.into(), matching: matching.clone(), shown: shown.collect() }
+        Self { wordings: wordings.into(), matching: matching.clone(), shown: shown.collect::<String>().into() }
     }
 
     /// Whether any output at all would match.
@@ -84,7 +77,7 @@ impl Pattern {
 
     /// The pattern as a student should read it.
     pub fn shown(&self) -> String {
-        self.shown.clone()
+        self.shown.to_string()
     }
 
     /// The first match that starts at or after byte `from`.

@@ -65,7 +65,7 @@ fn play_on(
     player: &mut dyn Player,
 ) -> Result<Recording, String> {
     let mut recording = Recording { inputs: Vec::new(), outputs: Vec::new(), ending: None };
-    let mut begun = host.start(&stage.program.launch(start, host, &stage.limits));
+    let mut begun = stage.program.launch(start, host, &stage.limits).and_then(|launch| host.start(&launch));
     loop {
         let turn = begun.and_then(|()| host.next_turn(None)).map_err(|error| error.to_string())?;
         let printed = stage.program.read(&turn.output, host.work_folder());

@@ -13,6 +13,11 @@ const OTHER_REQUESTS: [&str; 6] = ["or", "and", "type", "again", "new", "another
 
 /// Whether the last sentence asks only for Enter.
 pub fn is_pause(line: &str) -> bool {
+    // This is asked of every prompt, and few come near.
+    let lower = line.to_ascii_lowercase();
+    if line.is_ascii() && !PRESSES.iter().any(|press| lower.contains(press)) {
+        return false;
+    }
     let has_words = |sentence: &&str| sentence.chars().any(char::is_alphabetic);
     let words = words(line.split(['.', '!', '?']).rfind(has_words).unwrap_or_default());
     let among = |list: &[&str], word: &String| list.contains(&word.as_str());

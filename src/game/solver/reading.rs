@@ -56,19 +56,16 @@ impl Guess {
         let (mut placed, mut elsewhere) = (0, 0);
         let mut unpaired = self.counts;
         let hit = |at: usize| (secret.symbols[at] == self.code.symbols[at]) as i8;
+        // No branches: over all secrets, each would go either way at random.
         for (at, &symbol) in secret.as_slice().iter().enumerate() {
             let (count, left) = (self.counts[symbol as usize], &mut unpaired[symbol as usize]);
-            if count == 0 {
-                continue;
-            }
-            if *left == count {
-                distinct += 1;
-                each += count;
-                elsewhere += (count > hit(at)) as i8;
-            }
+            let is_first = (*left == count) as i8;
+            distinct += is_first & (count > 0) as i8;
+            each += is_first * count;
+            elsewhere += is_first & (count > hit(at)) as i8;
             paired += (*left > 0) as i8;
             *left -= 1;
-            per_secret += 1;
+            per_secret += (count > 0) as i8;
             placed += hit(at);
         }
         [
@@ -105,6 +102,12 @@ impl Turn {
     }
 
     pub fn fits(&self, secret: &Code, readings: &Readings) -> bool {
+        // The cheapest clue rules out most secrets.
+        if let ([_, Some(printed), _], [_, Some(PLACED), _]) = (self.clues, readings)
+            && printed != secret.placed_like(&self.guess.code)
+        {
+            return false;
+        }
         let values = self.guess.values(secret);
         (0..CLUES.len()).all(|clue| match (self.clues[clue], readings[clue]) {
             (Some(printed), Some(reading)) => printed == values[reading] as i64,

@@ -1,5 +1,7 @@
 //! Secrets and guesses in a compact form, and the walk through all of them.
 
+use std::cell::RefCell;
+
 use crate::game::Rules;
 use crate::game::puzzle::{MAX_SECRETS, count_secrets};
 use crate::game::rules::{MAX_LENGTH, MAX_SYMBOLS};
@@ -26,6 +28,12 @@ impl Code {
 
     pub fn as_slice(&self) -> &[u8] {
         &self.symbols[..self.len()]
+    }
+
+    /// In how many places two codes of one length agree.
+    pub fn placed_like(&self, other: &Self) -> i64 {
+        let differing: u8 = self.symbols.iter().zip(&other.symbols).map(|(own, other)| u8::from(own != other)).sum();
+        i64::from(self.length - differing)
     }
 
     pub fn variety(&self) -> usize {
@@ -67,7 +75,14 @@ impl Space {
 
     /// Every secret that the rules allow.
     pub fn legal(&self) -> Vec<Code> {
-        self.list(self.rules.repeats())
+        // Every dialog of an assignment starts from the same list.
+        thread_local! {
+            static LAST: RefCell<Option<(Rules, Vec<Code>)>> = const { RefCell::new(None) };
+        }
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|(rules, _)| *rules != self.rules);
+            last.get_or_insert_with(|| (self.rules.clone(), self.list(self.rules.repeats()))).1.clone()
+        })
     }
 
     /// Also those with forbidden repeats, unless they are too many.

@@ -10,7 +10,7 @@ import sys
 
 
 def tell(key: str, value: bytes) -> None:
-    print("gradeline", key, value.hex())
+    print("gradeline", key, value.hex(), "end", flush=True)
 
 
 def needed_paths() -> "list[str]":
@@ -43,5 +43,4 @@ def main() -> None:
 
 
 main()
-sys.stdout.flush()
 os._exit(0)  # Clearing up would take a sixth of our time.

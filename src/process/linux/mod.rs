@@ -13,6 +13,7 @@ mod tree;
 use std::io;
 use std::os::fd::AsFd;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use self::confine::{Policy, User};
@@ -20,13 +21,13 @@ use self::link::{Link, out_of_step};
 use self::protocol::{Opening, Reply, Request};
 use self::run::Run;
 use self::terminal::Terminal;
-use self::tree::Tree;
+use self::tree::{Process, Tree};
 use super::folders::{Folders, MOST_ENTRIES};
 use super::{Doing, Ending, Error, Files, Host, Input, Launch, Limits, Setup, Turn};
 
 pub struct TerminalHost {
     link: Link,
-    supervisor: i32,
+    supervisor: Process,
     /// By the program's paths, which are ours too if there is a `disk_room`.
     folders: Folders,
     limits: Limits,
@@ -39,6 +40,8 @@ pub struct TerminalHost {
     reusable: Option<Setup>,
     /// What to open for each further run, where no filter keeps a run from altering its supervisor and namespaces.
     successor: Option<(Setup, Policy)>,
+    /// What the supervisor was last sent.
+    start_up: Arc<Files>,
     used: bool,
     run: Option<Run>,
     probed: bool,
@@ -60,7 +63,7 @@ impl TerminalHost {
         };
         Ok(Self {
             link,
-            supervisor,
+            supervisor: Process::new(supervisor),
             folders: Folders::under(root),
             limits,
             disk_room,
@@ -69,6 +72,7 @@ impl TerminalHost {
             reopens_terminal,
             reusable: reusable.filter(|_| can_fork),
             successor,
+            start_up: Arc::default(),
             used: false,
             run: None,
             probed: false,
@@ -76,10 +80,10 @@ impl TerminalHost {
     }
 
     /// What lies below the supervisor, or below the fork server that is then its only child.
-    fn tree_of_run(&self, launch: &Launch) -> io::Result<Tree> {
-        let server = if launch.forks { procfs::children_of(self.supervisor)?.pop() } else { None };
+    fn tree_of_run(&mut self, launch: &Launch) -> io::Result<Tree> {
+        let server = if launch.forks { self.supervisor.children()?.pop() } else { None };
         // The program may already have killed the server.
-        server.and_then(|server| Tree::below(server).ok()).map_or_else(|| Tree::below(self.supervisor), Ok)
+        server.and_then(|server| Tree::below(server).ok()).map_or_else(|| Tree::below(self.supervisor.pid), Ok)
     }
 
     /// The terminal is closed last, so that the program cannot react to losing it.
@@ -115,6 +119,10 @@ impl Host for TerminalHost {
             self.probed = probed;
         }
         self.used = true;
+        if launch.start_up != self.start_up {
+            self.link.ask(&Request::StartUp(Files::clone(&launch.start_up)), None)?;
+            self.start_up = Arc::clone(&launch.start_up);
+        }
         let launch = Launch { forks: launch.forks && self.can_fork && !self.reopens_terminal, ..launch.clone() };
         let (terminal, programs_end) = Terminal::open().doing("open a terminal for the program")?;
         self.link.ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;
@@ -159,8 +167,7 @@ impl Host for TerminalHost {
 
     fn take_over(&mut self, setup: &Setup) -> bool {
         let fits = |own: &Setup| {
-            (own.limits, &own.readable, &own.support, own.room_for_files())
-                == (setup.limits, &setup.readable, &setup.support, setup.room_for_files())
+            (own.limits, &own.readable, own.room_for_files()) == (setup.limits, &setup.readable, setup.room_for_files())
         };
         (self.reopens_terminal, self.probed) = (reopens_terminal(setup), false);
         self.reusable.as_ref().is_some_and(fits) && self.end_run_with(&Request::Replace(setup.files.clone())).is_ok()

@@ -31,6 +31,8 @@ pub enum Request {
     Stop,
     /// Later runs get these files in place of the setup's.
     Replace(Files),
+    /// Later runs get this start-up code.
+    StartUp(Files),
     Collect,
 }
 

@@ -61,8 +61,8 @@ impl Thread {
     }
 }
 
-struct Process {
-    pid: i32,
+pub struct Process {
+    pub pid: i32,
     /// Unlike a thread's, this one adds up the time of all threads.
     stat: ProcFile,
     /// Never empty.
@@ -70,7 +70,7 @@ struct Process {
 }
 
 impl Process {
-    fn new(pid: i32) -> Self {
+    pub fn new(pid: i32) -> Self {
         Self { pid, stat: ProcFile::new(format!("/proc/{pid}/stat")), threads: vec![Thread::new(pid, pid)] }
     }
 
@@ -81,7 +81,7 @@ impl Process {
         Ok(())
     }
 
-    fn children(&mut self) -> io::Result<Vec<i32>> {
+    pub fn children(&mut self) -> io::Result<Vec<i32>> {
         if !*HAS_CHILDREN {
             return procfs::scan_for_children(self.pid);
         }

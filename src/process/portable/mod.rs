@@ -75,7 +75,7 @@ impl Host for PipeHost {
     fn start(&mut self, launch: &Launch) -> Result<(), Error> {
         self.run = None;
         self.folders.reset().doing("clear the program's folder")?;
-        folders::lay(&self.folders.support, &self.setup.support, &launch.support)?;
+        folders::lay(&self.folders.support, &launch.start_up, &launch.support)?;
         folders::lay(&self.folders.work, &self.setup.files, &launch.files)?;
         let run =
             self.command(launch).and_then(|command| Run::start(command, launch.announces_reads, self.setup.limits));

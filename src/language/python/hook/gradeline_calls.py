@@ -12,24 +12,31 @@ from gradeline_load import Loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import CodeType
     from typing import NoReturn
 
     from gradeline_program import Program
 
 
-def make_call(call: dict, names: dict[str, object], folder: str) -> dict[str, object]:
-    values: list[object] = []
+_compiled: dict[str, CodeType] = {}
+
+
+def make_call(call: dict, names: dict[str, object], folder: str) -> str:
+    """Gives the fields of its report, as JSON. Spelling them out is much quicker than encoding a dict."""
+    values: list[str] = []
     error = None
     try:
         if call["setup"]:
             exec(compile(call["setup"], "<setup>", "exec", dont_inherit=True), names)
-        code = compile(call["code"], "<call>", "eval", dont_inherit=True)
+        if call["code"] not in _compiled:
+            _compiled[call["code"]] = compile(call["code"], "<call>", "eval", dont_inherit=True)
+        code = _compiled[call["code"]]
         for _ in range(call["times"]):
             value = eval(code, names)
-            values.append({"json": wire.encode(value), "shown": wire.short(repr(value))})
+            values.append(f'{{"json":{wire.text(wire.encode(value))},"shown":{wire.text(wire.short(repr(value)))}}}')
     except BaseException as raised:
         error = wire.describe(raised, folder)
-    return {"values": values, "error": error}
+    return f'"values":[{",".join(values)}],"error":{wire.encode(error)}'
 
 
 def run(job: dict, program: Program, folder: str) -> NoReturn:
@@ -49,7 +56,7 @@ def run(job: dict, program: Program, folder: str) -> NoReturn:
 
         for call in job["calls"]:
             report = make_call(call, {**names, "__gradeline_test__": run_test}, folder)
-            wire.send("called", {**report, "seconds": monotonic() - started})
+            wire.send_json("called", f'{{{report},"seconds":{monotonic() - started}}}')
         os._exit(0)
 
     Loader(program, make_calls).load(job["definitions_only"])

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # A program without these words leaves nothing for Python's clearing up to flush or to run.
 NEEDS_CLEARING_UP = (b"open", b"__del__", b"yield", b"async", b"stdout", b"stderr", b"weakref")
+HARMLESS = (b"stdout.write(", b"stdout.flush(", b"stderr.write(", b"file=sys.stderr)")
 
 
 class Program:
@@ -60,7 +61,10 @@ class Program:
         """Clearing up takes a forked Python longer than most programs take to run. Returns if it could matter."""
         is_plain = status is None or (type(status) is int and 0 <= status < 256)
         is_alone = len(sys.modules) == self.modules and _thread._count() == 0 and atexit._ncallbacks() == 0
-        if is_plain and is_alone and not any(word in self.source for word in NEEDS_CLEARING_UP):
+        source = self.source
+        for use in HARMLESS:
+            source = source.replace(use, b"")
+        if is_plain and is_alone and not any(word in source for word in NEEDS_CLEARING_UP):
             sys.stdout.flush()
             sys.stderr.flush()
             os._exit(status if isinstance(status, int) else 0)

@@ -45,6 +45,8 @@ def read_bytes(path: str) -> bytes:
 
 def encode(value: object, depth: int = 0) -> str:
     """JSON, with `$` keys for what JSON cannot hold."""
+    if isinstance(value, str):
+        return text(value)
     if value is None:
         return "null"
     if isinstance(value, bool):
@@ -54,8 +56,6 @@ def encode(value: object, depth: int = 0) -> str:
         return digits if -(2**63) <= value < 2**64 else f'{{"$int":"{digits}"}}'
     if isinstance(value, float) and value - value == 0:
         return float.__repr__(value)
-    if isinstance(value, str):
-        return quoted(str.encode(value, "utf-8", "replace").decode())
     if depth < MOST_DEPTH:
         if isinstance(value, (set, frozenset)):
             value = sorted(value, key=lambda item: (0, item) if isinstance(item, (int, float)) else (1, repr(item)))
@@ -67,12 +67,21 @@ def encode(value: object, depth: int = 0) -> str:
     return f'{{"$object":{encode(short(repr(value)))}}}'
 
 
-def short(text: str) -> str:
-    return text if len(text) <= MOST_TEXT else text[:MOST_TEXT] + "..."
+def text(value: str) -> str:
+    """As JSON, which cannot hold half of a surrogate pair."""
+    return quoted(value if str.isascii(value) else str.encode(value, "utf-8", "replace").decode())
+
+
+def short(words: str) -> str:
+    return words if len(words) <= MOST_TEXT else words[:MOST_TEXT] + "..."
 
 
 def send(kind: str, body: object = None) -> None:
-    write(f"{OPEN}{encode({kind: body})}{CLOSE}".encode())
+    send_json(kind, encode(body))
+
+
+def send_json(kind: str, body: str) -> None:
+    write(f'{OPEN}{{"{kind}":{body}}}{CLOSE}'.encode())
 
 
 def write(data: bytes) -> None:

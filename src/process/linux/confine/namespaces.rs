@@ -22,8 +22,8 @@ use crate::process::{Doing, Error, Setup};
 pub const SEEN_ROOT: &str = "/run/gradeline";
 /// Not 0, which would give a program its capabilities back.
 const ID_INSIDE: u32 = 1000;
-/// For the files of a single run.
-const SPARE_BYTES: u64 = 256 << 10;
+/// For our start-up code, and the files of a single run.
+const SPARE_BYTES: u64 = 512 << 10;
 
 /// Where the machine's root and the new one hang while the stage is the root.
 const OLD: &str = "/old";

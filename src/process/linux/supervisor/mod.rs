@@ -40,6 +40,7 @@ fn serve_until_closed() -> io::Result<()> {
 
 struct Supervisor {
     setup: Setup,
+    start_up: Files,
     cell: Arc<Cell>,
     child_signals: OwnedFd,
     /// The program of a run that was started without the server.
@@ -51,7 +52,7 @@ impl Supervisor {
     fn new(Opening { setup, policy, temp_folder }: Opening, socket: &UnixStream) -> Result<Self, Error> {
         let child_signals = detach(socket).doing("set up the process that supervises programs")?;
         let cell = Arc::new(Cell::enter(policy, &setup, &temp_folder)?);
-        Ok(Self { setup, cell, child_signals, program: None, server: None })
+        Ok(Self { setup, start_up: Files::new(), cell, child_signals, program: None, server: None })
     }
 
     fn serve(&mut self, socket: &UnixStream) -> io::Result<()> {
@@ -96,6 +97,10 @@ impl Supervisor {
                 self.server.iter_mut().for_each(|server| server.has_new_program = true);
                 Ok(Reply::Done)
             }
+            Request::StartUp(files) => {
+                self.start_up = files;
+                Ok(Reply::Done)
+            }
             Request::Stop => Ok(Reply::Done),
             Request::Collect => self.cell.folders.collect().map(Reply::Files),
         }
@@ -106,8 +111,8 @@ impl Supervisor {
         folders.reset().doing("clear the program's folder")?;
         // A server has read our start-up code already.
         let is_served = self.server.as_ref().is_some_and(|server| server.can_serve(launch));
-        let (none, support) = (Files::new(), &self.setup.support);
-        folders::lay(&folders.support, if is_served { &none } else { support }, &launch.support)?;
+        let none = Files::new();
+        folders::lay(&folders.support, if is_served { &none } else { &self.start_up }, &launch.support)?;
         let lay_work = || {
             folders::lay(&folders.work, &self.setup.files, &launch.files)?;
             folders::inside(&folders.work, &launch.folder).and_then(std::fs::create_dir_all).doing("make its folder")
