@@ -8,15 +8,16 @@ from pathlib import Path
 from measure import GRADELINE, WORKERS, measured, run
 from speed import correct_samples, make_class, use_one_python
 
-SIZES = (600, 6000)
+# The small class comes twice, to show how far the machine drifted meanwhile.
+SIZES = (600, 6000, 600)
 
 
 def main(scratch: Path) -> None:
     print(
         "| Submissions | Wall | For each | gradeline's memory | With the programs' | Rerun |\n|--:|--:|--:|--:|--:|--:|"
     )
-    for size in SIZES:
-        folder, out = scratch / f"class-{size}", scratch / f"out-{size}"
+    for number, size in enumerate(SIZES):
+        folder, out = scratch / f"class-{number}", scratch / f"out-{number}"
         make_class(correct_samples(), size, folder)
         usages = []
         for _ in ("first", "again"):

@@ -19,7 +19,7 @@ from measure import GRADELINE, REPO, WORKERS, Usage, measured, run
 PEERS = REPO / "benches/peers"
 SAMPLES = REPO / "fixtures/classes/mindnumber"
 CLASS_SIZE = 60
-ROUNDS = 3
+ROUNDS = 5
 # Runs a script's own code as often as the spec does, with nothing around it.
 STUDENT_CODE = """
 import builtins, io, json, sys, time

@@ -9,6 +9,7 @@ use super::Error;
 use super::folder::OutFolder;
 use super::stored::Stored;
 use crate::grading::Grader;
+use crate::language::python::has_slow_imports;
 use crate::lms::Class;
 use crate::outcome::{Outcome, Status, Student};
 use crate::submission::Submission;
@@ -60,8 +61,12 @@ impl Batch<'_> {
         let style = ProgressStyle::with_template("Grading {bar:40} {pos}/{len}, {eta} left");
         let progress = ProgressBar::new(plan.to_grade.len() as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let grade = |&index| self.grade_one(index).inspect(|()| progress.inc(1));
-        let graded = self.pool()?.install(|| plan.to_grade.iter().par_bridge().try_for_each(grade));
+        let grade = |index| self.grade_one(index).inspect(|()| progress.inc(1));
+        let goes_last = |&index: &usize| self.class.load(index).is_ok_and(|work| has_slow_imports(&work.files));
+        let graded = self.pool()?.install(|| {
+            let (last, first): (Vec<usize>, Vec<usize>) = plan.to_grade.par_iter().copied().partition(goes_last);
+            first.into_iter().chain(last).par_bridge().try_for_each(grade)
+        });
         progress.finish_and_clear();
         graded
     }

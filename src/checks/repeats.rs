@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Observed, Subject, condition};
+use super::{Observed, Subject, condition, dialog};
 use crate::outcome::{CheckResult, Finding, Verdict};
 use crate::spec::{Check, ExprError, Kind, Variable, Variables};
-use crate::text::{Matching, Pattern};
 
 /// Just over the second in which a program that seeds from the clock repeats itself.
 const CLOCK_TICK: Duration = Duration::from_millis(1_050);
@@ -84,15 +83,9 @@ fn conclude(check: &Check, all: &[Series]) -> Vec<CheckResult> {
     all.iter().zip(&check.cases).map(conclude_case).collect()
 }
 
-/// A value that is missing because the program did not print it is the program's fault, not the spec's.
 fn never_shown(check: &Check, error: &ExprError, scope: &Variables) -> Option<Finding> {
     let Kind::Dialog(dialog) = &check.kind else { return None };
-    let watched = Pattern::new(&dialog.watch_behind(error)?.template.pieces(scope).ok()?, &Matching::default());
-    Some(Finding::new(not_shown(&watched)))
-}
-
-pub(super) fn not_shown(watched: &Pattern) -> String {
-    format!("We were looking for something like \"{}\", and your program has not shown it.", watched.shown())
+    dialog::never_shown(dialog, error, scope).map(Finding::new)
 }
 
 fn as_lists(runs: &[Variables]) -> Variables {

@@ -1,8 +1,11 @@
 //! Lets several checks share one run of the program, for as long as they type the same.
 
+use std::collections::HashMap;
+
 use super::Trouble;
-use super::dialog::Console;
+use super::dialog::{Console, Told};
 use super::runner::{Reply, Runner};
+use crate::game::{Advice, Solver};
 use crate::language::Start;
 use crate::process::{Files, Input};
 
@@ -23,11 +26,20 @@ pub struct Tapes<'r, 'a> {
     sharing: bool,
     /// The files that a run had left at that point of the playing.
     written: Option<((usize, usize), Files)>,
+    advised: HashMap<Told, Advice>,
 }
 
 impl<'r, 'a> Tapes<'r, 'a> {
     pub fn new(runner: &'r mut Runner<'a>) -> Self {
-        Self { runner, tapes: Vec::new(), live: None, playing: (0, 0), sharing: true, written: None }
+        Self {
+            runner,
+            tapes: Vec::new(),
+            live: None,
+            playing: (0, 0),
+            sharing: true,
+            written: None,
+            advised: HashMap::new(),
+        }
     }
 
     /// After this, every run is a real one until something is recorded again.
@@ -105,6 +117,10 @@ impl Console for Tapes<'_, '_> {
         }
         let path = self.runner.subject().program.beside(name);
         Ok(self.written.as_ref().and_then(|(_, files)| files.get(&path)).map(|file| file.bytes.to_vec()))
+    }
+
+    fn advice(&mut self, told: &Told, solver: &mut Solver) -> Advice {
+        self.advised.entry(told.clone()).or_insert_with(|| solver.advise()).clone()
     }
 
     fn send(&mut self, input: &Input) -> Result<Reply, Trouble> {

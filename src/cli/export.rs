@@ -11,6 +11,7 @@ use crate::author::write_new;
 use crate::grading::learn_from_solution;
 use crate::outcome::Points;
 use crate::spec::{self, Source};
+use crate::text::counted;
 
 #[derive(Args)]
 pub struct Options {
@@ -104,7 +105,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         (true, false) => " It holds no hidden check.",
     };
     let later = Some(bundle.marked_later).filter(|points| *points > Points::ZERO);
-    let later = later.map(|points| format!(" {points} points are marked later.")).unwrap_or_default();
+    let later =
+        later.map(|points| format!(" {} marked later.", counted(points, "point is", "points are"))).unwrap_or_default();
     emit(&format!("Wrote {}, without the solution.{hidden}{later}\n{next}\n", options.out.display()), None)?;
     Ok(Exit::Done)
 }

@@ -12,6 +12,7 @@ use crate::grading::{Grader, learn_from_solution};
 use crate::lms::Class;
 use crate::report::Summary;
 use crate::spec;
+use crate::text::counted;
 
 #[derive(Args)]
 pub struct Options {
@@ -79,8 +80,9 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let (count, graded) = (class.students.len(), plan.to_grade.len());
     let shard = options.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     summary.heading(&format!(
-        "{}{shard}: {count} submissions from {}; {graded} graded now, {} unchanged",
+        "{}{shard}: {} from {}; {graded} graded now, {} unchanged",
         spec.title,
+        counted(count, "submission", "submissions"),
         class.lms,
         count - graded
     ));

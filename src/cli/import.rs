@@ -9,6 +9,7 @@ use super::{Exit, Failure, emit, stdout_takes_colour};
 use crate::author::{import, init, write_new, yaml};
 use crate::report::Summary;
 use crate::spec::{self, DEFAULT_NAME};
+use crate::text::counted;
 
 #[derive(Args)]
 pub struct Options {
@@ -40,7 +41,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         .map_err(Failure::usage)?;
     let spec = options.out.join(DEFAULT_NAME);
     let mut summary = Summary::new(stdout_takes_colour());
-    summary.heading(&format!("Wrote {}, with {} tests", spec.display(), imported.count()));
+    summary.heading(&format!("Wrote {}, with {}", spec.display(), counted(imported.count(), "test", "tests")));
     summary.list("Not carried over", &imported.left_out);
     summary.list("Where verdicts may differ", &imported.differences);
     emit(summary.text(), None)?;

@@ -7,6 +7,7 @@ use clap::Args;
 use super::{Exit, Failure, publish};
 use crate::batch::shard::Shards;
 use crate::report::Summary;
+use crate::text::counted;
 
 #[derive(Args)]
 pub struct Options {
@@ -33,7 +34,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 
     let mut summary = Summary::new(super::stdout_takes_colour());
     let (count, parts) = (shards.students.len(), options.shards.len());
-    summary.heading(&format!("{}: {count} submissions from {}, in {parts} shards", whole.title, whole.lms));
+    let (count, parts) = (counted(count, "submission", "submissions"), counted(parts, "shard", "shards"));
+    summary.heading(&format!("{}: {count} from {}, in {parts}", whole.title, whole.lms));
     summary.list("About the download", &whole.notes);
     publisher.publish(&mut folder, summary)
 }

@@ -13,6 +13,7 @@ use crate::grading::amend::Rate;
 use crate::lms::{Gradebook, Lms, Mapping};
 use crate::outcome::{Status, Student};
 use crate::report::Summary;
+use crate::text::counted;
 
 const GRADEBOOK: &str = "The gradebook";
 const DEADLINE: &str = "Late work";
@@ -129,7 +130,7 @@ impl Publisher<'_> {
                 if open > 0 { format!(", once the {open} without a final score have one") } else { String::new() };
             written.push((
                 publish::FEEDBACK_ZIP.to_owned(),
-                format!("upload these {zipped} pages to {}{advice}", self.lms),
+                format!("upload {} to {}{advice}", counted(zipped, "page", "pages"), self.lms),
             ));
         }
         let moved: Vec<_> = changes.moved.iter().map(|change| change.line()).collect();
@@ -143,14 +144,15 @@ impl Publisher<'_> {
         self.report_marks(&published, &mut summary);
         summary.list("Given last time but not now, and so left out of these scores", dropped);
         if let Some(name) = &pending.name {
-            written.push((name.clone(), format!("{} marks to give; fill it in and pass it as --marks", pending.rows)));
+            let marks = counted(pending.rows, "mark", "marks");
+            written.push((name.clone(), format!("{marks} to give; fill it in and pass it as --marks")));
         }
         if let Some(export) = &self.export {
             let filled = publish::upload(folder, export, self.lms, overview)?;
             summary.upload(&filled);
+            let grades = counted(filled.filled, "grade", "grades");
             let (lms, column) = (export.gradebook.lms(), export.gradebook.column_name());
-            written
-                .push((export.file_name(), format!("upload this to {lms}: {} grades in \"{column}\"", filled.filled)));
+            written.push((export.file_name(), format!("upload this to {lms}: {grades} in \"{column}\"")));
         }
         summary.heading("Written");
         written.iter().for_each(|(name, what)| summary.line(&format!("{}: {what}", folder.path(name).display())));

@@ -21,7 +21,7 @@ pub(crate) enum Puzzle {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Clue {
     Found,
     Placed,

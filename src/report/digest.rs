@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::outcome::{CheckResult, Finding, ItemResult, ItemStatus, Outcome, Place, Verdict};
+use crate::text::counted;
 
 const MOST_EXAMPLES: usize = 3;
 
@@ -118,7 +119,7 @@ fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Fai
     failures
 }
 
-/// The total in words, such as `96/100` or `85/105 so far; 15 points are still to be marked`.
+/// The total in words, such as `96/100` or `85/105 so far; 15 points are marked later`.
 pub fn total(outcome: &Outcome) -> String {
     use ItemStatus::{Manual, NotGraded, Skipped};
     let has = |status| outcome.items.iter().any(|item| item.status == status);
@@ -126,8 +127,10 @@ pub fn total(outcome: &Outcome) -> String {
     match outcome.score {
         Some(score) => format!("{score}/{most}"),
         None if has(NotGraded) => "none yet, because not everything could be graded".to_owned(),
-        None if has(Skipped) && !has(Manual) => format!("{earned}/{most} so far; {pending} points were not checked"),
-        None => format!("{earned}/{most} so far; {pending} points are marked later"),
+        None if has(Skipped) && !has(Manual) => {
+            format!("{earned}/{most} so far; {} not checked", counted(pending, "point was", "points were"))
+        }
+        None => format!("{earned}/{most} so far; {} marked later", counted(pending, "point is", "points are")),
     }
 }
 

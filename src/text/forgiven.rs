@@ -36,7 +36,7 @@ pub fn forgiven(search: &Search, hits: &[Hit]) -> Vec<String> {
     let printed = &text[first.span.start..last.span.end];
 
     let differs = |view: fn(char) -> Option<char>| {
-        !expected.trim().chars().filter_map(view).eq(printed.trim().chars().filter_map(view))
+        expected != printed && !expected.trim().chars().filter_map(view).eq(printed.trim().chars().filter_map(view))
     };
     let edges_agree = text[..first.span.start].trim_end().ends_with(source[..nodes[first.node].span.start].trim())
         && text[last.span.end..].trim_start().starts_with(source[end..].trim());

@@ -33,3 +33,9 @@ pub use template::{CaptureKind, Piece, parse_template, split_typed};
 
 /// Text files by path, for a person to read.
 pub type Listing = std::collections::BTreeMap<String, String>;
+
+/// `1 page` or `2 pages`, given both forms.
+pub fn counted(count: impl std::fmt::Display, one: &str, several: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {}", if count == "1" { one } else { several })
+}

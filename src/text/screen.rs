@@ -8,6 +8,9 @@ const WIDEST_MOVE: usize = 200;
 
 /// A program's output as plain lines. Text that was cleared from the screen is kept.
 pub fn screen_text(bytes: &[u8]) -> String {
+    if bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return String::from_utf8_lossy(bytes).into_owned();
+    }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());

@@ -79,6 +79,7 @@ fn options_change_what_counts() {
         &typos(),
         &[
             ("total is due", "totl is due|ttoal is due|total is dues", "totl is dua|total as due|total is a due"),
+            ("total", "otal|motal|xtotal|ottal|t otal", "xxtotal|tal|mmtal"),
             ("hello ${Maria} 12", "helo Maria 12", "hello Mario 12|hello Maria 13"),
         ],
     );

@@ -27,7 +27,7 @@ fn the_pending_sheet_is_filled_in_where_it_lies_and_never_replaced() {
     let filled = read(work.path().join("out/pending.csv")).replace("007,style,,", "007,style,4.5,Tidy");
     write(&work, "out/pending.csv", &filled);
     grade(&work, &[]).says("Edited, but not given as --marks");
-    grade(&work, &["--marks", "out/pending.csv"]).exits(0).says("0 graded now").says("pending-2.csv: 1 marks");
+    grade(&work, &["--marks", "out/pending.csv"]).exits(0).says("0 graded now").says("pending-2.csv: 1 mark to");
     assert_eq!(read(work.path().join("out/pending.csv")), filled);
     let marked = result(&work, 0);
     assert_eq!((&marked.0["score"], &marked.item("style")["comment"]), (&14.5.into(), &"Tidy".into()));

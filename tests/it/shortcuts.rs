@@ -1,7 +1,7 @@
 //! A sandbox and a warm Python serve many runs and students, and each finds them as new.
 
 use crate::grade::{grade, results, write};
-use crate::support::folder;
+use crate::support::{check, folder, shell};
 
 const SPEC: &str = "program: main.py
 rubric:
@@ -53,4 +53,26 @@ fn nothing_is_left_for_the_next_run_or_student() {
     let results = results(work.path().join("out"));
     results[..3].iter().for_each(|result| _ = result.loses(&[]));
     results[3].loses(&["clean"]);
+}
+
+#[test]
+fn the_last_output_is_kept_however_it_was_buffered() {
+    let spec = "program: main.py\nrubric: [{id: bye, points: 1, checks: {steps: [{type: go}, {expect: Bye}]}}]";
+    for ending in [
+        "sys.stdout.write('Bye')",
+        "sys.stdout.buffer.write(b'Bye')",
+        "own = io.TextIOWrapper(sys.stdout.buffer)\nown.write('Bye')",
+        "sys.stdout.write('B')\nsys.stdout.flush()\nown = open(1, 'w')\nown.write('ye')",
+    ] {
+        let work = folder(&[("spec.yaml", spec), ("main.py", &format!("import io, sys\ninput()\n{ending}\n"))]);
+        check(work.path().join("spec.yaml"), &work).loses(&[]);
+    }
+}
+
+#[test]
+fn a_python_that_stops_while_getting_ready_leaves_the_work_ungraded() {
+    let cut_short = "#!/bin/sh\npython3 \"$@\" | head -n 5\n";
+    let work = folder(&[("spec.yaml", SPEC), ("main.py", "input()\nprint('Found 0')"), ("python", cut_short)]);
+    let ran = shell(&work, "chmod +x python; gradeline check spec.yaml main.py --python ./python");
+    ran.exits(3).says("could not prepare Python");
 }

@@ -11,12 +11,14 @@ mod tests;
 mod turn;
 mod variables;
 
+pub use secret::Told;
 pub use turn::first_missing;
+pub use variables::never_shown;
 
 use super::runner::Reply;
 use super::tapes::Tapes;
 use super::{Observed, Trouble};
-use crate::game::Puzzle;
+use crate::game::{Advice, Puzzle, Solver};
 use crate::language::{Pin, Start};
 use crate::process::Input;
 use crate::spec::{Dialog, Secret, Variables, seed_for};
@@ -31,6 +33,11 @@ pub(super) trait Console {
     fn send(&mut self, input: &Input) -> Result<Reply, Trouble>;
     /// Ends the run, and reads a file that it left beside the program.
     fn file(&mut self, name: &str) -> Result<Option<Vec<u8>>, Trouble>;
+
+    /// A console that replays its runs may also recall what was advised in them.
+    fn advice(&mut self, _: &Told, solver: &mut Solver) -> Advice {
+        solver.advise()
+    }
 }
 
 pub(super) fn run(dialog: &Dialog, case: &Variables, start: &Start, tapes: &mut Tapes) -> Result<Observed, Trouble> {

@@ -24,10 +24,18 @@ pub struct Tracker<'a> {
     drew_again: bool,
     /// In the order that the solver was told them.
     seen: Vec<Seen>,
+    told: Told,
     known: Option<String>,
     won_early: bool,
     /// The clues of this many guesses must be right.
     judged_guesses: usize,
+}
+
+/// All that a solver has been told, which settles its advice.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Told {
+    observations: Vec<Observation>,
+    ruled_out: Vec<String>,
 }
 
 struct Seen {
@@ -48,6 +56,7 @@ impl<'a> Tracker<'a> {
             pin_took: false,
             drew_again: false,
             seen: Vec::new(),
+            told: Told::default(),
             known: None,
             won_early: false,
             judged_guesses: 0,
@@ -136,7 +145,9 @@ impl Talk<'_> {
             .flatten()
             .unwrap_or(labelled);
         if let Some(tracker) = &mut self.tracker {
-            tracker.solver.observe(Observation { guess: seen.guess.clone(), clues });
+            let observation = Observation { guess: seen.guess.clone(), clues };
+            tracker.solver.observe(&observation);
+            tracker.told.observations.push(observation);
             tracker.seen.push(seen);
         }
         Ok(())
@@ -174,7 +185,7 @@ impl Talk<'_> {
             let Some(tracker) = self.tracker.as_mut().filter(|tracker| tracker.secret().is_none()) else {
                 return Ok(());
             };
-            let (guess, could_win) = match tracker.solver.advise() {
+            let (guess, could_win) = match self.console.advice(&tracker.told, &mut tracker.solver) {
                 Advice::Certain(secret) => {
                     tracker.known = Some(secret);
                     return Ok(());
@@ -202,7 +213,10 @@ impl Talk<'_> {
         let won = self.last_guess_won(could_win)?;
         match &mut self.tracker {
             Some(tracker) if won => (tracker.known, tracker.won_early) = (Some(guess.to_owned()), true),
-            Some(tracker) => tracker.solver.rule_out(guess),
+            Some(tracker) => {
+                tracker.solver.rule_out(guess);
+                tracker.told.ruled_out.push(guess.to_owned());
+            }
             None => {}
         }
         Ok(won)

@@ -2,6 +2,7 @@
 
 use super::talk::{Deferred, Stop, Talk, pattern};
 use super::turn::{Met, first_missing, not_printed};
+use super::variables::never_shown;
 use crate::checks::{Trouble, condition};
 use crate::outcome::Finding;
 use crate::process::{Ending, Input};
@@ -21,11 +22,9 @@ impl Talk<'_> {
         if !self.result.findings.is_empty() {
             return Stop::Failed;
         }
-        match self.dialog.watch_behind(&error).map(|watch| pattern(watch, self)) {
-            Some(Ok(watched)) => {
-                self.cut_short(self.turn().showing_output(&crate::checks::repeats::not_shown(&watched)))
-            }
-            _ => error.into(),
+        match never_shown(self.dialog, &error, self) {
+            Some(message) => self.cut_short(self.turn().showing_output(&message)),
+            None => error.into(),
         }
     }
 

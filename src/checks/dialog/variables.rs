@@ -6,7 +6,7 @@ use minijinja::Value;
 
 use super::talk::{Talk, pattern};
 use super::turn::Turn;
-use crate::spec::{ExprError, Scope, Variable, Variables, says};
+use crate::spec::{Dialog, ExprError, Scope, Variable, Variables, says};
 use crate::text::{Match, words};
 
 const MOST_SIGHTINGS: usize = 200;
@@ -80,4 +80,10 @@ impl Scope for Talk<'_> {
             })
         })
     }
+}
+
+/// What to tell the student, if the expression failed for want of a watched value: that is not the spec's fault.
+pub fn never_shown(dialog: &Dialog, error: &ExprError, scope: &dyn Scope) -> Option<String> {
+    let watched = pattern(dialog.watch_behind(error)?, scope).ok()?.shown();
+    Some(format!("We were looking for something like \"{watched}\", and your program has not shown it."))
 }

@@ -15,7 +15,7 @@ use code::CodeSolver;
 use range::RangeSolver;
 
 /// A guess, and whichever clues the program printed for it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Observation {
     pub guess: String,
     pub clues: Vec<(Clue, i64)>,
@@ -49,10 +49,10 @@ impl Solver {
         })
     }
 
-    pub(crate) fn observe(&mut self, observation: Observation) {
+    pub(crate) fn observe(&mut self, observation: &Observation) {
         match &mut self.0 {
-            Kind::Code(solver) => solver.observe(&observation),
-            Kind::Range(solver) => solver.observe(&observation),
+            Kind::Code(solver) => solver.observe(observation),
+            Kind::Range(solver) => solver.observe(observation),
         }
     }
 

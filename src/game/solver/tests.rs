@@ -35,7 +35,7 @@ fn honest(secret: &str, guess: &str) -> Clues {
 }
 
 fn tell(solver: &mut Solver, guess: &str, clues: Clues) {
-    solver.observe(Observation { guess: guess.to_owned(), clues });
+    solver.observe(&Observation { guess: guess.to_owned(), clues });
 }
 
 /// The guesses it took to win, or to give up.

@@ -8,7 +8,7 @@ mod traceback;
 use std::path::{Path, PathBuf};
 
 pub use messages::{CallJob, CallReport, CallRequest, Exception, Loaded, Message, split_messages};
-pub use source::recode;
+pub use source::{has_slow_imports, recode};
 pub use traceback::{tidy_tracebacks, without_tracebacks};
 
 use super::Start;

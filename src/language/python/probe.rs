@@ -35,7 +35,9 @@ impl Hook {
     pub fn compiled(&self) -> Result<Arc<Files>, Error> {
         Some(Arc::clone(self.0.wait())).filter(|modules| modules.len() == HOOK.len()).ok_or_else(|| Error::System {
             doing: "prepare Python".to_owned(),
-            source: io::Error::other("it stopped before it had finished; try again, or name another with --python PATH"),
+            source: io::Error::other(
+                "it stopped before it had finished; try again, or name another with --python PATH",
+            ),
         })
     }
 }

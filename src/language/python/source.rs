@@ -27,10 +27,14 @@ fn declares_other_encoding(source: &str) -> bool {
     })
 }
 
+/// Whether running these files would make a warm Python larger, and so slower to fork, for all who come after.
+pub fn has_slow_imports(files: &Files) -> bool {
+    files.iter().any(|(name, file)| name.ends_with(".py") && !slow_imports(&file.bytes).is_empty())
+}
+
 /// Those of its imports that are slow, and that come out the same whenever they are made, with spaces between.
 pub fn slow_imports(source: &[u8]) -> String {
-    const SLOW: [&str; 9] =
-        ["string", "re", "math", "collections", "typing", "dataclasses", "json", "unittest", "secrets"];
+    const SLOW: [&str; 8] = ["string", "re", "collections", "typing", "dataclasses", "json", "unittest", "secrets"];
     let text = String::from_utf8_lossy(source);
     let imports = text.lines().filter(|line| line.starts_with("import ") || line.starts_with("from "));
     let words = imports.flat_map(|line| line.split([' ', ',', '.']));

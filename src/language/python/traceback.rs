@@ -4,6 +4,9 @@ const HEADER: &str = "Traceback (most recent call last):";
 
 /// Output without its tracebacks, which quote the source and so could pass for the expected text.
 pub fn without_tracebacks(text: &str) -> String {
+    if !text.contains(HEADER) {
+        return text.to_owned();
+    }
     let mut kept = String::new();
     let mut inside = false;
     for line in text.split_inclusive('\n') {

@@ -20,7 +20,7 @@ pub static HAS_SCHEDSTAT: LazyLock<bool> = LazyLock::new(|| {
 static MAY_KEEP: LazyLock<AtomicU64> =
     LazyLock::new(|| AtomicU64::new(getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 4));
 
-/// A file that is opened on first use and then read again with one system call.
+/// A file that is opened on first use and then used again with one system call.
 #[derive(Debug)]
 pub struct ProcFile {
     path: String,
@@ -33,18 +33,22 @@ impl ProcFile {
     }
 
     /// `None` if the process has gone, or may not be inspected.
-    pub fn read_at(&mut self, buffer: &mut [u8], offset: u64) -> io::Result<Option<usize>> {
+    pub fn with<T>(&mut self, action: impl FnOnce(&File) -> io::Result<T>) -> io::Result<Option<T>> {
         if let Some(file) = &self.kept {
-            return if_visible(file.read_at(buffer, offset));
+            return if_visible(action(file));
         }
         let Some(file) = if_visible(File::open(&self.path))? else {
             return Ok(None);
         };
-        let length = if_visible(file.read_at(buffer, offset));
+        let done = if_visible(action(&file));
         if MAY_KEEP.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok() {
             self.kept = Some(file);
         }
-        length
+        done
+    }
+
+    pub fn read_at(&mut self, buffer: &mut [u8], offset: u64) -> io::Result<Option<usize>> {
+        self.with(|file| file.read_at(buffer, offset))
     }
 
     pub fn parse<T>(&mut self, parser: impl FnOnce(&str) -> Option<T>) -> io::Result<Option<T>> {

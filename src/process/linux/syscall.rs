@@ -1,7 +1,9 @@
 //! Tells from a thread's system call whether it is waiting for the terminal.
 
 use std::io;
-use std::os::unix::fs::{FileTypeExt, MetadataExt};
+
+use rustix::fs::{AtFlags, FileType};
+use rustix::path::DecInt;
 
 use super::procfs::{self, ProcFile};
 
@@ -60,7 +62,13 @@ impl Call {
     }
 
     /// `task` is the thread's folder under /proc. `None` if what the call waits for cannot be seen.
-    pub fn waits_for(self, device: u64, task: &str, memory: &mut ProcFile) -> io::Result<Option<Waiting>> {
+    pub fn waits_for(
+        self,
+        device: u64,
+        task: &str,
+        memory: &mut ProcFile,
+        descriptors: &mut ProcFile,
+    ) -> io::Result<Option<Waiting>> {
         let (fds, timed) = match self {
             Self::Running | Self::Other => return Ok(Some(Waiting::No)),
             Self::Read { fd } => (Some(vec![fd]), false),
@@ -82,7 +90,7 @@ impl Call {
         let Some(fds) = fds else { return Ok(None) };
         let mut waiting = Some(Waiting::No);
         for fd in fds {
-            match is_terminal(device, task, fd)? {
+            match is_terminal(device, descriptors, fd)? {
                 Some(true) => {
                     return Ok(Some(if timed { Waiting::Perhaps } else { Waiting::Yes }));
                 }
@@ -94,10 +102,11 @@ impl Call {
     }
 }
 
-fn is_terminal(device: u64, task: &str, fd: u64) -> io::Result<Option<bool>> {
+fn is_terminal(device: u64, descriptors: &mut ProcFile, fd: u64) -> io::Result<Option<bool>> {
     let dev_tty = rustix::fs::makedev(5, 0);
-    let file = procfs::if_visible(std::fs::metadata(format!("{task}/fd/{fd}")))?;
-    Ok(file.map(|file| file.file_type().is_char_device() && [device, dev_tty].contains(&file.rdev())))
+    let file = descriptors.with(|folder| Ok(rustix::fs::statat(folder, DecInt::new(fd), AtFlags::empty())?))?;
+    let is_device = |mode| FileType::from_raw_mode(mode) == FileType::CharacterDevice;
+    Ok(file.map(|file| is_device(file.st_mode) && [device, dev_tty].contains(&file.st_rdev)))
 }
 
 fn peek(memory: &mut ProcFile, address: u64, length: u64) -> io::Result<Option<Vec<u8>>> {

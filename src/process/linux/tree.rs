@@ -32,6 +32,7 @@ struct Thread {
     children: ProcFile,
     syscall: ProcFile,
     memory: ProcFile,
+    descriptors: ProcFile,
     /// The run count when it was last found asleep; `None` for a zombie.
     asleep_at: Option<u64>,
 }
@@ -40,9 +41,9 @@ impl Thread {
     fn new(pid: i32, tid: i32) -> Self {
         let folder = format!("/proc/{pid}/task/{tid}");
         let runs = if *HAS_SCHEDSTAT { "schedstat" } else { "status" };
-        let [stat, runs, children, syscall, memory] =
-            ["stat", runs, "children", "syscall", "mem"].map(|name| ProcFile::new(format!("{folder}/{name}")));
-        Self { folder, stat, runs, children, syscall, memory, asleep_at: None }
+        let [stat, runs, children, syscall, memory, descriptors] =
+            ["stat", runs, "children", "syscall", "mem", "fd"].map(|name| ProcFile::new(format!("{folder}/{name}")));
+        Self { folder, stat, runs, children, syscall, memory, descriptors, asleep_at: None }
     }
 
     fn stat(&mut self) -> io::Result<Option<Stat>> {
@@ -57,7 +58,11 @@ impl Thread {
         let Some(call) = self.syscall.parse(Call::parse)? else {
             return Ok(None);
         };
-        call.waits_for(terminal.device(), &self.folder, &mut self.memory)
+        self.waits_in(call, terminal)
+    }
+
+    fn waits_in(&mut self, call: Call, terminal: &Terminal) -> io::Result<Option<Waiting>> {
+        call.waits_for(terminal.device(), &self.folder, &mut self.memory, &mut self.descriptors)
     }
 }
 
@@ -183,7 +188,7 @@ impl Tree {
             Some(call) => call,
             None => return Ok(None),
         };
-        let alone = call.waits_for(terminal.device(), &thread.folder, &mut thread.memory)? == Some(Waiting::Yes)
+        let alone = thread.waits_in(call, terminal)? == Some(Waiting::Yes)
             && thread.stat()?.is_some_and(|stat| stat.state == State::Asleep && stat.threads == 1)
             && process.children()?.is_empty()
             && self.supervisor.children()? == [process.pid];
