@@ -88,9 +88,14 @@ rubric:
           - do: type the quotient
           - reject: [incorrect, wrong, not correct, not right, not quite, denied, failed, invalid, try again]
             if: output is not matching("(?ism).*^\\W*(correct[!,.]|access granted|welcome).*")
-            message: ${a} / ${b} is ${reply}, but your program refused that.
+            message: >-
+              ${(a ~ ' / ' ~ b ~ ' is ' ~ reply ~ ', but your program refused that') if b
+              else 'Your program asked for ' ~ a ~ ' / 0, which has no answer. Draw the divisor from 1 upwards'}.
           - ends: true
-        hint: Turn the typed text into a number before you compare it. If you round the answer, say so in the prompt.
+            message: >-
+              ${('The answer ' ~ reply ~ ' is right, so your program should end, but it asked for more input') if b
+              else 'Your program asked for ' ~ a ~ ' / 0, which has no answer. Draw the divisor from 1 upwards'}.
+        hint: Compare float() of the typed text with the quotient of the two numbers that you show. If you round the answer, say so in the prompt.
 
   - id: wrong-answer
     title: A wrong number is refused, and it asks again
@@ -144,9 +149,14 @@ rubric:
     points: 10
     all_or_nothing: true
     checks:
+      - name: There is a handler
+        source: handler
+        message: Your program has no try with an except.
+        hint: Put each input() and the division in a try, and catch the error that you expect.
       - name: Each try names an exception type
         source: try
         where: handlers
+        at_least: 0
         satisfies: handlers | map("without", ["", "Exception", "BaseException"]) | select | list
         message: This try has only a bare except or except Exception.
         hint: Catch the error that you expect, such as ValueError. A general handler may come after it.

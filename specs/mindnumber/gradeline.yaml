@@ -218,7 +218,7 @@ rubric:
         secret: "01234"
         steps:
           - do: win now
-        hint: Compare strings. As a number, 01234 loses its 0.
+        hint: Leave the loop after a win. If 01234 does not win at all, compare strings; as a number it loses its 0.
       - name: A win on attempt 32
         seed: win.dialog
         secret: *sample
@@ -238,7 +238,7 @@ rubric:
                 message: The secret was ${secret}, so this guess should not win.
               - asks: true
           - do: win now
-        hint: A guess wins only when all five digits are in the correct position.
+        hint: End the game when all five digits are in the correct position, and only then.
 
   - id: random-secret
     title: generateSecretNumber is random

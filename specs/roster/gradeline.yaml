@@ -132,7 +132,7 @@ rubric:
     checks:
       - name: A known player
         each: {choice: 1}
-        match: {other_numbers: true}
+        match: {other_answers: true}
         steps:
           - do: choose
           - type: Austin Riley
@@ -166,7 +166,7 @@ rubric:
         hint: Ask for the name, then for the stats on one line.
       - name: It shows the whole roster
         seed: add
-        match: {any_order: true, other_numbers: true}
+        match: {any_order: true, other_answers: true}
         steps:
           - &add-a-player {type: ["2", Rookie Catcher, "AB: 611, R: 84, H: 146, HR: 33, AVG: 0.239"]}
           - expect: [Austin Riley, "615", Ronald Acuna, "467", Rookie Catcher, "611"]
@@ -189,11 +189,18 @@ rubric:
               others: output | lines | select("saying", "467") | list
           - assert: not others or his | length < others | length
             message: Austin Riley is still in the roster that your program shows.
+          - set: {answer_to_3: output | words}
           - if: not ended and saw("Search for a player")
             steps:
               - type: ["1", Austin Riley]
               - reject: "615"
                 message: Austin Riley was removed, but a search still finds him.
+          - if: his and not others and ended
+            steps:
+              - restart: true
+              - type: ["1", Austin Riley]
+              - assert: output | words != answer_to_3
+                message: Choice 3 does the same as choice 1. It should remove the player, and say so.
         hint: Call delete_in_dict, and keep the roster that it returns.
       - name: An unknown player gets another answer
         seed: remove
@@ -244,7 +251,7 @@ rubric:
     points: 5
     bonus: true
     all_or_nothing: true
-    hint: Print one player at a time with a for loop, not the whole dictionary at once.
+    hint: Start with the handout's two players, and print them one at a time with a for loop, not the whole dictionary at once.
     checks:
       - name: There is a loop
         source: loop
@@ -259,5 +266,6 @@ rubric:
               - restart: true
               - type: ["3", Austin Riley]
           - expect: Ronald Acuna
+            message: After adding or removing a player, your program should show the roster, with Ronald Acuna in it.
           - assert: output is not matching("(?s).*[{(\\[]\\s*['\"](Austin Riley|Ronald Acuna)['\"].*")
             message: The roster is printed as Python's raw dictionary, with its brackets and quotes.

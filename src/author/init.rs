@@ -8,6 +8,7 @@ use crate::language::syntax::{Kind, Tree};
 use crate::language::{Language, Program};
 use crate::process::{File, Files};
 use crate::spec::{self, DEFAULT_NAME, SCHEMA_NAME, Source};
+use crate::text::base_name;
 
 const OPENING: &str = "opening.dialog";
 
@@ -26,7 +27,7 @@ pub fn from_built_in(name: &Path) -> Result<Files, String> {
     // One built-in may use another's transcripts.
     for path in spec::Node::parse(&text)?.values_of("transcript").iter().filter(|path| path.starts_with("../")) {
         files.extend(source.files(path).map_err(|why| why.0)?);
-        text = text.replace(path, path.rsplit('/').next().unwrap_or(path));
+        text = text.replace(path, base_name(path));
     }
     let lines: Vec<_> = text.lines().filter(|line| !line.contains("$schema=")).collect();
     Ok(with_schema(files, &(lines.join("\n") + "\n")))
@@ -34,7 +35,7 @@ pub fn from_built_in(name: &Path) -> Result<Files, String> {
 
 /// The top of a spec. `solution` is the path that it is to have there, and `main` its main file.
 pub fn heading(solution: &str, main: &str) -> String {
-    let name = main.rsplit('/').next().unwrap_or(main);
+    let name = base_name(main);
     let (stem, extension) = crate::submission::split_extension(name);
     let any = quoted(&format!("*.{extension}"));
     let is_generic = ["solution", "answer", "model"].iter().any(|word| stem.to_lowercase().contains(word));

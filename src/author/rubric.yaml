@@ -1,6 +1,7 @@
 
 # Letter case, spacing, punctuation and extra lines cost nothing, unless you ask:
-# match: {exact: true, extra_lines: false}
+# match: {exact: true}
+# Beside a `transcript`, `never: TEXT` forbids a message wherever the dialog does not show it.
 
 # `gradeline record` adds an item while you play the solution. `gradeline verify` tests them all.
 rubric:

@@ -14,7 +14,7 @@ use crate::text::table::{self, Table, column_in};
 const SUBMISSION: &[&str] = &["submission", "student", "id"];
 const SCORE: &[&str] = &["score", "points", "mark"];
 
-/// For each row that names no version, the one that the submission had when the row was first read.
+/// For each row that names no version or no maximum, the one that held when the row was first read.
 pub type FirstSeen = BTreeMap<String, String>;
 
 struct Row {
@@ -25,6 +25,8 @@ struct Row {
     score: Result<Option<Points>, String>,
     comment: String,
     version: String,
+    /// What the marker took the item to be worth.
+    out_of: Option<Points>,
 }
 
 #[derive(Default)]
@@ -65,10 +67,10 @@ impl Marks {
         let is_header =
             |header: &[String]| [SUBMISSION, &["item"], SCORE].iter().all(|names| column_in(header, names).is_some());
         let table = Table::read(path, is_header, "the columns submission,item,score,comment")?;
-        let columns =
-            [SUBMISSION, &["item"], SCORE, &["comment", "comments"], &["version"]].map(|names| table.column(names));
+        let columns = [SUBMISSION, &["item"], SCORE, &["comment", "comments"], &["version"], &["max_score"]]
+            .map(|names| table.column(names));
         for row in &table.rows {
-            let [submission, item, score, comment, version] =
+            let [submission, item, score, comment, version, out_of] =
                 columns.map(|column| column.map_or("", |at| row.cell(at)));
             if score.is_empty() && comment.is_empty() {
                 continue;
@@ -91,6 +93,7 @@ impl Marks {
                     score,
                     comment,
                     version: version.to_lowercase(),
+                    out_of: table::number(out_of).and_then(points).ok(),
                 }),
                 Err(problem) => self.refused.push(format!("{at}: {problem}")),
             }
@@ -101,10 +104,14 @@ impl Marks {
     /// Gives the ids of the items that still wait for a person.
     pub fn apply(&mut self, student: usize, result: &mut Outcome) -> Vec<String> {
         let mut by_item: BTreeMap<Option<usize>, Vec<Row>> = BTreeMap::new();
+        let mut has_stray_score = false;
         for row in self.rows.remove(&student).unwrap_or_default() {
             match item_of(&row, result) {
                 Ok(item) => by_item.entry(item).or_default().push(row),
-                Err(problem) => self.refused.push(format!("{}: {problem}", row.at)),
+                Err(problem) => {
+                    self.refused.push(format!("{}: {problem}", row.at));
+                    has_stray_score |= row.score != Ok(None);
+                }
             }
         }
         let mut marks = BTreeMap::new();
@@ -116,7 +123,14 @@ impl Marks {
                 None => result.comment = mark.comment,
             }
         }
-        amend::apply_marks(result, marks)
+        let waiting = amend::apply_marks(result, marks);
+        if has_stray_score {
+            amend::withhold(
+                result,
+                "A marker gave a score without a known item; it has to be entered again.".to_owned(),
+            );
+        }
+        waiting
     }
 
     /// `item` is its id and maximum.
@@ -132,7 +146,14 @@ impl Marks {
                 Ok(Some(score)) if *score > most => {
                     self.refused.push(format!("{}: {id} is out of {most}, so {who} cannot have {score}", row.at))
                 }
-                Ok(score) => scores.extend(score.map(|score| (score, row.at.as_str()))),
+                Ok(Some(score)) => match self.maximum_of(row, *score, (id, most), who) {
+                    then if then == most || *score == Points::ZERO => scores.push((*score, &row.at)),
+                    then => self.refused.push(format!(
+                        "{}: {who} got {score} of {then} for {id}, which is now out of {most}; give the new score, and put {most} in the column `max_score`",
+                        row.at
+                    )),
+                },
+                Ok(None) => {}
                 Err(problem) => self.refused.push(format!("{}: {problem}", row.at)),
             }
         }
@@ -157,6 +178,14 @@ impl Marks {
             comment: (!comments.is_empty()).then(|| Vec::from_iter(comments).join("\n")),
             in_doubt: !is_sound || unanswered.into_iter().any(has_score),
         }
+    }
+
+    fn maximum_of(&mut self, row: &Row, score: Points, (item, most): (&str, Points), who: &str) -> Points {
+        row.out_of.unwrap_or_else(|| {
+            let first =
+                self.first_seen.entry(format!("{who}/{item}/{score}/out-of")).or_insert_with(|| most.to_string());
+            first.parse().unwrap_or(most)
+        })
     }
 
     fn version_of(&mut self, row: &Row, item: &str, result: &Outcome) -> String {

@@ -22,6 +22,11 @@ fn without_zeros(id: &str) -> String {
     if is_number { whole.trim_start_matches('0') } else { &id }.to_lowercase()
 }
 
+fn first_name_first(name: &str) -> String {
+    let turned = name.split_once(',').map(|(last, first)| format!("{} {}", first.trim(), last.trim()));
+    turned.as_deref().unwrap_or(name).to_lowercase()
+}
+
 impl<'a> Roll<'a> {
     pub fn new(students: &'a [Student]) -> Self {
         let index = |names: fn(&Student) -> Vec<String>| {
@@ -39,8 +44,8 @@ impl<'a> Roll<'a> {
         let indexes = [
             index(|student| vec![student.id.to_lowercase()]),
             index(|student| vec![without_zeros(&student.id)]),
-            index(|student| student.keys.iter().map(|key| without_zeros(key)).collect()),
-            index(|student| student.name.iter().map(|name| name.to_lowercase()).collect()),
+            index(|student| student.keys.iter().map(|key| without_zeros(key.trim_start_matches('#'))).collect()),
+            index(|student| student.name.iter().map(|name| first_name_first(name)).collect()),
         ];
         Self { students, indexes }
     }
@@ -50,7 +55,7 @@ impl<'a> Roll<'a> {
         let wanted = table::from_text(cell.trim());
         // D2L puts `#` before ids, and Moodle a word.
         let bare = wanted.strip_prefix('#').or_else(|| wanted.strip_prefix("Participant ")).unwrap_or(wanted);
-        let keys = [wanted.to_lowercase(), without_zeros(bare), without_zeros(bare), wanted.to_lowercase()];
+        let keys = [wanted.to_lowercase(), without_zeros(bare), without_zeros(bare), first_name_first(wanted)];
         let named = self.indexes.iter().zip(&keys).find_map(|(index, key)| index.get(key));
         let ids = || self.students.iter().map(|student| student.id.as_str());
         match named.map(Vec::as_slice) {

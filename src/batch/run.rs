@@ -9,7 +9,7 @@ use super::Error;
 use super::folder::OutFolder;
 use super::stored::Stored;
 use crate::grading::Grader;
-use crate::language::python::has_slow_imports;
+use crate::language::python::slow_imports_among;
 use crate::lms::Class;
 use crate::outcome::{Outcome, Status, Student};
 use crate::submission::Submission;
@@ -62,10 +62,12 @@ impl Batch<'_> {
         let progress = ProgressBar::new(plan.to_grade.len() as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let grade = |index| self.grade_one(index).inspect(|()| progress.inc(1));
-        let goes_last = |&index: &usize| self.class.load(index).is_ok_and(|work| has_slow_imports(&work.files));
+        // A warm Python is replaced whenever the next program imports other modules.
+        let imports = |&index: &usize| self.class.load(index).map(|work| slow_imports_among(&work.files)).ok();
         let graded = self.pool()?.install(|| {
-            let (last, first): (Vec<usize>, Vec<usize>) = plan.to_grade.par_iter().copied().partition(goes_last);
-            first.into_iter().chain(last).par_bridge().try_for_each(grade)
+            let mut order = plan.to_grade.clone();
+            order.par_sort_by_cached_key(imports);
+            order.into_iter().par_bridge().try_for_each(grade)
         });
         progress.finish_and_clear();
         graded

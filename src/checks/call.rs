@@ -48,7 +48,7 @@ fn judge(
             scope.insert("output".to_owned(), Variable::new(printed.as_str()));
             let mut findings = Vec::from_iter(match (&report.error, &call.raises) {
                 (Some(error), Some(kind)) if error.is(kind) && missing_name(error).is_none() => None,
-                (Some(error), _) => Some(raised(error, call, &loaded, subject)?),
+                (Some(error), _) => Some(raised(error, call, case, &loaded, subject)?),
                 (None, Some(kind)) => Some(Finding::new(format!("It should raise {kind}, but it raised nothing."))),
                 (None, None) => wrong_value(call, &report, &printed, &mut scope)?,
             });
@@ -63,7 +63,7 @@ fn judge(
             findings
         }
     };
-    let when = match request.setup.as_deref().and_then(endings::excerpt) {
+    let when = match request.setup.as_deref().and_then(crate::text::excerpt) {
         Some(setup) => format!("We ran\n  {}\nand called {}", setup.replace('\n', "\n  "), request.code),
         None => format!("When we called {}", request.code),
     };
@@ -77,12 +77,25 @@ fn missing_name(error: &Exception) -> Option<&str> {
     (error.is("NameError") && error.file.is_none()).then(|| error.message.split('\'').nth(1))?
 }
 
-fn raised(error: &Exception, call: &Call, loaded: &Loaded, subject: &Subject) -> Result<Finding, Trouble> {
+fn raised(
+    error: &Exception,
+    call: &Call,
+    case: &Variables,
+    loaded: &Loaded,
+    subject: &Subject,
+) -> Result<Finding, Trouble> {
     if error.is("SyntaxError") && error.file.is_none() {
         return Err(Trouble::Spec(format!(
             "the spec's call `{}` is not valid Python: {}",
             call.code.source(),
             error.message
+        )));
+    }
+    let code = call.code.source();
+    let is_meant_as_variable = |name: &&str| case.contains_key(*name) && !code.contains(&format!("${{{name}"));
+    if let Some(name) = missing_name(error).filter(is_meant_as_variable) {
+        return Err(Trouble::Spec(format!(
+            "in the spec's call `{code}`, write ${{{name}}} to use the case's `{name}`"
         )));
     }
     Ok(match (missing_name(error), &loaded.error, &call.raises) {
@@ -129,7 +142,7 @@ fn wrong_value(
         if let Some(error) = call.schema.as_ref().and_then(|schema| schema.validate(&actual).err()) {
             let path = error.instance_path().to_string();
             let place = if path.is_empty() { path } else { format!(" at {path}") };
-            let problem = endings::shorten(&error.to_string(), 300);
+            let problem = crate::text::shorten(&error.to_string(), 300);
             return Ok(Some(Finding::new(format!(
                 "It returned {}, which is wrong{place}: {problem}.",
                 returned.shown

@@ -38,11 +38,11 @@ pub fn run(command: &[Template], case: &Variables, start: Start, runner: &mut Ru
     let finding = match reply.ending {
         Some(Ending::Exited(0)) => None,
         Some(Ending::Exited(1)) => {
-            Some(Finding { excerpt: endings::excerpt(&printed), ..Finding::new("This check did not pass.") })
+            Some(Finding { excerpt: crate::text::excerpt(&printed), ..Finding::new("This check did not pass.") })
         }
         Some(Ending::Stopped(_)) => endings::failure(&reply, &subject.spec.limits),
         other => {
-            let (how, said) = (endings::standing(other), endings::excerpt(&printed).unwrap_or_default());
+            let (how, said) = (endings::standing(other), crate::text::excerpt(&printed).unwrap_or_default());
             return Err(Trouble::Spec(format!(
                 "the spec's command `{}` should exit with 0 or 1, but {how}. {said}",
                 words.join(" ")

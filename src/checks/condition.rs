@@ -1,8 +1,8 @@
 //! A condition that did not hold, as a finding.
 
-use super::endings::shorten;
 use crate::outcome::Finding;
 use crate::spec::{Condition, Expr, ExprError, Scope, python_repr};
+use crate::text::shorten;
 
 pub fn judge(condition: &Condition, scope: &dyn Scope) -> Result<Option<Finding>, ExprError> {
     if condition.test.holds(scope)? {

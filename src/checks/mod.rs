@@ -66,6 +66,11 @@ impl<'a> Subject<'a> {
         self.left_checks_unrun.load(Ordering::Relaxed)
     }
 
+    /// Whether it hung so often that some runs were stopped before the spec's limits.
+    pub fn stopped_runs_early(&self) -> bool {
+        self.patience.cut_new_inputs()
+    }
+
     fn syntax_tree(&self) -> Option<&Tree> {
         let program = self.program;
         self.syntax_tree
@@ -128,7 +133,7 @@ pub fn run(checks: &[&Check], runner: &mut Runner) -> impl Iterator<Item = Vec<C
         let results = repeats::judge(check, tapes.runner.subject(), &mut |run| {
             if let Some(observed) = &mut shared {
                 return observed.take(check.cases.len()).collect();
-            } else if check.runs > 1 || !matches!(check.kind, Kind::Dialog(_)) {
+            } else if check.runs > 1 || process::starts_cold() || !matches!(check.kind, Kind::Dialog(_)) {
                 tapes.erase();
             }
             run_cases(check, run, &mut tapes)
@@ -139,7 +144,7 @@ pub fn run(checks: &[&Check], runner: &mut Runner) -> impl Iterator<Item = Vec<C
 
 /// Every case of several call checks, from one run. `None` if any fails, as that may be another call's doing.
 fn passing_calls(checks: &[&Check], runner: &mut Runner) -> Option<Vec<Observed>> {
-    let [first, _, ..] = checks else { return None };
+    let ([first, _, ..], false) = (checks, process::starts_cold()) else { return None };
     let mut calls = Vec::new();
     for check in checks {
         let Kind::Call(call) = &check.kind else { return None };
@@ -182,6 +187,10 @@ fn start_of(check: &Check, case: &Variables, run: u32, subject: &Subject) -> Res
         seed: seed_for(subject.spec.seed, &format!("{}\n{own_label}\n{run}", check.seed_label)),
         args: check.args.iter().map(|arg| arg.render(case)).collect::<Result<_, _>>()?,
         files: check.files.clone(),
+        left_out: match &check.kind {
+            Kind::Dialog(dialog) => dialog::handed_in_output(&dialog.steps, case, subject.program),
+            _ => Vec::new(),
+        },
         ..Start::default()
     })
 }

@@ -1,5 +1,6 @@
 //! Runs the program on one host, and reads each turn.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use super::{Subject, Trouble};
@@ -19,13 +20,15 @@ pub struct Reply {
 pub struct Runner<'a> {
     subject: &'a Subject<'a>,
     host: Option<Box<dyn Host>>,
+    /// What the run in hand has been given so far.
+    inputs: DefaultHasher,
     /// What the last turn took.
     pub spent: Duration,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
-        Self { subject, host: None, spent: Duration::ZERO }
+        Self { subject, host: None, inputs: DefaultHasher::new(), spent: Duration::ZERO }
     }
 
     pub fn subject(&self) -> &'a Subject<'a> {
@@ -45,10 +48,13 @@ impl<'a> Runner<'a> {
         if subject.patience.is_exhausted() {
             return Err(Trouble::OutOfPatience);
         }
+        self.inputs = DefaultHasher::new();
+        (&start.job, &start.args, &start.files, &start.command).hash(&mut self.inputs);
         self.turn(|host| host.start(&subject.program.launch(start, host, &subject.spec.limits)?))
     }
 
     pub(super) fn send(&mut self, input: &Input) -> Result<Reply, Trouble> {
+        input.hash(&mut self.inputs);
         self.turn(|host| host.send(input))
     }
 
@@ -59,7 +65,8 @@ impl<'a> Runner<'a> {
 
     fn turn(&mut self, begin: impl FnOnce(&mut dyn Host) -> Result<(), process::Error>) -> Result<Reply, Trouble> {
         let subject = self.subject;
-        let patience = subject.patience.for_next_turn();
+        let inputs = self.inputs.finish();
+        let patience = subject.patience.for_next_turn(inputs);
         let host = self.host()?;
         let turn = match begin(host).and_then(|()| host.next_turn(patience)) {
             Ok(turn) => turn,
@@ -70,7 +77,12 @@ impl<'a> Runner<'a> {
             }
         };
         subject.turn_detection.get_or_init(|| host.turn_detection());
-        subject.patience.record(turn.spent, matches!(turn.ending, Some(Ending::Stopped(_))), patience.is_some());
+        if let Some(Ending::Stopped(limit)) = turn.ending {
+            let out_of_time = matches!(limit, Limit::Cpu | Limit::Wall);
+            subject.patience.record_stopped(inputs, turn.spent, out_of_time, patience.is_some());
+        } else {
+            subject.patience.record_finished(turn.spent);
+        }
         let printed = subject.program.read(&turn.output, host.work_folder());
         let overslept = printed.messages.iter().any(|(_, message)| *message == Message::Overslept(()));
         self.spent = turn.spent;

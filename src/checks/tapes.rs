@@ -45,6 +45,7 @@ impl<'r, 'a> Tapes<'r, 'a> {
     /// After this, every run is a real one until something is recorded again.
     pub fn erase(&mut self) {
         self.tapes.clear();
+        self.advised.clear();
         self.written = None;
         self.live = None;
     }
@@ -110,13 +111,14 @@ impl Console for Tapes<'_, '_> {
         Ok(self.play(self.tapes.len() - 1, 0))
     }
 
-    fn file(&mut self, name: &str) -> Result<Option<Vec<u8>>, Trouble> {
+    fn files(&mut self) -> Result<Files, Trouble> {
         if self.written.as_ref().is_none_or(|(playing, _)| *playing != self.playing) {
             self.go_live()?;
             self.written = Some((self.playing, self.runner.collect()?));
         }
-        let path = self.runner.subject().program.beside(name);
-        Ok(self.written.as_ref().and_then(|(_, files)| files.get(&path)).map(|file| file.bytes.to_vec()))
+        let folder = self.runner.subject().program.beside("");
+        let all = self.written.iter().flat_map(|(_, files)| files);
+        Ok(all.filter_map(|(path, file)| Some((path.strip_prefix(&folder)?.to_owned(), file.clone()))).collect())
     }
 
     fn advice(&mut self, told: &Told, solver: &mut Solver) -> Advice {

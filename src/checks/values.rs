@@ -1,8 +1,11 @@
-//! Compares a returned value with the expected one, as Python's `==` would.
+//! Compares a returned value with the expected one, as Python's `==` would but for rounding errors.
 
 use serde_json::Value as Json;
 
 use crate::spec::{ExprError, Scope, Value, python_repr};
+
+/// The share by which two floats may differ when they were only computed in another order.
+const ROUNDING_ERROR: f64 = 1e-12;
 
 pub fn expected(value: &Value, scope: &dyn Scope) -> Result<Json, ExprError> {
     Ok(match value {
@@ -30,7 +33,11 @@ pub fn equal(expected: &Json, actual: &Json, tolerance: Option<f64>) -> bool {
                 && expected.iter().all(|(key, one)| actual.get(key).is_some_and(|other| equal(one, other, tolerance)))
         }
         _ => match (number(expected), number(actual), tolerance) {
-            (Some(one), Some(other), Some(tolerance)) => (one - other).abs() <= tolerance + 1e-12 * one.abs(),
+            (Some(one), Some(other), Some(0.0)) => one == other,
+            (Some(one), Some(other), Some(tolerance)) => (one - other).abs() <= tolerance + ROUNDING_ERROR * one.abs(),
+            (Some(one), Some(other), None) if actual.is_f64() && one.abs() < 1e9 => {
+                (one - other).abs() <= ROUNDING_ERROR * one.abs()
+            }
             // Large whole numbers lose digits as floats.
             (Some(one), Some(other), None) if expected.is_f64() || actual.is_f64() || one.abs() < 1e15 => one == other,
             _ => expected == actual,
@@ -75,6 +82,14 @@ mod tests {
         assert!(!equal(&json!(0), &json!(null), None));
         assert!(!equal(&json!({"a": 1}), &json!({"a": 1, "b": 2}), None));
         assert!(!equal(&json!(9007199254740993_u64), &json!(9007199254740992_u64), None));
+    }
+
+    #[test]
+    fn a_rounding_error_counts_only_with_no_tolerance_at_all() {
+        assert!(equal(&json!(80.2), &json!(80.19999999999999), None));
+        assert!(!equal(&json!(80.2), &json!(80.19999999999999), Some(0.0)));
+        assert!(!equal(&json!(80.2), &json!(80.2000001), None));
+        assert!(!equal(&json!(1e13), &json!(1e13 + 1.0), None));
     }
 
     #[test]

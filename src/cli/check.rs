@@ -15,6 +15,8 @@ use crate::text::Listing;
 
 /// More would only compete for the student's own processor.
 const MOST_WORKERS: usize = 4;
+/// Where `export` puts the spec in a student's repository.
+const EXPORTED_SPEC: &str = ".gradeline/spec";
 
 #[derive(Args)]
 pub struct Options {
@@ -65,6 +67,10 @@ fn grade(options: &Options, spec_name: &Path, path: &Path, spec_files: &mut Vec<
     let known = spec_files.clone();
     spec_files.extend(spec.own_paths.iter().filter(|path| !known.contains(path)).cloned());
     let only = options.only.iter().map(|id| item_id(&spec, id)).collect::<Result<Vec<_>, _>>()?;
+    let most: Points = spec.items.iter().filter(|item| !item.manual).map(|item| item.points).sum();
+    if options.min_score.is_some_and(|least| least > most) {
+        super::warn(&format!("warning: --min-score cannot be met, as the checks give at most {most} points"));
+    }
     let workers = super::cores().min(MOST_WORKERS);
     learn_from_solution(&mut spec, &toolchains, &sandbox)?;
     let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &only, workers };
@@ -104,6 +110,7 @@ impl Options {
             (Some(spec), Some(path)) => Ok((spec, path)),
             (Some(spec), None) if self.solution || is_yaml(spec) || spec::built_in(spec).is_some() => Ok((spec, here)),
             (path, _) if default_spec.exists() => Ok((default_spec, path.unwrap_or(here))),
+            (path, _) if Path::new(EXPORTED_SPEC).is_dir() => Ok((Path::new(EXPORTED_SPEC), path.unwrap_or(here))),
             _ => Err(Failure::usage(format!(
                 "there is no {} in this folder\nname the spec first: gradeline check SPEC PATH, where SPEC is a YAML file or one of: {}",
                 spec::DEFAULT_NAME,

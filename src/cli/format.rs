@@ -13,9 +13,9 @@ use crate::text::Listing;
 
 #[derive(Args)]
 pub struct FormatOptions {
-    /// The form of the report
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// The form of the report [default: by the extension of --output, or text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Write the report to this file
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -44,7 +44,7 @@ impl FormatOptions {
         add_to_step_summary(outcome);
         let annotations = github::annotations(outcome, |file| in_repository(path, file));
         // Each format has its own way to break up a workflow command and still mean the same.
-        let safe = match (self.format, &self.output) {
+        let safe = match (self.format(), &self.output) {
             (_, Some(file)) => return emit(&text, Some(file)).and_then(|()| print(&annotations)),
             (Format::Text, _) => return print(&(github::fenced(&text) + &annotations)),
             (Format::Json | Format::Gradescope, _) => text.replace("##[", "##\\u005b"),
@@ -58,11 +58,24 @@ impl FormatOptions {
         print(&safe)
     }
 
+    fn format(&self) -> Format {
+        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+        self.format.unwrap_or(match extension.to_str() {
+            Some("json") => Format::Json,
+            Some("xml") => Format::Junit,
+            Some("md") => Format::Markdown,
+            Some("html" | "htm") => Format::Html,
+            _ => Format::Text,
+        })
+    }
+
     fn render(&self, outcome: &Outcome, listing: &Listing) -> String {
-        match self.format {
+        match self.format() {
             Format::Text => {
                 let colour = self.output.is_none() && stdout_takes_colour();
-                terminal::render(outcome, terminal::Style { colour, transcripts: self.transcripts })
+                let size = terminal_size::terminal_size_of(std::io::stdout()).filter(|_| self.output.is_none());
+                let width = size.map(|(width, _)| usize::from(width.0));
+                terminal::render(outcome, terminal::Style { colour, width, transcripts: self.transcripts })
             }
             Format::Json => report::json(outcome),
             Format::Junit => report::junit::render(outcome),

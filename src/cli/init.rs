@@ -35,7 +35,12 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let next = format!(
         "gradeline record{place}    adds a dialog while you play the solution\n  gradeline verify{place}    tests the spec"
     );
-    emit(&format!("Wrote {}. Next:\n  {next}\n", spec.display()), None).map(|()| Exit::Done)
+    let copied = if files.keys().any(|name| name.starts_with("solution/")) {
+        format!("Copied the solution to {}; from now on, edit that copy.\n", options.out.join("solution").display())
+    } else {
+        String::new()
+    };
+    emit(&format!("{copied}Wrote {}. Next:\n  {next}\n", spec.display()), None).map(|()| Exit::Done)
 }
 
 fn from_solution(options: &Options) -> Result<Files, Failure> {

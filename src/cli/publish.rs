@@ -79,7 +79,14 @@ impl PublishOptions {
         title: &str,
         download: &str,
     ) -> Result<Publisher<'a>, String> {
-        let roll = Roll::new(students);
+        let export = self.gradebook.as_ref().map(|path| {
+            let gradebook = Gradebook::read(path, self.column.as_deref(), title, download)?;
+            let mapping = self.students.as_deref().map(Mapping::read).transpose()?;
+            Ok::<_, String>(Export { gradebook, mapping: mapping.unwrap_or_default() })
+        });
+        let export = export.transpose()?;
+        let known = export.as_ref().map(|export| export.gradebook.add_keys(lms, students, &export.mapping));
+        let roll = Roll::new(known.as_deref().unwrap_or(students));
         let mut amendments =
             Amendments { sheets: marks::sheets(&self.marks), show_hidden: self.show_hidden, ..Amendments::default() };
         amendments.sheets.iter().try_for_each(|sheet| amendments.marks.read(sheet, &roll))?;
@@ -89,12 +96,7 @@ impl PublishOptions {
             self.extensions.iter().try_for_each(|file| deadline.read_extensions(file, &roll))?;
             self.times.iter().try_for_each(|file| deadline.read_times(file, &roll))?;
         }
-        let export = self.gradebook.as_ref().map(|path| {
-            let gradebook = Gradebook::read(path, self.column.as_deref(), title, download)?;
-            let mapping = self.students.as_deref().map(Mapping::read).transpose()?;
-            Ok::<_, String>(Export { gradebook, mapping: mapping.unwrap_or_default() })
-        });
-        Ok(Publisher { options: self, students, lms, export: export.transpose()?, amendments })
+        Ok(Publisher { options: self, students, lms, export, amendments })
     }
 }
 
@@ -152,7 +154,8 @@ impl Publisher<'_> {
             summary.upload(&filled);
             let grades = counted(filled.filled, "grade", "grades");
             let (lms, column) = (export.gradebook.lms(), export.gradebook.column_name());
-            written.push((export.file_name(), format!("upload this to {lms}: {grades} in \"{column}\"")));
+            let when = if self.amendments.marks.refused.is_empty() { "" } else { " once no mark is refused" };
+            written.push((export.file_name(), format!("upload this to {lms}{when}: {grades} in \"{column}\"")));
         }
         summary.heading("Written");
         written.iter().for_each(|(name, what)| summary.line(&format!("{}: {what}", folder.path(name).display())));

@@ -19,6 +19,7 @@ use crate::spec::{self, DEFAULT_NAME, Node, Source, Spec, Template};
 use crate::text::{bounded, decode, decode_lines};
 
 const MOST_INPUT_MEGABYTES: u64 = 8;
+const DEFAULT_POINTS: f64 = 5.0;
 
 #[derive(Args)]
 pub struct Options {
@@ -28,9 +29,9 @@ pub struct Options {
     /// The rubric item to add to, or to make [default: a new one]
     #[arg(long, value_name = "ID")]
     item: Option<String>,
-    /// What a new item is worth
-    #[arg(long, value_name = "POINTS", default_value = "5")]
-    points: Points,
+    /// What a new item is worth [default: 5]
+    #[arg(long, value_name = "POINTS")]
+    points: Option<Points>,
     /// Type this file's lines, in place of playing
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -74,7 +75,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         .map_err(Failure::usage)?;
     let kept = |why: String| Failure::usage(format!("the dialog is in {name}, but the spec is unchanged: {why}"));
     let old = decode(&std::fs::read(&path).map_err(|error| kept(error.to_string()))?);
-    let new = edit::add_check(&old.text, &spec, &id, options.points, options.check(&name, &recording)).map_err(kept)?;
+    let points = options.points.map_or_else(|| Points::from_f64(DEFAULT_POINTS), Ok).map_err(kept)?;
+    let new = edit::add_check(&old.text, &spec, &id, points, options.check(&name, &recording)).map_err(kept)?;
     options.replace(&path, &(if old.bom { "\u{feff}" } else { "" }.to_owned() + &new), &id).map_err(kept)?;
 
     let mut summary = Summary::new(stdout_takes_colour());
@@ -95,6 +97,10 @@ impl Options {
             Some(item) if item.manual => {
                 Err(Failure::usage(format!("`{id}` is marked by a person; name another --item")))
             }
+            Some(item) if self.points.is_some_and(|points| points != item.points) => Err(Failure::usage(format!(
+                "`{id}` is already worth {}; leave out --points, and change its points in the spec",
+                item.points
+            ))),
             Some(item) => Ok(item.id.clone()),
             None if spec::is_id(&id) => Ok(id),
             None => Err(Failure::usage("an --item has only letters, digits, `-`, `_` and `.`")),

@@ -122,6 +122,10 @@ impl<'a> Grader<'a> {
         outcome.notes.extend(program.notes.iter().cloned());
         outcome.provenance.toolchain = program.toolchain();
         outcome.provenance.turn_detection = subject.turn_detection().map(str::to_owned);
+        if subject.stopped_runs_early() {
+            let note = "The program hung several times, so its later runs got less time. Use --only to give an item the full time.";
+            outcome.notes.push(note.to_owned());
+        }
         if subject.left_checks_unrun() {
             outcome.status = Status::NeedsReview;
             outcome

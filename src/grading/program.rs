@@ -35,7 +35,7 @@ impl Grader<'_> {
             Found::Several(paths) => {
                 let paths = paths.join(", ");
                 return Err(NoProgram::Unclear(format!(
-                    "Several files could be {wanted}: {paths}. Keep one, or name the one to grade."
+                    "Several files could be {wanted}: {paths}. Remove the others, or give `check` the one to grade."
                 )));
             }
             Found::None => {

@@ -76,12 +76,16 @@ impl Program {
     pub fn crash(&self, exception: &Exception) -> Crash {
         let place =
             exception.file.as_ref().zip(exception.line).and_then(|(file, line)| place(&self.sources, file, line));
-        Crash {
-            summary: exception.summary(),
-            advice: exception.advice(),
-            place,
-            is_syntax: exception.is("SyntaxError"),
-        }
+        let is_syntax = exception.is("SyntaxError");
+        let is_shell =
+            |place: &Place| place.code.starts_with(">>>") || place.line == 1 && place.code.starts_with("Python 3");
+        let advice = match &place {
+            Some(place) if is_syntax && is_shell(place) => {
+                Some("This was saved from Python's shell. Put only your code in a new file, without the >>> signs.")
+            }
+            _ => exception.advice(),
+        };
+        Crash { summary: exception.summary(), advice, place, is_syntax }
     }
 }
 

@@ -73,6 +73,8 @@ pub struct Start {
     pub args: Vec<String>,
     /// Laid beside the program.
     pub files: Files,
+    /// The student's files that this run goes without, by their paths.
+    pub left_out: Vec<String>,
     /// Run this, as [`Program::command`] gave it, in place of the program.
     pub command: Option<Vec<String>>,
 }
@@ -168,6 +170,7 @@ impl Program {
         };
         launch.folder = split_path(&self.path).0.to_owned();
         launch.files = files;
+        launch.left_out.clone_from(&start.left_out);
         Ok(launch)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Language;
 use crate::process::{File, Files};
-use crate::text::{decode, decode_lines};
+use crate::text::{base_name, decode, decode_lines};
 
 const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "tpp", "inl"];
 
@@ -17,7 +17,7 @@ pub fn is_header(name: &str) -> bool {
 
 /// A file's name without its folder and extensions.
 pub fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = base_name(path);
     name.split('.').next().unwrap_or(name)
 }
 

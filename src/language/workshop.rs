@@ -44,7 +44,7 @@ impl From<process::Error> for Unbuilt {
 impl<'a> Workshop<'a> {
     pub fn open(files: Files, access: &'a Access, how: &Build) -> Result<Self, Unbuilt> {
         let limits = how.limits.at_least(&BUDGET);
-        let setup = Setup { files, readable: access.readable.clone(), limits, ..Setup::default() };
+        let setup = Setup { files, readable: access.readable.clone(), limits };
         Ok(Self { host: process::open(setup, how.sandbox)?, access, time_left: limits.wall })
     }
 

@@ -103,6 +103,13 @@ pub fn inside(folder: &Path, relative: &str) -> io::Result<PathBuf> {
     }
 }
 
+/// Writes the files that one run starts with.
+pub fn lay_work(folder: &Path, base: &Files, launch: &super::Launch) -> Result<(), Error> {
+    let mut base = std::borrow::Cow::Borrowed(base);
+    launch.left_out.iter().for_each(|name| drop(base.to_mut().remove(name)));
+    lay(folder, &base, &launch.files)
+}
+
 /// Writes `over`, and those of `base` that are not in its way.
 pub fn lay(folder: &Path, base: &Files, over: &Files) -> Result<(), Error> {
     let clash = |a: &str, b: &str| Path::new(a).starts_with(b) || Path::new(b).starts_with(a);

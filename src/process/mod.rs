@@ -9,11 +9,17 @@ mod portable;
 pub mod rights;
 mod sandbox;
 
+#[cfg(target_os = "linux")]
+pub use linux::scheduling::settle_worker;
 pub use model::*;
 pub use sandbox::Sandbox;
 
-/// Set this variable to give each submission a new sandbox and each run a new Python, to rule out the shortcuts.
-pub const COLD_START: &str = "GRADELINE_COLD_START";
+/// Whether to rule out the shortcuts: each submission then gets a new sandbox, and each check new runs.
+pub fn starts_cold() -> bool {
+    static IS_SET: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| std::env::var_os("GRADELINE_COLD_START").is_some());
+    *IS_SET
+}
 
 /// Opens a place to run programs in.
 pub fn open(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, Error> {
@@ -41,7 +47,7 @@ pub fn close_spare(sandbox: &Sandbox) {
 }
 
 pub fn put_back(mut host: Box<dyn Host>, sandbox: &Sandbox) {
-    if std::env::var_os(COLD_START).is_none()
+    if !starts_cold()
         && host.rest()
         && let Ok(mut spares) = sandbox.spares.lock()
     {
@@ -55,22 +61,5 @@ pub fn serve_if_helper(args: &[std::ffi::OsString]) -> Option<std::process::Exit
     (args.get(1)? == linux::supervisor::ARGUMENT).then(linux::supervisor::serve)
 }
 
-/// When there is a worker for each core, keeps this one and its programs to one core. They take turns with each other,
-/// so waking another core for each turn would only cost time.
-pub fn settle_worker(#[cfg_attr(not(target_os = "linux"), expect(unused))] (index, workers): (usize, usize)) {
-    #[cfg(target_os = "linux")]
-    if let Ok(allowed) = rustix::thread::sched_getaffinity(None)
-        && allowed.count() as usize == workers
-    {
-        let mut own = rustix::thread::CpuSet::new();
-        (0..rustix::thread::CpuSet::MAX_CPU)
-            .filter(|core| allowed.is_set(*core))
-            .nth(index)
-            .into_iter()
-            .for_each(|core| own.set(core));
-        // Without it, grading is only slower.
-        let _ = rustix::thread::sched_setaffinity(None, &own);
-        // SAFETY: the settings outlive the call. With this policy, a line of output does not interrupt its program.
-        unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &libc::sched_param { sched_priority: 0 }) };
-    }
-}
+#[cfg(not(target_os = "linux"))]
+pub fn settle_worker(_index_and_workers: (usize, usize)) {}

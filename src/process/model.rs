@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// Files by their relative path, with `/` between folders.
 pub type Files = BTreeMap<String, File>;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct File {
     pub bytes: Arc<[u8]>,
     pub executable: bool,
@@ -99,6 +99,8 @@ pub struct Launch {
     pub folder: String,
     /// Laid over the host's files, for this run alone.
     pub files: Files,
+    /// The host's files that this run goes without.
+    pub left_out: Vec<String>,
     /// Our own code, laid in the support folder. It seldom changes, so a back end sends it only then.
     #[serde(skip)]
     pub start_up: Arc<Files>,
@@ -110,7 +112,7 @@ pub struct Launch {
     pub announces_reads: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Input {
     Line(String),
     EndOfFile,

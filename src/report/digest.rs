@@ -84,9 +84,15 @@ fn notes_of_checks<'a>(checks: impl Iterator<Item = &'a CheckResult>) -> impl It
         }
     }
     notes.into_iter().map(|(note, names)| match names.len() {
-        1 => format!("{note} (\"{}\")", names[0]),
-        count => format!("{note} (\"{}\" and {} more)", names[0], count - 1),
+        1 => format!("In the check \"{}\": {note}", names[0]),
+        count => format!("In the check \"{}\" and {} more: {note}", names[0], count - 1),
     })
+}
+
+/// A dialog that goes wrong in the same words after another input shows the same fault.
+fn say_the_same(one: &Finding, other: &Finding) -> bool {
+    let is_echo = || one.turn.is_some() && (&one.actual, &one.excerpt) == (&other.actual, &other.excerpt);
+    (&one.message, &one.expected) == (&other.message, &other.expected) && (one.when == other.when || is_echo())
 }
 
 fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Failure<'a>> {
@@ -95,10 +101,9 @@ fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Fai
     for cases in item.checks.chunk_by(|one, other| one.name == other.name) {
         let mut examples = Vec::new();
         for (case, finding) in cases.iter().flat_map(|case| case.findings.iter().map(move |finding| (case, finding))) {
-            let same = |other: &&Finding| {
-                (&other.when, &other.message, &other.expected) == (&finding.when, &finding.message, &finding.expected)
-            };
-            if cause(finding).is_none_or(|cause| said.insert(cause)) && !seen.iter().any(same) {
+            if cause(finding).is_none_or(|cause| said.insert(cause))
+                && !seen.iter().any(|other| say_the_same(finding, other))
+            {
                 seen.push(finding);
                 examples.push((case, finding));
             }

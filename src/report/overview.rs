@@ -40,6 +40,8 @@ pub struct Row {
     /// The indexes of the items that a person scored.
     pub marked: Vec<usize>,
     pub problems: Vec<String>,
+    /// Nothing ran, as no file was the program or it did not compile.
+    pub lacks_program: bool,
 }
 
 /// How many students a check was judged for, and who failed it.
@@ -97,6 +99,7 @@ impl Overview {
             }
         }
         self.rows.push(Row {
+            lacks_program: result.status == Status::Graded && result.program.is_none(),
             student: result
                 .student
                 .clone()

@@ -4,7 +4,7 @@ use colored::Colorize;
 
 use super::overview::{Overview, Row};
 use crate::outcome::{Filled, Points, Status};
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 const MOST_CHECKS: usize = 5;
 const MOST_LISTED: usize = 40;
@@ -56,10 +56,9 @@ impl Summary {
 
     pub fn late(&mut self, overview: &Overview, file: &str) {
         let line = |row: &Row| {
-            let days = if row.days_late == 1 { "day" } else { "days" };
             let cost =
                 if row.penalty == Points::ZERO { "no penalty".to_owned() } else { format!("{} off", row.penalty) };
-            format!("{}: {} {days}, {cost}", row.student.shown(), row.days_late)
+            format!("{}: {}, {cost}", row.student.shown(), counted(row.days_late, "day", "days"))
         };
         self.sample("Late", &overview.rows.iter().filter(|row| row.days_late > 0).map(line).collect::<Vec<_>>(), file);
     }
@@ -72,6 +71,12 @@ impl Summary {
         }
         for ((item, check), tally) in most_failed.into_iter().take(MOST_CHECKS) {
             self.line(&format!("{:>4} of {}  {item}: {check}", tally.failed.len(), tally.judged));
+        }
+        let lacking: Vec<_> =
+            overview.rows.iter().filter(|row| row.lacks_program).map(|row| row.student.shown()).collect();
+        if !lacking.is_empty() {
+            self.heading(&format!("No program to run ({})", lacking.len()));
+            self.students(&lacking, "it is missing or does not compile, which earns 0; their feedback says which.");
         }
         self.problems(overview, Status::NeedsReview, "Needs review");
         self.problems(

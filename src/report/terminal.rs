@@ -6,9 +6,14 @@ use super::digest::{self, Digest, Failure, fraction};
 use crate::outcome::{Finding, ItemResult, ItemStatus, Outcome, Points, Status, Transcript, Typed};
 use crate::text::{Segment, printable, word_diff};
 
+/// With fewer columns than this, wrapping makes a line harder to read.
+const LEAST_ROOM: usize = 20;
+
 #[derive(Clone, Copy)]
 pub struct Style {
     pub colour: bool,
+    /// In columns, if the text is for a terminal.
+    pub width: Option<usize>,
     /// Also show every run in full.
     pub transcripts: bool,
 }
@@ -28,7 +33,7 @@ pub fn render(outcome: &Outcome, style: Style) -> String {
 /// Why one item lost points or has none, as plain text for the other formats.
 pub fn explain(outcome: &Outcome, digest: &Digest, item: &ItemResult) -> String {
     colored::control::set_override(false);
-    let mut page = Page { text: String::new(), style: Style { colour: false, transcripts: false } };
+    let mut page = Page { text: String::new(), style: Style { colour: false, width: None, transcripts: false } };
     if item.status == ItemStatus::NotGraded {
         outcome.problems.iter().for_each(|problem| page.quoted(0, problem, |text| text.normal()));
     }
@@ -52,7 +57,20 @@ impl Page {
 
     /// Text from a program or a spec, which must not reach the terminal as anything but text.
     fn quoted(&mut self, indent: usize, text: &str, paint: impl Fn(&str) -> ColoredString) {
-        text.lines().for_each(|line| self.line(indent, paint(&printable(line))));
+        for line in text.lines() {
+            self.wrapped(indent, &printable(line)).iter().for_each(|part| self.line(indent, paint(part)));
+        }
+    }
+
+    /// Breaks between words, where the terminal would break inside one.
+    fn wrapped(&self, indent: usize, line: &str) -> Vec<String> {
+        match self.style.width.map(|width| width.saturating_sub(indent)).filter(|room| *room >= LEAST_ROOM) {
+            Some(room) => {
+                let options = textwrap::Options::new(room).word_splitter(textwrap::WordSplitter::NoHyphenation);
+                textwrap::wrap(line, options).into_iter().map(String::from).collect()
+            }
+            None => vec![line.to_owned()],
+        }
     }
 
     fn report(&mut self, outcome: &Outcome) {
@@ -97,7 +115,13 @@ impl Page {
         for item in &outcome.items {
             let remark = digest::remark(item);
             let (id, score, title) = (&item.id, fraction(item), printable(&item.title));
-            self.line(2, format!("{} {id:id_width$}  {score:>score_width$}  {title} {}", mark(item), remark.dimmed()));
+            let indent = id_width + score_width + 8;
+            let lines = self.wrapped(indent, &format!("{title} {remark}"));
+            let mut text = lines.join(&format!("\n{:indent$}", ""));
+            if let Some(title) = text.strip_suffix(remark) {
+                text = format!("{title}{}", remark.dimmed());
+            }
+            self.line(2, format!("{} {id:id_width$}  {score:>score_width$}  {text}", mark(item)));
         }
     }
 

@@ -236,7 +236,7 @@ pub struct Expectation {
 pub struct Strictness {
     pub matching: Matching,
     pub forbid_extra_lines: bool,
-    pub allow_other_numbers: bool,
+    pub allow_other_answers: bool,
     pub any_order: bool,
 }
 

@@ -128,6 +128,8 @@ fn explain(error: &serde_yaml::Error, source: &str) -> Mistake {
         "use straight quotes, \" or ', in place of curly ones"
     } else if text.contains("${") && message.contains("expected ','") {
         "inside { } or [ ], put quotes around text that holds `${`, as in {type: \"${x}\"}"
+    } else if text.contains('{') && message.contains("expected ','") {
+        "inside { }, put quotes around text that holds a comma or a bracket, as in {call: \"f([1, 2])\"}"
     } else if message.contains("mapping values are not allowed") && text.matches(':').count() > 1 {
         "put quotes around text that holds a colon, as in expect: \"Enter name:\""
     } else if message.contains("escape") {

@@ -67,8 +67,8 @@ pub struct Matching {
     pub typos: Option<bool>,
     /// Numbers are compared by value, and may be this far off.
     pub tolerance: Option<f64>,
-    /// The same words may also appear with other numbers.
-    pub other_numbers: Option<bool>,
+    /// The same words may also appear with other numbers or answers.
+    pub other_answers: Option<bool>,
     /// Expected lines may come in any order within a turn.
     pub any_order: Option<bool>,
 }

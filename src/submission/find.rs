@@ -30,11 +30,20 @@ enum Likeness {
     Copy,
     NearSpelling,
     SameExtension,
+    /// An editor has put `.txt` after the extension of any name.
+    SavedAsText,
+    /// The wanted name, with `.txt` or nothing for its extension.
+    NoExtension,
 }
+
+/// A file's likeness to a wanted name, that name, and its path.
+type Candidate<'a> = (Likeness, &'a String, &'a str);
 
 static ENTRY_POINT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)\bmain\s*\(|__main__|^[^\s#].*\binput\s*\(|^input\s*\(|^while\b").expect("a valid pattern")
 });
+static CODE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^\s*(def \w+\(|print\(|#include\b)|\binput\(").expect("a valid pattern"));
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*(?:from\s+\S+\s+import|import|#\s*include|mod)\b[^#\n]*|\brequire\s*\(.*")
         .expect("a valid pattern")
@@ -58,16 +67,17 @@ impl Submission {
                     .filter(|_| !expected),
             );
         }
-        let best = wanted.iter().filter(|name| !name.ends_with('/')).filter_map(|name| {
-            let likenesses = || self.files.keys().filter_map(|path| Some((likeness(path, name)?, path.as_str())));
-            let (best, _) = likenesses().min()?;
-            let paths: Vec<&str> =
-                likenesses().filter(|(likeness, _)| *likeness == best).map(|(_, path)| path).collect();
-            Some((best, name, paths))
-        });
-        let Some((likeness, name, mut paths)) = best.min_by_key(|(likeness, ..)| *likeness) else {
+        // A starter file that was never filled in must not hide the work beside it.
+        let candidates = self.candidates(wanted);
+        let has_code = |(_, _, path): &&Candidate| !holds_no_code(&decode(&self.files[*path].bytes).text);
+        let filled: Vec<_> = candidates.iter().filter(has_code).copied().collect();
+        let has_alike = filled.iter().any(|(likeness, ..)| *likeness <= Likeness::NearSpelling);
+        let candidates = if has_alike { filled } else { candidates };
+        let Some(&(likeness, name, _)) = candidates.iter().min_by_key(|(likeness, ..)| *likeness) else {
             return Found::None;
         };
+        let equals = candidates.iter().filter(|candidate| (candidate.0, candidate.1) == (likeness, name));
+        let mut paths: Vec<_> = equals.map(|(.., path)| *path).collect();
 
         let depth = |path: &&str| path.matches('/').count();
         paths.sort_by_key(|path| (depth(path), path.len()));
@@ -82,9 +92,37 @@ impl Submission {
             prefer(&mut paths, |path| ENTRY_POINT.is_match(&decode(&self.files[path].bytes).text));
         }
         match paths[..] {
-            [path] => one(path, (likeness != Likeness::Exact).then_some(name)),
+            [path] => {
+                self.with_note_of_copies(one(path, (likeness != Likeness::Exact).then_some(name)), name, &candidates)
+            }
             _ => Found::Several(paths.into_iter().map(str::to_owned).collect()),
         }
+    }
+
+    /// In the order of `wanted`.
+    fn candidates<'a>(&'a self, wanted: &'a [String]) -> Vec<Candidate<'a>> {
+        let pairs = wanted.iter().filter(|name| !name.ends_with('/')).flat_map(|name| {
+            self.files.keys().filter_map(move |path| Some((likeness(path, name)?, name, path.as_str())))
+        });
+        let may_be_code = |(likeness, _, path): &Candidate| {
+            *likeness != Likeness::NoExtension || CODE.is_match(&decode(&self.files[*path].bytes).text)
+        };
+        pairs.filter(may_be_code).collect()
+    }
+
+    /// The student may have gone on working in a copy.
+    fn with_note_of_copies(&self, found: Found, name: &String, candidates: &[Candidate]) -> Found {
+        let Found::One { path, note } = found else { return found };
+        let is_other_copy = |(likeness, its_name, other): &&Candidate| {
+            *its_name == name && *likeness <= Likeness::Copy && self.files[*other].bytes != self.files[&path].bytes
+        };
+        let copies = candidates.iter().filter(is_other_copy).map(|(.., other)| *other);
+        let copies: Vec<_> = copies.filter(|other| !is_glob(name) && !self.is_imported(other)).take(5).collect();
+        if copies.is_empty() {
+            return Found::One { path, note };
+        }
+        let graded = note.unwrap_or_else(|| format!("Graded {path}."));
+        Found::One { note: Some(format!("{graded} We also found {}, and left that aside.", copies.join(", "))), path }
     }
 
     /// The shallowest folder of that name with Python in it, or else the submission itself, if it is a package.
@@ -144,6 +182,12 @@ fn prefer(paths: &mut Vec<&str>, passes: impl Fn(&str) -> bool) {
     }
 }
 
+fn holds_no_code(text: &str) -> bool {
+    text.lines()
+        .map(str::trim)
+        .all(|line| line.is_empty() || line.starts_with("//") || line.starts_with('#') && !line.starts_with("#include"))
+}
+
 fn is_glob(name: &str) -> bool {
     name.contains(['*', '?', '[', '{'])
 }
@@ -166,11 +210,16 @@ fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
     }
     if is_glob(wanted) {
         let glob = GlobBuilder::new(wanted).case_insensitive(true).build().ok()?.compile_matcher();
-        return (glob.is_match(tail) || glob.is_match(path)).then_some(Likeness::Exact);
+        let is_text =
+            || tail.strip_suffix(".txt").is_some_and(|tail| glob.is_match(tail)).then_some(Likeness::SavedAsText);
+        return (glob.is_match(tail) || glob.is_match(path)).then_some(Likeness::Exact).or_else(is_text);
     }
 
     let (wanted_stem, extension) = split_extension(base_name(wanted));
-    let stem = stem_before(base_name(path), extension)?;
+    let Some(stem) = stem_before(base_name(path), extension) else {
+        let is_bare = base_name(path).trim_end_matches(".txt").eq_ignore_ascii_case(wanted_stem);
+        return is_bare.then_some(Likeness::NoExtension);
+    };
     let (words, target) = (words(stem), words(wanted_stem).concat());
     let holds_target = (0..words.len()).any(|from| (from..words.len()).any(|to| words[from..=to].concat() == target));
     let slips = (target.chars().count() / 4).min(2);
@@ -186,7 +235,7 @@ fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
         Some(Likeness::NearSpelling)
     } else {
         let ends_right = split_extension(base_name(path)).1.eq_ignore_ascii_case(extension);
-        (ends_right && !extension.is_empty()).then_some(Likeness::SameExtension)
+        (!extension.is_empty()).then_some(if ends_right { Likeness::SameExtension } else { Likeness::SavedAsText })
     }
 }
 

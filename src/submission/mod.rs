@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::process::Files;
+use crate::text::base_name;
 pub use archive::is_zip_name;
 use collect::Collector;
 pub use download::{Download, Entry};
@@ -114,10 +115,6 @@ fn not_found(path: &Path) -> Error {
         None => "check the spelling, and which folder you are in".to_owned(),
     };
     Error::NotFound(format!("there is no file or folder {}; {advice}", path.display()))
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 /// A file name's stem, and its extension without the dot.

@@ -32,7 +32,7 @@ impl Search<'_> {
                 steps.extend(self.values(want, state.at).into_iter().map(|(end, hit)| state.take(end, hit)))
             }
         }
-        if !fresh && token.is_some_and(|token| token.kind == Kind::Symbol) {
+        if !fresh && token.is_some_and(|token| token.kind == Kind::Symbol) && !self.out.is_sign_of_letter(state.at) {
             steps.push(state.pass(state.node, state.at + 1));
         }
     }
@@ -97,6 +97,9 @@ impl Search<'_> {
                 return;
             }
             if token.kind == Kind::Symbol {
+                if self.out.is_sign_of_letter(state.at + offset) {
+                    return;
+                }
                 continue;
             }
             let length = printed.len() + token.key.len();

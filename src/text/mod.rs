@@ -1,6 +1,8 @@
 //! Reading, matching and comparing text.
 
+mod answer;
 pub mod bounded;
+mod brief;
 mod compile;
 mod decode;
 mod diff;
@@ -22,6 +24,7 @@ mod tests;
 pub mod time;
 mod token;
 
+pub use brief::{excerpt, shorten};
 pub use decode::{decode, decode_lines};
 pub use diff::{Segment, word_diff};
 pub use hash::sha256;
@@ -38,4 +41,9 @@ pub type Listing = std::collections::BTreeMap<String, String>;
 pub fn counted(count: impl std::fmt::Display, one: &str, several: &str) -> String {
     let count = count.to_string();
     format!("{count} {}", if count == "1" { one } else { several })
+}
+
+/// The last part of a path that has `/` between its folders.
+pub fn base_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }

@@ -96,6 +96,11 @@ impl Search<'_> {
         }
     }
 
+    fn leaves_out_a_sign(&self, end: usize) -> bool {
+        let next = if self.exact { self.out.token_from(end) } else { end };
+        self.out.is_sign_of_letter(next) && (!self.exact || self.out.tokens[next].span.start == end)
+    }
+
     fn attempt(&self, start: usize, memory: &mut Memory) -> Option<(Vec<Hit>, usize)> {
         let mut hits = Vec::new();
         let (mut pending, mut steps) = (Vec::new(), Vec::new());
@@ -103,7 +108,7 @@ impl Search<'_> {
         loop {
             let fresh = state.at == start;
             if state.node == self.wording.nodes.len() {
-                if self.is_boundary(state.at) {
+                if self.is_boundary(state.at) && !self.leaves_out_a_sign(state.at) {
                     return Some((hits, state.at));
                 }
             } else if fresh || memory.first_visit(state) {
@@ -171,10 +176,15 @@ impl Search<'_> {
                 return token.kind != Kind::Symbol && !token.continues;
             }
             let touches = token.continues || tokens[index - 1].span.end == token.span.start;
-            touches && (token.kind != Kind::Symbol || matches!(token.key.as_str(), "-" | "_"))
+            touches
+                && (token.kind != Kind::Symbol
+                    || matches!(token.key.as_str(), "-" | "_")
+                    || self.out.is_sign_of_letter(*index))
         };
         let length = (first..tokens.len()).take(LONGEST_WORD).take_while(belongs).count();
-        (first + 1..=first + length).rev().filter(|end| tokens[end - 1].kind != Kind::Symbol)
+        (first + 1..=first + length)
+            .rev()
+            .filter(|end| tokens[end - 1].kind != Kind::Symbol || self.out.is_sign_of_letter(end - 1))
     }
 }
 

@@ -251,3 +251,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_sign_of_a_letter_counts() {
+    for matching in [loose(), exact(), typos()] {
+        check(
+            &matching,
+            &[
+                (
+                    "Grade: A",
+                    "Grade: A|Grade: A.|Grade: A - well done|Grade: A---",
+                    "Grade: A+|Grade: A-.|Grade: A+ (top)",
+                ),
+                ("Grade: A-", "Grade: A-|Grade: A-!", "Grade: A|Grade: A+"),
+                ("Type AB is rare", "Type AB is rare", "Type AB- is rare"),
+                ("A", "A- Add a player|A-level", "A-"),
+            ],
+        );
+    }
+    check(&loose(), &[("Grade: A+", "grade a +", "grade a"), ("B 85", "B- 85", "Ann B- 85")]);
+    assert_eq!(find("Grade: ${g:word}", "Grade: B+", &loose()).unwrap().captures[0].2, "B+");
+}

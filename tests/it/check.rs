@@ -1,6 +1,6 @@
 //! `gradeline check`: its arguments, its report and its exit codes.
 
-use crate::support::{Ran, check, folder, game, gradeline, read, repo, run_in};
+use crate::support::{Ran, check, folder, game, gradeline, read, repo, run_in, shell};
 
 fn sample(name: &str, flags: &[&str]) -> Ran {
     run_in(repo("fixtures/classes/mindnumber/submissions"), &[&["check", "mindnumber", name], flags].concat())
@@ -130,4 +130,75 @@ fn each_run_gets_a_fresh_copy_without_the_specs_files() {
     let work = folder(&[("gradeline.yaml", spec), ("t.dialog", "files: a.py end"), ("a.py", program)]);
     check(work.path(), work.path()).loses(&[]);
     assert!(!work.path().join("left").exists());
+}
+
+#[test]
+fn the_work_is_found_beside_an_empty_starter_and_under_a_texts_name() {
+    let work = game(&[]);
+    for name in ["mindNumber.py.txt", "mindnumber.py", "mindNumber (1).py"] {
+        check("mindnumber", folder(&[("mindNumber.py", "# Write here\n"), (name, &work)])).loses(&[]);
+    }
+    for name in ["mindNumber.txt", "mindNumber", "Lab 4.py.txt"] {
+        check("mindnumber", folder(&[(name, &work)])).loses(&[]);
+    }
+    check("mindnumber", folder(&[("mindNumber.txt", "My plan")])).explains("There is no mindNumber.py");
+    check("login", folder(&[("Lab 4.py.txt", read(repo("specs/login/solution.py")))])).loses(&[]);
+    let two = folder(&[("mindNumber.py", "print(1)"), ("mindNumber (1).py", &work)]);
+    run_in(&two, &["check", "mindnumber"]).exits(1).says("We also found mindNumber (1).py");
+}
+
+#[test]
+fn a_syntax_error_gets_the_advice_for_its_kind() {
+    for (program, advice) in [
+        ("x =\u{a0}1", "invisible character"),
+        ("print(“Hi”)", "straight quotes"),
+        (">>> print(1)", "Python's shell"),
+        ("{\\rtf1\\ansi print(1)}", "rich text"),
+        ("print 'Hi'", "Python 2"),
+        ("return 1", "Indent this line"),
+    ] {
+        check("login", folder(&[("a.py", program)])).explains(advice);
+    }
+}
+
+#[test]
+fn the_output_files_extension_picks_the_format() {
+    let work = folder(&[("mindNumber.py", game(&[]))]);
+    for (name, flags, start) in
+        [("r.JSON", &[][..], "{"), ("r.xml", &[], "<?xml"), ("r.json", &["--format", "text"], "mind")]
+    {
+        run_in(&work, &[&["check", "mindnumber", "--only", "loss", "--output", name], flags].concat()).exits(0);
+        assert!(read(work.path().join(name)).starts_with(start), "{name}");
+    }
+}
+
+#[test]
+fn a_program_in_the_specs_place_is_named_as_that() {
+    let work = folder(&[("a.py", "print(1)"), ("class.zip", "PK")]);
+    for args in [&["check", "a.py", "."][..], &["grade", "class.zip", "roster", "--out", "out"]] {
+        run_in(&work, args).exits(2).says("the spec comes first");
+    }
+}
+
+#[test]
+fn an_exported_repository_needs_no_arguments() {
+    let spec = "program: a.py\nrubric: [{id: a, points: 1, checks: {steps: {expect: Hi}}}]";
+    let work = folder(&[(".gradeline/spec/gradeline.yaml", spec), ("a.py", "print('Hi')")]);
+    run_in(&work, &["check"]).exits(0);
+    run_in(&work, &["check", "--min-score", "2"]).exits(1).says("--min-score cannot be met");
+}
+
+#[test]
+fn a_report_fits_its_terminal() {
+    let on_terminal = "import fcntl, os, pty, struct, subprocess, sys, termios
+ours, theirs = pty.openpty()
+fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack('4H', 24, 50, 0, 0))
+subprocess.run(['gradeline', 'check', 'roster', '--only', 'prolog'], stdout=theirs, env={**os.environ, 'NO_COLOR': '1'})
+os.close(theirs)
+try:
+    while True: sys.stdout.buffer.write(os.read(ours, 999))
+except OSError: pass";
+    let ran = shell(folder(&[("a.py", "print(1)"), ("look", on_terminal)]), "python3 look");
+    let findings = ran.says("Hint: At the top").stdout.lines().filter(|line| line.starts_with("  "));
+    assert!(findings.map(|line| line.trim_end().chars().count()).all(|width| width <= 50), "{}", ran.stdout);
 }

@@ -139,7 +139,13 @@ fn a_batch_killed_at_random_moments_ends_like_an_unbroken_one() {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gradeline"));
         command.env("PATH", search_path()).current_dir(&work).args(["grade", "spec.yaml", "class", "--out", "out"]);
         let mut batch = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(random.random_range(0..250)));
+        // Most kills come after some more results, however busy the machine is.
+        let stored = || work.path().join("out/results").read_dir().map_or(0, Iterator::count);
+        let wanted = stored() + random.random_range(0..4);
+        while stored() < wanted && batch.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        std::thread::sleep(Duration::from_millis(random.random_range(0..30)));
         batch.kill().unwrap();
         batch.wait().unwrap();
     }
@@ -147,4 +153,11 @@ fn a_batch_killed_at_random_moments_ends_like_an_unbroken_one() {
     for file in ["results.jsonl", "gradebook.csv"] {
         assert_eq!(read(work.path().join("out").join(file)), read(work.path().join("unbroken").join(file)));
     }
+}
+
+#[test]
+fn the_summary_names_those_without_a_program() {
+    let work = small_class();
+    write(&work, "class/c/essay.txt", "No code");
+    grade(&work, &[]).exits(0).says("No program to run (1)\n  c: ");
 }

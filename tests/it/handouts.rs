@@ -153,3 +153,16 @@ fn faulty_rosters() {
         ],
     );
 }
+
+#[test]
+fn a_roster_that_searches_whatever_is_chosen_removes_nobody() {
+    let program = edited(&read(repo("specs/roster/solution.py")), &[("choice == \"1\"", "choice == \"1\" or \"one\"")]);
+    check("roster", folder(&[("work.py", program)])).explains("Choice 3 does the same as choice 1");
+}
+
+#[test]
+fn a_division_by_zero_is_named_as_that() {
+    let edits = [("random.randint(2, 9)", "0"), ("sys.exit(\"The question could not be made.\")", "return -1")];
+    let program = edited(&read(repo("specs/login/solution.py")), &edits);
+    check("login", folder(&[("work.py", program)])).explains("/ 0, which has no answer");
+}

@@ -45,13 +45,21 @@ fn a_generator_that_never_returns_leaves_the_other_functions_their_points() {
 #[test]
 fn a_detached_child_does_not_outlive_the_check() {
     let marker = format!("20.{}", std::process::id());
-    let program = format!(
-        "import subprocess\nsubprocess.Popen(['sh', '-c', 'trap \"\" HUP TERM; sleep {marker} &'])\nprint('started')"
-    );
+    let program =
+        format!("import subprocess\nsubprocess.run(['sh', '-c', 'trap \"\" HUP TERM; sleep {marker} & echo started'])");
     grade("{steps: [{expect: started}]}", &program).loses(&[]);
     let commands = std::fs::read_dir("/proc")
         .unwrap()
         .flatten()
         .filter_map(|entry| std::fs::read(entry.path().join("cmdline")).ok());
     assert_eq!(commands.filter(|command| String::from_utf8_lossy(command).contains(&marker)).count(), 0);
+}
+
+#[test]
+fn a_hang_does_not_take_the_time_of_a_slow_run_with_other_input() {
+    let program = "import time\nseconds = float(input())\nwhile time.process_time() < seconds: pass\nprint('Done')";
+    let spec = "program: a.py\nlimits: {cpu: 2}\nrubric:
+  - {id: a, points: 3, checks: {each: {n: [0, 99, 0.4]}, steps: [{type: '${n}'}, {expect: Done}]}}";
+    let work = folder(&[("gradeline.yaml", spec), ("a.py", program)]);
+    assert_eq!(check(&work, &work).item("a")["score"], 2);
 }

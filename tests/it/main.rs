@@ -32,3 +32,4 @@ mod similar;
 mod source_rules;
 mod spec_mistakes;
 mod support;
+mod written_files;

@@ -41,7 +41,7 @@ fn run(example: &str, folder: &Path) {
     let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
     let ran = shell(folder, command);
     assert!(ran.code <= 1 || expected.contains("error"), "{command}\n{}", ran.stderr);
-    for line in expected.lines().map(str::trim).filter(|line| *line != "...") {
+    for line in expected.lines().map(|line| line.trim().trim_start_matches("...")).filter(|line| !line.is_empty()) {
         ran.says(line);
     }
 }

@@ -145,3 +145,37 @@ fn one_student_is_regraded_alone() {
     write(&work, "spec.yaml", &spec.replace("8.5", "9"));
     grade(&work, &["--regrade", "Bo"]).exits(2).says("run without --regrade");
 }
+
+#[test]
+fn a_score_for_an_unknown_item_keeps_the_student_out_of_the_gradebook() {
+    let work = class();
+    mark(&work, "Bo,style,5,\nBo,byee,1,").exits(2);
+    assert!(read(work.path().join("out/gradebook.csv")).contains("Bo,,needs-review,,"));
+}
+
+#[test]
+fn a_mark_does_not_pass_to_an_item_of_other_worth() {
+    let work = class();
+    mark(&work, "Bo,style,5,\n007,style,0,").exits(0);
+    write(&work, "spec.yaml", &read(work.path().join("spec.yaml")).replace("points: 5", "points: 10"));
+    grade(&work, &["--marks", "marks.csv"]).exits(2).says("refused (1)").says("Bo got 5 of 5 for style");
+    assert!(result(&work, 1).0["score"].is_null());
+    write(&work, "marks.csv", "submission,item,score,max_score\nBo,style,5,10\n007,style,4,5\n");
+    grade(&work, &["--marks", "marks.csv"]).exits(2).says("refused (1)").says("007 got 4 of 5");
+    assert_eq!(result(&work, 1).0["score"], 13.5);
+}
+
+#[test]
+fn a_student_may_be_named_as_the_gradebook_does() {
+    let export =
+        "OrgDefinedId,Username,Last Name,First Name,Lab 3 Points Grade,End-of-Line Indicator\n#9001,#aa1,Able,Ann,,#\n";
+    let work = folder(&[
+        ("spec.yaml", SPEC),
+        ("export.csv", export),
+        ("class/101-77 - Ann Able - Sep 8, 2026 1012 AM/main.py", NO_BYE),
+    ]);
+    for who in ["aa1", "9001", "\"Able, Ann\""] {
+        write(&work, "marks.csv", &format!("submission,item,score\n{who},bye,1\n"));
+        grade(&work, &["--marks", "marks.csv", "--gradebook", "export.csv"]).exits(0).says("Marks: 1 entered");
+    }
+}

@@ -83,7 +83,7 @@ fn a_file_named_like_a_module_hides_it_as_it_does_for_the_student() {
 
 #[test]
 fn two_equally_likely_files_need_review() {
-    let handed_in = folder(&[("a/mindNumber.py", game(&[])), ("b/mindNumber.py", String::new())]);
+    let handed_in = folder(&[("a/mindNumber.py", game(&[])), ("b/mindNumber.py", "print(1)".to_owned())]);
     let graded = check("mindnumber", handed_in.path());
     assert_eq!((&graded.0["status"], graded.0["score"].is_null()), (&"needs-review".into(), true));
     graded.explains("a/mindNumber.py");

@@ -19,6 +19,7 @@ fn yamls_own_traps_are_explained() {
     for (step, help) in [
         ("expect: Enter name:", "put quotes around text that holds a colon"),
         ("{type: ${x}}", "put quotes around text that holds `${`"),
+        ("{type: f([1, 2])}", "holds a comma or a bracket"),
         ("expect: Item #1", "takes `#1` for a comment"),
         ("{expect: Hello, world}", "a comma ends the text"),
         ("expect: “Enter name: ”", "straight quotes"),
@@ -91,4 +92,15 @@ fn a_spec_reads_the_same_however_it_was_saved() {
         "\u{feff}program: a.py\r\nrubric:\r\n  - {id: a, title: é, points: 1, checks: {steps: {expect: Hi}}}\r\n";
     load(spec).exits(0).says("é");
     load(spec.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).exits(0).says("é");
+}
+
+#[test]
+fn an_expectation_that_slipped_out_of_its_file_step_is_refused() {
+    with_step("file: out.txt\n          - expect: Hi").exits(2).says("gradeline.yaml:8:").says("not in the file above");
+}
+
+#[test]
+fn a_cases_variable_without_its_braces_is_not_the_students_fault() {
+    let spec = "program: a.py\nrubric: [{id: a, points: 1, checks: {each: {n: [1]}, call: abs(n), returns: 1}}]";
+    load(spec).exits(3).says("write ${n}");
 }

@@ -94,7 +94,7 @@ fn add(name: &str, test: &Test, imported: &mut Imported) -> Result<(), String> {
 /// The source file that a command runs, and its arguments. `builds` are the commands before it.
 fn program_of<'w>(words: &'w [String], builds: &[Vec<String>]) -> Option<(String, &'w [String])> {
     let is_source = |word: &&String| Language::of(word).is_ok() && !word.to_lowercase().contains("test");
-    let base = |path: &str| path.rsplit('/').next().unwrap_or(path).to_owned();
+    let base = |path: &str| crate::text::base_name(path).to_owned();
     match words {
         [first, file, args @ ..]
             if (first.starts_with("python") || ["node", "java"].contains(&&**first)) && is_source(&file) =>

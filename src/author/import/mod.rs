@@ -137,7 +137,7 @@ fn expect(output: &str, mut matching: serde_json::Value) -> Node {
     {
         matching["exact"] = true.into();
     }
-    matching["other_numbers"] = true.into();
+    matching["other_answers"] = true.into();
     Node::map([("expect", literals(&lines)), ("match", matching.into())])
 }
 

@@ -27,23 +27,24 @@ pub fn unwanted(line: String) -> Finding {
 fn out_of_place(never: &Pattern, turn: &Turn) -> Option<Finding> {
     turn.typed.as_ref()?;
 
-    let found = never.find(&turn.output, 0).filter(|found| !turn.was_expected(found))?;
+    let found = never.find(&turn.output, 0).filter(|found| !turn.was_expected(&found.span))?;
     Some(unwanted(turn.line_of(&found.span)))
 }
 
 /// Printing every possible answer must not pass.
 fn other_answer(met: &Met, turn: &Turn) -> Option<Finding> {
-    if met.strictness.allow_other_numbers {
+    if met.strictness.allow_other_answers {
         return None;
     }
     let text = turn.output.text();
     // A numbered prompt may follow a remark on the previous number.
     let is_prompt = turn.ending.is_none() && !text[met.span.end..].trim_end().contains('\n');
     let is_remark = |end: usize| is_prompt && end <= met.span.start && text[end..met.span.start].contains('\n');
-    let rivals = met.pattern.rivals(&turn.output);
-    let rival = rivals.iter().find(|rival| !turn.was_expected(rival) && !is_remark(rival.span.end))?;
+    let rivals = met.pattern.rivals(&turn.output).into_iter().map(|rival| rival.span);
+    let mut rivals = rivals.chain(turn.output.other_answers(&met.span));
+    let rival = rivals.find(|rival| !turn.was_expected(rival) && !is_remark(rival.end))?;
     let message = format!("Your program printed \"{}\", but also another answer:", met.pattern.shown());
-    Some(Finding { excerpt: Some(turn.line_of(&rival.span)), ..Finding::new(message) })
+    Some(Finding { excerpt: Some(turn.line_of(&rival)), ..Finding::new(message) })
 }
 
 fn extra_lines(turn: &Turn, forbidden_throughout: bool) -> Option<Finding> {

@@ -10,17 +10,19 @@ mod talk;
 mod tests;
 mod turn;
 mod variables;
+mod written;
 
 pub use secret::Told;
 pub use turn::first_missing;
 pub use variables::never_shown;
+pub use written::handed_in_output;
 
 use super::runner::Reply;
 use super::tapes::Tapes;
 use super::{Observed, Trouble};
 use crate::game::{Advice, Puzzle, Solver};
 use crate::language::{Pin, Start};
-use crate::process::Input;
+use crate::process::{Files, Input};
 use crate::spec::{Dialog, Secret, Variables, seed_for};
 use talk::Talk;
 
@@ -31,8 +33,8 @@ const PINNED_CALLS: u64 = 64;
 pub(super) trait Console {
     fn start(&mut self, start: &Start) -> Result<Reply, Trouble>;
     fn send(&mut self, input: &Input) -> Result<Reply, Trouble>;
-    /// Ends the run, and reads a file that it left beside the program.
-    fn file(&mut self, name: &str) -> Result<Option<Vec<u8>>, Trouble>;
+    /// Ends the run, and reads the files that it left, by their paths from the program's folder.
+    fn files(&mut self) -> Result<Files, Trouble>;
 
     /// A console that replays its runs may also recall what was advised in them.
     fn advice(&mut self, _: &Told, solver: &mut Solver) -> Advice {

@@ -1,13 +1,12 @@
 //! What each step does.
 
 use super::talk::{Deferred, Stop, Talk, pattern};
-use super::turn::{Met, first_missing, not_printed};
+use super::turn::{Met, not_printed};
 use super::variables::never_shown;
 use crate::checks::{Trouble, condition};
 use crate::outcome::Finding;
 use crate::process::{Ending, Input};
 use crate::spec::{Action, CLUE_VARIABLES, Expectation, Expr, ExprError, Repeat, Step, Template};
-use crate::text::{Output, decode};
 
 impl Talk<'_> {
     pub fn take_steps(&mut self, steps: &[Step]) -> Result<(), Stop> {
@@ -156,7 +155,7 @@ impl Talk<'_> {
             pattern.find(output, found.span.end.max(found.span.start + 1))
         });
         let Some(first) = matches.find(|found| !self.turn().met.iter().any(|met| met.span == found.span)) else {
-            let finding = match pattern.find(output, 0).filter(|early| !self.turn().was_expected(early)) {
+            let finding = match pattern.find(output, 0).filter(|early| !self.turn().was_expected(&early.span)) {
                 Some(_) => {
                     self.turn().showing_output(&format!("Your program printed \"{}\" too early.", pattern.shown()))
                 }
@@ -181,32 +180,6 @@ impl Talk<'_> {
         if let Some(found) = pattern(expectation, self)?.find(&self.turn().output, 0) {
             self.report(super::judge::unwanted(self.turn().line_of(&found.span)));
         }
-        Ok(())
-    }
-
-    fn judge_file(&mut self, name: &str, expected: &[Expectation], rejected: &[Expectation]) -> Result<(), Stop> {
-        let content = self.console.file(name)?;
-        self.turn_mut().ending.get_or_insert(Ending::Exited(0));
-        let Some(content) = content else {
-            self.result.findings.push(Finding::new(format!(
-                "Your program did not write the file {name}.\nCheck its name, and close it when you are done."
-            )));
-            return Ok(());
-        };
-        let output = Output::new(&decode(&content).text.replace("\r\n", "\n"));
-        let mut forgiven = Vec::new();
-        let mut findings = Vec::from_iter(first_missing(expected, &output, self, &mut forgiven)?);
-        for expectation in rejected {
-            let found = pattern(expectation, self)?.find(&output, 0);
-            findings.extend(found.map(|found| super::judge::unwanted(output.text()[found.span].to_owned())));
-        }
-        self.result.forgiven.extend(forgiven);
-        let in_file = |finding: Finding| Finding {
-            when: Some(format!("In the file {name}")),
-            message: finding.message.replace("printed", "wrote").replace("print", "write"),
-            ..finding
-        };
-        self.result.findings.extend(findings.into_iter().map(in_file));
         Ok(())
     }
 

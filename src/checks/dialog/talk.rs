@@ -84,7 +84,7 @@ impl<'a> Talk<'a> {
         match self.begin().and_then(|()| self.take_steps(&dialog.steps)) {
             Ok(()) | Err(Stop::Failed) => {}
             Err(Stop::CutShort(_)) if dialog.passes_if_cut_short && self.any_input_read => {
-                self.note("Not all of this check could be reached, which costs nothing here.");
+                self.note("Your program stopped before we had taken all the steps. Leaving them out cost no points.");
             }
             Err(Stop::CutShort(finding)) => self.result.findings.push(*finding),
             Err(Stop::Trouble(trouble)) => return Err(trouble),
@@ -270,7 +270,7 @@ impl<'a> Talk<'a> {
         transcript.ending = endings::standing(reply.ending);
         transcript.exchanges.push(Exchange {
             typed: typed.map(as_typed),
-            printed: endings::shorten(&reply.printed.shown, MOST_TRANSCRIPT_BYTES_PER_TURN),
+            printed: crate::text::shorten(&reply.printed.shown, MOST_TRANSCRIPT_BYTES_PER_TURN),
         });
         (run, transcript.exchanges.len() - 1)
     }

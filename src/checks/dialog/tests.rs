@@ -10,8 +10,8 @@ use crate::spec::Kind;
 struct Scripted(std::vec::IntoIter<&'static str>);
 
 impl Console for Scripted {
-    fn file(&mut self, _: &str) -> Result<Option<Vec<u8>>, Trouble> {
-        Ok(None)
+    fn files(&mut self) -> Result<Files, Trouble> {
+        Ok(Files::new())
     }
 
     fn start(&mut self, _: &Start) -> Result<Reply, Trouble> {
@@ -127,4 +127,16 @@ fn of_two_watched_matches_the_longer_counts() {
 fn in_any_order_each_line_still_needs_its_own_match() {
     passes("{match: {any_order: true}, steps: [{expect: [One, Two]}]}", &["Two\nOne\n"]);
     fails("{match: {any_order: true}, steps: [{expect: [One, One]}]}", &["One\n"], "we expected");
+}
+
+#[test]
+fn printing_every_word_does_not_pass() {
+    let expecting = |lines: &str| format!("{{steps: [{{expect: {lines}}}]}}");
+    fails(&expecting("'Grade: A'"), &["Grade: A\nGrade: B-\n$"], "also another answer");
+    fails(&expecting("You got a B"), &["You got a B.\nYou got a C.\n$"], "also another answer");
+    fails(&expecting("'Result: even'"), &["Result: odd\nResult: even\n$"], "also another answer");
+    passes(&expecting("['Pet: cat', 'Pet: dog']"), &["Pet: cat\nPet: dog\n$"]);
+    passes(&expecting("'Grade: A'"), &["Grade: A\nLast grade: B\nGrade: a\nGrade: see above\n$"]);
+    passes(&expecting("Hello Sam"), &["Hello there\nHello Sam\n$"]);
+    passes("{match: {other_answers: true}, steps: [{expect: 'Pet: cat'}]}", &["Pet: cat\nPet: dog\n$"]);
 }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use crate::checks::endings::{excerpt, shorten};
 use crate::outcome::Finding;
 use crate::process::{Ending, Input};
 use crate::spec::{Action, Expectation, ExprError, Scope, Strictness, Template};
-use crate::text::{Match, Output, Pattern, words};
+use crate::text::{Output, Pattern, excerpt, shorten, words};
 
 pub struct Turn {
     pub typed: Option<Input>,
@@ -56,8 +55,8 @@ impl Turn {
         last_line(self.output.text())
     }
 
-    pub fn was_expected(&self, found: &Match) -> bool {
-        self.met.iter().any(|met| met.span.start < found.span.end && found.span.start < met.span.end)
+    pub fn was_expected(&self, span: &Range<usize>) -> bool {
+        self.met.iter().any(|met| met.span.start < span.end && span.start < met.span.end)
     }
 
     /// The whole line or lines on which a match lies.

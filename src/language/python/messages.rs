@@ -6,7 +6,7 @@ const OPEN: &[u8] = b"\x1b]7717;";
 const CLOSE: u8 = 0x07;
 const TOO_MANY_PROCESSES: &str = "It started too many processes or threads. Look for a loop that starts them.";
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
 pub struct CallJob {
     pub calls: Vec<CallRequest>,
     /// Each function's name, and the others that will do.
@@ -15,7 +15,7 @@ pub struct CallJob {
     pub definitions_only: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
 pub struct CallRequest {
     pub setup: Option<String>,
     pub code: String,
@@ -80,8 +80,10 @@ impl Exception {
     /// What this kind of exception usually means, for a beginner.
     pub fn advice(&self) -> Option<&'static str> {
         Some(match self.kind() {
-            "IndentationError" | "TabError" => "Line up this line with its block, and do not mix tabs and spaces.",
-            "SyntaxError" => "Look at this line and the one above for a missing colon, bracket or quote.",
+            "IndentationError" | "TabError" => {
+                "Line up this line and the one above with their blocks, and do not mix tabs and spaces."
+            }
+            "SyntaxError" => self.advice_on_syntax(),
             "NameError" if self.message.contains("raw_input") => "That is Python 2. In Python 3, use input().",
             "NameError" => "Check the spelling, and that the name is imported or given a value before this line.",
             "ImportError" | "AttributeError" if self.message.contains("circular import") => {
@@ -104,6 +106,25 @@ impl Exception {
             _ if self.is("OSError") => return self.advice_on_refusal(),
             _ => return None,
         })
+    }
+
+    fn advice_on_syntax(&self) -> &'static str {
+        let says = |text| self.message.contains(text);
+        if says("non-printable") {
+            "The line holds an invisible character, as text from a web page may. Delete the line and type it again."
+        } else if says("invalid character") {
+            "That character may come from a word processor or a web page. Type it again, with straight quotes."
+        } else if says("line continuation") && self.line == Some(1) {
+            "If this file was saved as rich text, save it again as plain text."
+        } else if says("Missing parentheses") {
+            "That is Python 2. In Python 3, write print(...)."
+        } else if says("'=='") {
+            "One = gives a variable its value; two compare."
+        } else if says("outside") {
+            "Indent this line, so that it lies inside its function or loop."
+        } else {
+            "Look at this line and the one above for a missing colon, bracket or quote."
+        }
     }
 
     /// How the sandbox's limits look from inside.

@@ -8,11 +8,11 @@ mod traceback;
 use std::path::{Path, PathBuf};
 
 pub use messages::{CallJob, CallReport, CallRequest, Exception, Loaded, Message, split_messages};
-pub use source::{has_slow_imports, recode};
+pub use source::{recode, slow_imports_among};
 pub use traceback::{tidy_tracebacks, without_tracebacks};
 
 use super::Start;
-use crate::process::{COLD_START, Error, File, Launch, Limits};
+use crate::process::{self, Error, File, Launch, Limits};
 
 /// On Windows, `python3` is often only a link to the app store.
 const NAMES: &[&str] = if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] };
@@ -79,6 +79,8 @@ impl Python {
             ("PYTHONNOUSERSITE", "1"),
             // A warning quotes the source, which could pass for output.
             ("PYTHONWARNINGS", "ignore"),
+            // A warm Python serves only runs with its own environment, so no program meets another's imports.
+            ("GRADELINE_IMPORTS", &source::slow_imports(source)),
         ]
         .map(|(name, value)| (name.to_owned(), value.to_owned()));
         Ok(Launch {
@@ -89,11 +91,9 @@ impl Python {
                 limits.wall.as_secs_f64().to_string(),
             ],
             env: env.into(),
-            support: [("run.json", run.to_string()), ("imports", source::slow_imports(source))]
-                .map(|(name, text)| (name.to_owned(), File::plain(text.into_bytes())))
-                .into(),
+            support: [("run.json".to_owned(), File::plain(run.to_string().into_bytes()))].into(),
             announces_reads: true,
-            forks: std::env::var_os(COLD_START).is_none(),
+            forks: !process::starts_cold(),
             start_up: self.hook.compiled()?,
             ..Launch::default()
         })

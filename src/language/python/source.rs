@@ -12,7 +12,7 @@ pub fn recode(files: &mut Files) -> Vec<String> {
         let declared = decoded.encoding.is_ascii_compatible() && declares_other_encoding(&decoded.text);
         if is_source && decoded.encoding != encoding_rs::UTF_8 && !declared {
             notes.push(format!(
-                "{name} is saved as {}; it was read as such. Python expects UTF-8.",
+                "{name} is saved as {}; it was read as such. Python expects UTF-8: choose that in your editor's Save As.",
                 decoded.encoding.name()
             ));
             *file = File { bytes: decoded.text.into_bytes().into(), ..*file };
@@ -27,16 +27,22 @@ fn declares_other_encoding(source: &str) -> bool {
     })
 }
 
-/// Whether running these files would make a warm Python larger, and so slower to fork, for all who come after.
-pub fn has_slow_imports(files: &Files) -> bool {
-    files.iter().any(|(name, file)| name.ends_with(".py") && !slow_imports(&file.bytes).is_empty())
+/// Programs for which this is the same can mostly share a warm Python.
+pub fn slow_imports_among(files: &Files) -> String {
+    let sources = files.iter().filter(|(name, _)| name.ends_with(".py"));
+    sources.map(|(_, file)| slow_imports(&file.bytes)).max().unwrap_or_default()
 }
 
 /// Those of its imports that are slow, and that come out the same whenever they are made, with spaces between.
 pub fn slow_imports(source: &[u8]) -> String {
     const SLOW: [&str; 8] = ["string", "re", "collections", "typing", "dataclasses", "json", "unittest", "secrets"];
     let text = String::from_utf8_lossy(source);
-    let imports = text.lines().filter(|line| line.starts_with("import ") || line.starts_with("from "));
-    let words = imports.flat_map(|line| line.split([' ', ',', '.']));
-    words.filter(|word| SLOW.contains(word)).collect::<Vec<_>>().join(" ")
+    let lists = text.lines().filter_map(|line| match line.split_once(' ')? {
+        ("import", modules) => modules.split('#').next(),
+        ("from", rest) => Some(rest.split_once(" import")?.0),
+        _ => None,
+    });
+    let modules = lists.flat_map(|list| list.split(','));
+    let named: Vec<_> = modules.filter_map(|module| module.trim().split([' ', '.']).next()).collect();
+    SLOW.into_iter().filter(|slow| named.contains(slow)).collect::<Vec<_>>().join(" ")
 }

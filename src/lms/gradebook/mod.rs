@@ -68,6 +68,16 @@ impl Gradebook {
         &self.extension
     }
 
+    /// The students, each with the usernames and numbers of their row.
+    pub fn add_keys(&self, from: Lms, students: &[Student], mapping: &Mapping) -> Vec<Student> {
+        let matched = matching::assign(&self.people, self.lms, from, &Vec::from_iter(students), mapping);
+        let mut students = students.to_vec();
+        for (person, submission) in matched.pairs {
+            students[submission].keys.extend_from_slice(&self.people[person].keys);
+        }
+        students
+    }
+
     pub fn fill(&self, from: Lms, grades: &[Grade], mapping: &Mapping) -> Filled {
         let students: Vec<&Student> = grades.iter().map(|grade| grade.student).collect();
         let matched = matching::assign(&self.people, self.lms, from, &students, mapping);

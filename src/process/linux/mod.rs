@@ -5,6 +5,7 @@ mod link;
 pub mod procfs;
 mod protocol;
 mod run;
+pub mod scheduling;
 pub mod supervisor;
 mod syscall;
 mod terminal;

@@ -76,7 +76,7 @@ impl Host for PipeHost {
         self.run = None;
         self.folders.reset().doing("clear the program's folder")?;
         folders::lay(&self.folders.support, &launch.start_up, &launch.support)?;
-        folders::lay(&self.folders.work, &self.setup.files, &launch.files)?;
+        folders::lay_work(&self.folders.work, &self.setup.files, launch)?;
         let run =
             self.command(launch).and_then(|command| Run::start(command, launch.announces_reads, self.setup.limits));
         self.run = Some(run.doing(format_args!("start {}", launch.program.display()))?);

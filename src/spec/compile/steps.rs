@@ -18,6 +18,14 @@ const MOST_STEPS: usize = 100_000;
 
 impl Compiler<'_> {
     pub(super) fn steps(&mut self, steps: &[syntax::Step], strictness: &Strictness) -> Vec<Step> {
+        for (file, next) in steps.iter().zip(steps.iter().skip(1)) {
+            let judges_text = |step: &syntax::Step| !step.expect.is_empty() || !step.reject.is_empty();
+            if file.file.is_some() && !judges_text(file) && next.file.is_none() && judges_text(next) {
+                let help =
+                    "to look in the file, take away this line's `- `; to look at the screen, put it before `file`";
+                self.complain(next.at.clone(), "this step looks at the screen, not in the file above", help);
+            }
+        }
         steps.iter().filter_map(|step| self.step(step, strictness)).collect()
     }
 

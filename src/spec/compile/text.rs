@@ -16,7 +16,7 @@ impl Compiler<'_> {
         inner.matching.typos = written.typos.unwrap_or(outer.matching.typos);
         inner.matching.tolerance = written.tolerance.or(outer.matching.tolerance);
         inner.forbid_extra_lines = written.extra_lines.map_or(outer.forbid_extra_lines, |free| !free);
-        inner.allow_other_numbers = written.other_numbers.unwrap_or(outer.allow_other_numbers);
+        inner.allow_other_answers = written.other_answers.unwrap_or(outer.allow_other_answers);
         inner.any_order = written.any_order.unwrap_or(outer.any_order);
         inner
     }

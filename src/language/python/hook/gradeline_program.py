@@ -18,8 +18,12 @@ if TYPE_CHECKING:
     from types import CodeType
 
 # A program without these words leaves nothing for Python's clearing up to flush or to run.
-NEEDS_CLEARING_UP = (b"open", b"__del__", b"yield", b"async", b"stdout", b"stderr", b"weakref")
+NEEDS_CLEARING_UP = (b"open", b"__del__", b"yield", b"async", b"stdout", b"stderr", b"weakref", b"IO(")
 HARMLESS = (b"stdout.write(", b"stdout.flush(", b"stderr.write(", b"file=sys.stderr)")
+
+
+def holds_a_set(code: CodeType) -> bool:
+    return any(type(held) is frozenset or (type(held) is type(code) and holds_a_set(held)) for held in code.co_consts)
 
 
 class Program:
@@ -27,6 +31,7 @@ class Program:
         """`store` is memory that this program's runs share. It is gone before any of the student's code runs."""
         self.path, self.source, self.modules = os.path.abspath(path), wire.read_bytes(path), 0
         self.compiled: CodeType | None = None
+        self.is_forked = store is not None
         if store is not None:
             try:
                 self.compiled = self.share_through(store)
@@ -40,7 +45,8 @@ class Program:
             path, source, code = marshal.loads(store[4 : 4 + size])
             return code if (path, source) == (self.path, self.source) else None
         code = self.code()
-        entry = marshal.dumps((self.path, self.source, code))
+        # A set that is stored and read back may hold its items in another order.
+        entry = marshal.dumps((self.path, self.source, None if holds_a_set(code) else code))
         store[4 : 4 + len(entry)] = entry
         store[:4] = len(entry).to_bytes(4, "little")
         return code
@@ -64,7 +70,7 @@ class Program:
         source = self.source
         for use in HARMLESS:
             source = source.replace(use, b"")
-        if is_plain and is_alone and not any(word in source for word in NEEDS_CLEARING_UP):
+        if self.is_forked and is_plain and is_alone and not any(word in source for word in NEEDS_CLEARING_UP):
             sys.stdout.flush()
             sys.stderr.flush()
             os._exit(status if isinstance(status, int) else 0)

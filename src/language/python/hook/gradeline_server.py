@@ -10,14 +10,12 @@ import sys
 import termios
 from mmap import mmap
 
-import gradeline_wire as wire
-
 IDLE, FORKED = -1, -2
 STORE_BYTES = 1 << 19
 NEW_PROGRAM = b"\x01"
 
 
-def serve(descriptor: int, imports: str) -> mmap | None:
+def serve(descriptor: int, imports: list[str]) -> mmap | None:
     """Returns only in a child, which then makes one run. It gets memory that its program's runs share."""
     link = _socket.socket(fileno=descriptor)
     folder = os.getcwd()
@@ -27,6 +25,10 @@ def serve(descriptor: int, imports: str) -> mmap | None:
 
     nothing = os.open(os.devnull, os.O_RDWR)
     become_standard_streams(nothing)
+    for name in imports:
+        __import__(name)
+    # The collector would otherwise touch, and so copy, every page in every child.
+    gc.freeze()
     store = None
     while True:
         say(IDLE)
@@ -35,10 +37,6 @@ def serve(descriptor: int, imports: str) -> mmap | None:
             os._exit(0)
         if message == NEW_PROGRAM:
             store = mmap(-1, STORE_BYTES)
-            for name in wire.read_bytes(imports).decode().split():
-                __import__(name)
-            # The collector would otherwise touch, and so copy, every page in every child.
-            gc.freeze()
         terminal = int.from_bytes(attached[0][2][:4], sys.byteorder)
         child = os.fork()
         if child == 0:

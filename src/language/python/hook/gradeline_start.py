@@ -33,7 +33,7 @@ def report_crashes(folder: str) -> None:
 
 def yield_to_students_files(before: set[str]) -> None:
     """Forgets what we imported, if one of the student's files has such a module's name."""
-    stems = [name.partition(".")[0] for name in os.listdir()]
+    stems = [name.partition(".")[0] for name in os.listdir() if name.endswith(".py") or "." not in name]
     if any(stem in sys.modules and stem not in before for stem in stems):
         for name in set(sys.modules) - before:
             del sys.modules[name]
@@ -41,6 +41,7 @@ def yield_to_students_files(before: set[str]) -> None:
 
 def begin_run() -> Program:
     server_socket = os.environ.pop("GRADELINE_SERVER", None)
+    imports = os.environ.pop("GRADELINE_IMPORTS", "").split()
     before = set(sys.modules) - {"random"}
     if server_socket:
         import gradeline_server
@@ -55,8 +56,8 @@ def begin_run() -> Program:
     report_crashes(folder)
     sys.setrecursionlimit(sys.getrecursionlimit() + OUR_DEPTH)
     settings = os.path.join(support, "run.json")
-    # A server must learn nothing of a student or a check: every later run inherits its memory.
-    store = gradeline_server.serve(int(server_socket), os.path.join(support, "imports")) if server_socket else None
+    # A server must read no file of a student or a check: every later run inherits its memory.
+    store = gradeline_server.serve(int(server_socket), imports) if server_socket else None
 
     run = wire.read(settings)
     sys.argv = run["argv"]

@@ -114,7 +114,7 @@ impl Supervisor {
         let none = Files::new();
         folders::lay(&folders.support, if is_served { &none } else { &self.start_up }, &launch.support)?;
         let lay_work = || {
-            folders::lay(&folders.work, &self.setup.files, &launch.files)?;
+            folders::lay_work(&folders.work, &self.setup.files, launch)?;
             folders::inside(&folders.work, &launch.folder).and_then(std::fs::create_dir_all).doing("make its folder")
         };
         self.cell.user.map_or_else(lay_work, |user| user.acting(lay_work))?;

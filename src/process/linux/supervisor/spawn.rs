@@ -52,6 +52,8 @@ fn prepare_child(cell: &Cell, limits: Limits, server_socket: Option<&OwnedFd>) -
     if let Some(socket) = server_socket {
         rustix::io::fcntl_setfd(socket, rustix::io::FdFlags::empty())?;
         process::set_child_subreaper(Some(process::getpid()))?;
+        // SAFETY: the call takes a plain number. Python orders a set of objects by their addresses, which now repeat.
+        unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
     } else {
         process::ioctl_tiocsctty(rustix::stdio::stdin())?;
     }
