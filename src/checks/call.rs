@@ -92,7 +92,10 @@ fn raised(
         )));
     }
     let code = call.code.source();
-    let is_meant_as_variable = |name: &&str| case.contains_key(*name) && !code.contains(&format!("${{{name}"));
+    let arguments = code.split_once('(').map_or("", |(_, arguments)| arguments);
+    let is_argument = |name: &str| arguments.split([',', ')', '[', ']', '{', '}', '=']).any(|word| word.trim() == name);
+    let is_meant_as_variable =
+        |name: &&str| case.contains_key(*name) && is_argument(name) && !code.contains(&format!("${{{name}"));
     if let Some(name) = missing_name(error).filter(is_meant_as_variable) {
         return Err(Trouble::Spec(format!(
             "in the spec's call `{code}`, write ${{{name}}} to use the case's `{name}`"

@@ -33,7 +33,6 @@ pub fn equal(expected: &Json, actual: &Json, tolerance: Option<f64>) -> bool {
                 && expected.iter().all(|(key, one)| actual.get(key).is_some_and(|other| equal(one, other, tolerance)))
         }
         _ => match (number(expected), number(actual), tolerance) {
-            (Some(one), Some(other), Some(0.0)) => one == other,
             (Some(one), Some(other), Some(tolerance)) => (one - other).abs() <= tolerance + ROUNDING_ERROR * one.abs(),
             (Some(one), Some(other), None) if actual.is_f64() && one.abs() < 1e9 => {
                 (one - other).abs() <= ROUNDING_ERROR * one.abs()
@@ -85,9 +84,9 @@ mod tests {
     }
 
     #[test]
-    fn a_rounding_error_counts_only_with_no_tolerance_at_all() {
+    fn a_rounding_error_does_not_count() {
         assert!(equal(&json!(80.2), &json!(80.19999999999999), None));
-        assert!(!equal(&json!(80.2), &json!(80.19999999999999), Some(0.0)));
+        assert!(equal(&json!(80.2), &json!(80.19999999999999), Some(0.0)));
         assert!(!equal(&json!(80.2), &json!(80.2000001), None));
         assert!(!equal(&json!(1e13), &json!(1e13 + 1.0), None));
     }

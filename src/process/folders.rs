@@ -107,7 +107,12 @@ pub fn inside(folder: &Path, relative: &str) -> io::Result<PathBuf> {
 pub fn lay_work(folder: &Path, base: &Files, launch: &super::Launch) -> Result<(), Error> {
     let mut base = std::borrow::Cow::Borrowed(base);
     launch.left_out.iter().for_each(|name| drop(base.to_mut().remove(name)));
-    lay(folder, &base, &launch.files)
+    lay(folder, &base, &launch.files)?;
+    // The program may count on their folders.
+    let mut folders = launch.left_out.iter().filter_map(|name| name.rsplit_once('/'));
+    folders.try_for_each(|(name, _)| {
+        inside(folder, name).and_then(fs::create_dir_all).doing(format_args!("make {name:?}"))
+    })
 }
 
 /// Writes `over`, and those of `base` that are not in its way.

@@ -183,7 +183,7 @@ fn prefer(paths: &mut Vec<&str>, passes: impl Fn(&str) -> bool) {
 }
 
 fn holds_no_code(text: &str) -> bool {
-    text.lines()
+    text.split(['\n', '\r'])
         .map(str::trim)
         .all(|line| line.is_empty() || line.starts_with("//") || line.starts_with('#') && !line.starts_with("#include"))
 }

@@ -1,4 +1,4 @@
-//! Answers that are a word rather than a number, as in `Grade: A-` or `Result: even`.
+//! Answers that are a letter rather than a number, as in `Grade: A-`.
 
 use std::ops::Range;
 
@@ -15,11 +15,16 @@ impl Output {
             return false;
         }
         let rest = &self.text()[sign.span.end..self.lines[sign.line].end];
-        // `A- Add a player` is a line of a menu.
-        let is_label = sign.key == "-" && (index < 2 || self.tokens[index - 2].line != letter.line);
-        rest.trim().is_empty()
-            || rest.starts_with(['.', ',', '!', ')', '\'', '"'])
-            || rest.starts_with(' ') && !is_label
+        let after = rest.trim_start();
+        if sign.key == "+" || rest.len() == after.len() {
+            return rest.is_empty() || rest.starts_with([' ', '\t', '.', ',', '!', ')', '\'', '"']);
+        }
+        // A dash and a space may also end a prompt, or a menu's label as in `A- Add a player`.
+        if after.is_empty() {
+            return sign.line + 1 < self.lines.len();
+        }
+        let before = self.tokens[..index - 1].iter().rev().take_while(|token| token.line == letter.line);
+        !after.starts_with(char::is_uppercase) && { before }.any(|token| token.kind != Kind::Symbol)
     }
 
     fn is_letter(&self, token: &Token) -> bool {
@@ -42,12 +47,12 @@ impl Output {
         others.map(|(_, answer)| answer[0].span.clone()).collect()
     }
 
-    /// An answer is a line's last word, if that is a capital letter or follows a colon.
+    /// An answer is a line's last word, if that is a capital letter after a colon. Other words may well be a list.
     fn label_and_answer(&self, line: &Range<usize>) -> Option<(&[Token], &[Token])> {
         let (first, end) = (self.token_from(line.start), self.token_from(line.end));
         let length = 1 + usize::from(self.is_sign_of_letter(end.checked_sub(1)?));
         let (label, answer) = self.tokens[first..end].split_at_checked((end - first).checked_sub(length)?)?;
         let follows_colon = self.text()[label.last()?.span.end..answer[0].span.start].contains(':');
-        (answer[0].kind == Kind::Word && (follows_colon || self.is_letter(&answer[0]))).then_some((label, answer))
+        (follows_colon && self.is_letter(&answer[0])).then_some((label, answer))
     }
 }

@@ -75,6 +75,10 @@ impl Pattern {
         })
     }
 
+    pub fn has_wildcards(&self) -> bool {
+        self.wordings[0].nodes.iter().any(|node| matches!(node.want, Want::Capture { .. }))
+    }
+
     /// The pattern as a student should read it.
     pub fn shown(&self) -> String {
         self.shown.to_string()

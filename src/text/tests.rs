@@ -265,7 +265,7 @@ fn the_sign_of_a_letter_counts() {
                 ),
                 ("Grade: A-", "Grade: A-|Grade: A-!", "Grade: A|Grade: A+"),
                 ("Type AB is rare", "Type AB is rare", "Type AB- is rare"),
-                ("A", "A- Add a player|A-level", "A-"),
+                ("A", "A- add a player|* A- add|Menu: A- Add|A-level|Side A- ", "A-|Got A- \n"),
             ],
         );
     }

@@ -103,4 +103,5 @@ fn an_expectation_that_slipped_out_of_its_file_step_is_refused() {
 fn a_cases_variable_without_its_braces_is_not_the_students_fault() {
     let spec = "program: a.py\nrubric: [{id: a, points: 1, checks: {each: {n: [1]}, call: abs(n), returns: 1}}]";
     load(spec).exits(3).says("write ${n}");
+    load(spec.replace("abs(n)", "n(2)")).exits(1).says("no function `n`");
 }

@@ -27,3 +27,16 @@ fn a_file_under_another_name_is_named() {
     grade(STEPS, "open('Report.txt', 'w').write('Ann: A')").loses(&["a"]).explains("one called Report.txt");
     grade(STEPS, r"open(r'C:\lab\report.txt', 'w').write('Ann: A')").loses(&["a"]).explains("without a folder");
 }
+
+#[test]
+fn a_program_keeps_the_data_that_it_cannot_run_without() {
+    grade(STEPS, "old = open('report.txt').read()\nopen('report.txt', 'w').write(old + 'Bo: B')").loses(&[]);
+}
+
+#[test]
+fn the_folder_of_an_old_output_file_stays() {
+    let spec = "program: a.py\nrubric: [{id: a, points: 1, checks: {steps: {file: out/r.txt, expect: new}}}]";
+    let program = "import os\nif os.path.isdir('out'): open('out/r.txt', 'w').write('new')";
+    let work = folder(&[("gradeline.yaml", spec), ("a.py", program), ("out/r.txt", "old")]);
+    check(&work, &work).loses(&[]);
+}

@@ -41,7 +41,8 @@ fn other_answer(met: &Met, turn: &Turn) -> Option<Finding> {
     let is_prompt = turn.ending.is_none() && !text[met.span.end..].trim_end().contains('\n');
     let is_remark = |end: usize| is_prompt && end <= met.span.start && text[end..met.span.start].contains('\n');
     let rivals = met.pattern.rivals(&turn.output).into_iter().map(|rival| rival.span);
-    let mut rivals = rivals.chain(turn.output.other_answers(&met.span));
+    let is_fixed = !met.pattern.has_wildcards() && !turn.allows_extra_lines;
+    let mut rivals = rivals.chain(is_fixed.then(|| turn.output.other_answers(&met.span)).into_iter().flatten());
     let rival = rivals.find(|rival| !turn.was_expected(rival) && !is_remark(rival.end))?;
     let message = format!("Your program printed \"{}\", but also another answer:", met.pattern.shown());
     Some(Finding { excerpt: Some(turn.line_of(&rival)), ..Finding::new(message) })

@@ -43,6 +43,15 @@ pub(super) trait Console {
 }
 
 pub(super) fn run(dialog: &Dialog, case: &Variables, start: &Start, tapes: &mut Tapes) -> Result<Observed, Trouble> {
+    let observed = run_once(dialog, case, start, tapes)?;
+    // A program that cannot run without a file reads it: that is its data, and no old output.
+    if !start.left_out.is_empty() && observed.result.findings.iter().any(|finding| finding.root_cause) {
+        return run_once(dialog, case, &Start { left_out: Vec::new(), ..start.clone() }, tapes);
+    }
+    Ok(observed)
+}
+
+fn run_once(dialog: &Dialog, case: &Variables, start: &Start, tapes: &mut Tapes) -> Result<Observed, Trouble> {
     let subject = tapes.runner.subject();
     let secret = subject.spec.secret.as_ref();
     let wish = dialog.secret.as_ref().map(|wish| wish.render(case)).transpose()?;

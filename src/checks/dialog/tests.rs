@@ -130,13 +130,14 @@ fn in_any_order_each_line_still_needs_its_own_match() {
 }
 
 #[test]
-fn printing_every_word_does_not_pass() {
+fn printing_every_letter_does_not_pass_but_a_list_does() {
     let expecting = |lines: &str| format!("{{steps: [{{expect: {lines}}}]}}");
-    fails(&expecting("'Grade: A'"), &["Grade: A\nGrade: B-\n$"], "also another answer");
-    fails(&expecting("You got a B"), &["You got a B.\nYou got a C.\n$"], "also another answer");
-    fails(&expecting("'Result: even'"), &["Result: odd\nResult: even\n$"], "also another answer");
-    passes(&expecting("['Pet: cat', 'Pet: dog']"), &["Pet: cat\nPet: dog\n$"]);
-    passes(&expecting("'Grade: A'"), &["Grade: A\nLast grade: B\nGrade: a\nGrade: see above\n$"]);
-    passes(&expecting("Hello Sam"), &["Hello there\nHello Sam\n$"]);
-    passes("{match: {other_answers: true}, steps: [{expect: 'Pet: cat'}]}", &["Pet: cat\nPet: dog\n$"]);
+    let two_grades = &["Grade: A\nGrade: B-\n$"];
+    fails(&expecting("'Grade: A'"), two_grades, "also another answer");
+    passes(&expecting("['Grade: A', 'Grade: B-']"), two_grades);
+    passes(&expecting("'Grade: ${:word}'"), two_grades);
+    passes("{match: {other_answers: true}, steps: [{expect: 'Grade: A'}]}", two_grades);
+    passes(&expecting("'Grade: A'"), &["Grade: A\nLast grade: B\nGrade: see above\n$"]);
+    passes(&expecting("'Pet: cat'"), &["Pet: cat\nPet: dog\n$"]);
+    passes(&expecting("Player A"), &["Player A\nPlayer B\n$"]);
 }

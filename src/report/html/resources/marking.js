@@ -41,6 +41,8 @@ function problemWith(score, of) {
 
 function takeMark() {
   const mark = { score: byId("score").value.trim().replace(",", "."), comment: byId("comment").value.trim() };
+  // Kept with the mark, as the item's points may change before it is saved.
+  mark.outOf = item().max_score;
   const problem = problemWith(mark.score, item());
   byId("problem").textContent = problem;
   byId("score").ariaInvalid = String(problem !== "");
@@ -104,12 +106,13 @@ function cell(text) {
 }
 
 function save() {
-  const rows = [["submission", "item", "score", "comment", "version"]];
+  const rows = [["submission", "item", "score", "comment", "version", "max_score"]];
   marks = { ...marks, ...recall() };
   for (const of of rubric) {
     for (const one of students) {
       const mark = marks[keyOf(one, of)];
-      if (mark?.score || mark?.comment) rows.push([one.who.id, of.id, mark.score, mark.comment, one.version]);
+      if (!mark?.score && !mark?.comment) continue;
+      rows.push([one.who.id, of.id, mark.score, mark.comment, one.version, String(mark.outOf)]);
     }
   }
   const text = `\ufeff${rows.map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`;
