@@ -144,7 +144,10 @@ pub fn run(checks: &[&Check], runner: &mut Runner) -> impl Iterator<Item = Vec<C
 
 /// Every case of several call checks, from one run. `None` if any fails, as that may be another call's doing.
 fn passing_calls(checks: &[&Check], runner: &mut Runner) -> Option<Vec<Observed>> {
-    let ([first, _, ..], false) = (checks, process::starts_cold()) else { return None };
+    if process::starts_cold() {
+        return None;
+    }
+    let [first, _, ..] = checks else { return None };
     let mut calls = Vec::new();
     for check in checks {
         let Kind::Call(call) = &check.kind else { return None };

@@ -47,7 +47,7 @@ pub enum Error {
 /// Loads a built-in, a YAML file, or the `gradeline.yaml` in a folder.
 pub fn load(name: &Path, seed: u64) -> Result<Spec, Error> {
     let source = Source::find(name).map_err(Error::Unreadable)?;
-    if source.main.to_lowercase().ends_with(".zip") || crate::language::Language::of(&source.main).is_ok() {
+    if crate::submission::is_zip_name(&source.main) || crate::language::Language::of(&source.main).is_ok() {
         return Err(Error::Unreadable(format!(
             "`{}` is not a spec\nthe spec comes first: a YAML file, its folder, or a built-in; `gradeline init SOLUTION` starts one",
             name.display()

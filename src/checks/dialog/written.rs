@@ -6,6 +6,7 @@ use crate::language::Program;
 use crate::outcome::Finding;
 use crate::process::{Ending, Files};
 use crate::spec::{Action, Expectation, Step, Variables};
+use crate::submission::split_extension;
 use crate::text::{Output, closest, decode};
 
 /// The paths of the student's own files that the steps would take for what the program wrote.
@@ -48,7 +49,7 @@ fn not_written(name: &str, written: &Files) -> Finding {
     let names = || written.keys().map(String::as_str);
     let with_folder = names().find(|other| other.contains(['/', '\\']) && other.ends_with(name));
     let advice = match with_folder
-        .or_else(|| closest(name, names().filter(|other| other.rsplit('.').next() == name.rsplit('.').next())))
+        .or_else(|| closest(name, names().filter(|other| split_extension(other).1 == split_extension(name).1)))
     {
         Some(other) => {
             format!("There is one called {other}. The name must be exactly as in the assignment, without a folder.")
