@@ -4,6 +4,12 @@
 use std::sync::LazyLock;
 
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("set PARSER"));
-static SCRATCH: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a temporary folder"));
+static SCRATCH: LazyLock<tempfile::TempDir> =
+    LazyLock::new(|| tempfile::tempdir().expect("a temporary folder"));
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| gradeline::fuzzing::feed(&PARSER, bytes, SCRATCH.path()).unwrap());
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| gradeline::fuzzing::feed(
+    &PARSER,
+    bytes,
+    SCRATCH.path()
+)
+.unwrap());

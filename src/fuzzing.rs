@@ -15,19 +15,33 @@ pub fn feed(parser: &str, bytes: &[u8], scratch: &Path) -> std::io::Result<()> {
         "transcript" => {
             saved("a.dialog")?;
             let yaml = scratch.join("spec.yaml");
-            std::fs::write(&yaml, "program: a.py\nrubric: {id: a, points: 1, checks: {transcript: a.dialog}}")?;
+            std::fs::write(
+                &yaml,
+                "program: a.py\nrubric: {id: a, points: 1, checks: {transcript: a.dialog}}",
+            )?;
             drop(spec::load(&yaml, 1));
         }
         "output" => output(bytes, &text),
         "table" => table(&saved("table.csv")?),
         "names" => lms::parse_names(&text),
         "import" => drop(author::import::read(&saved("cases")?)),
-        "game" => drop((game::Game::load(&game::Modes::default(), &text), game::Modes::from_yaml(&text))),
+        "game" => drop((
+            game::Game::load(&game::Modes::default(), &text),
+            game::Modes::from_yaml(&text),
+        )),
         "source" => {
             let named = |name: &str| text::Listing::from([(name.to_owned(), text.to_string())]);
-            drop(similarity::Comparison::of(2, |at| named(["a.py", "a.cpp"][at]), &[]));
+            drop(similarity::Comparison::of(
+                2,
+                |at| named(["a.py", "a.cpp"][at]),
+                &[],
+            ));
         }
-        _ => return Err(std::io::Error::other(format!("there is no parser `{parser}`"))),
+        _ => {
+            return Err(std::io::Error::other(format!(
+                "there is no parser `{parser}`"
+            )));
+        }
     }
     Ok(())
 }
@@ -35,13 +49,26 @@ pub fn feed(parser: &str, bytes: &[u8], scratch: &Path) -> std::io::Result<()> {
 /// The first line is a pattern, and the rest is what a program printed.
 fn output(bytes: &[u8], text: &str) {
     language::python::split_messages(bytes);
-    language::python::tidy_tracebacks(&language::python::without_tracebacks(&text::screen_text(bytes)));
+    language::python::tidy_tracebacks(&language::python::without_tracebacks(&text::screen_text(
+        bytes,
+    )));
     let (wanted, printed) = text.split_once('\n').unwrap_or((text, text));
-    let Ok(pieces) = text::parse_template(wanted) else { return };
+    let Ok(pieces) = text::parse_template(wanted) else {
+        return;
+    };
     let loose = Matching::default;
-    for matching in
-        [loose(), Matching { exact: true, ..loose() }, Matching { typos: true, tolerance: Some(0.1), ..loose() }]
-    {
+    for matching in [
+        loose(),
+        Matching {
+            exact: true,
+            ..loose()
+        },
+        Matching {
+            typos: true,
+            tolerance: Some(0.1),
+            ..loose()
+        },
+    ] {
         let (pattern, output) = (Pattern::new(&pieces, &matching), Output::new(printed));
         drop((
             pattern.find(&output, 0),
@@ -56,9 +83,17 @@ fn output(bytes: &[u8], text: &str) {
 fn table(path: &Path) {
     if let Ok(table) = Table::read(path, |row| row.len() > 1, "two columns") {
         for cell in table.rows.iter().map(|row| row.cell(1)) {
-            drop((text::table::number(cell), text::time::Written::read(cell).map(|time| time.end(None))));
+            drop((
+                text::table::number(cell),
+                text::time::Written::read(cell).map(|time| time.end(None)),
+            ));
         }
-        table.with_cells(1, &(0..table.rows.len()).map(|row| (row, "1".to_owned())).collect());
+        table.with_cells(
+            1,
+            &(0..table.rows.len())
+                .map(|row| (row, "1".to_owned()))
+                .collect(),
+        );
     }
     if let Ok(gradebook) = lms::Gradebook::read(path, None, "Lab", "Lab") {
         gradebook.fill(lms::Lms::Folder, &[], &lms::Mapping::default());
@@ -69,15 +104,28 @@ fn table(path: &Path) {
 #[cfg(test)]
 pub(crate) fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 1000, ..Config::default() }
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        cases: 1000,
+        ..Config::default()
+    }
 }
 
 #[test]
 fn no_kept_input_makes_a_parser_panic() {
     let mut fed = 0;
-    for parser in Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/inputs").read_dir().unwrap().flatten() {
+    for parser in Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("fuzz/inputs")
+        .read_dir()
+        .unwrap()
+        .flatten()
+    {
         for input in parser.path().read_dir().unwrap().flatten() {
-            let (bytes, scratch) = (std::fs::read(input.path()).unwrap(), tempfile::tempdir().unwrap());
+            let (bytes, scratch) = (
+                std::fs::read(input.path()).unwrap(),
+                tempfile::tempdir().unwrap(),
+            );
             feed(parser.file_name().to_str().unwrap(), &bytes, scratch.path()).unwrap();
             fed += 1;
         }

@@ -16,20 +16,32 @@ const OPENING: &str = "opening.dialog";
 pub fn with_schema(mut files: Files, spec: &str) -> Files {
     let spec = format!("# yaml-language-server: $schema={SCHEMA_NAME}\n{spec}");
     files.insert(DEFAULT_NAME.to_owned(), File::plain(spec.into_bytes()));
-    files.insert(SCHEMA_NAME.to_owned(), File::plain(spec::schema().into_bytes()));
+    files.insert(
+        SCHEMA_NAME.to_owned(),
+        File::plain(spec::schema().into_bytes()),
+    );
     files
 }
 
 pub fn from_built_in(name: &Path) -> Result<Files, String> {
     let source = Source::find(name)?;
-    let (mut text, mut files) =
-        (source.text(DEFAULT_NAME).map_err(|why| why.0)?, source.files("").map_err(|why| why.0)?);
+    let (mut text, mut files) = (
+        source.text(DEFAULT_NAME).map_err(|why| why.0)?,
+        source.files("").map_err(|why| why.0)?,
+    );
     // One built-in may use another's transcripts.
-    for path in spec::Node::parse(&text)?.values_of("transcript").iter().filter(|path| path.starts_with("../")) {
+    for path in spec::Node::parse(&text)?
+        .values_of("transcript")
+        .iter()
+        .filter(|path| path.starts_with("../"))
+    {
         files.extend(source.files(path).map_err(|why| why.0)?);
         text = text.replace(path, base_name(path));
     }
-    let lines: Vec<_> = text.lines().filter(|line| !line.contains("$schema=")).collect();
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| !line.contains("$schema="))
+        .collect();
     Ok(with_schema(files, &(lines.join("\n") + "\n")))
 }
 
@@ -38,8 +50,14 @@ pub fn heading(solution: &str, main: &str) -> String {
     let name = base_name(main);
     let (stem, extension) = crate::submission::split_extension(name);
     let any = quoted(&format!("*.{extension}"));
-    let is_generic = ["solution", "answer", "model"].iter().any(|word| stem.to_lowercase().contains(word));
-    let (title, program) = if is_generic { ("Assignment", any) } else { (stem, format!("[{}, {any}]", quoted(name))) };
+    let is_generic = ["solution", "answer", "model"]
+        .iter()
+        .any(|word| stem.to_lowercase().contains(word));
+    let (title, program) = if is_generic {
+        ("Assignment", any)
+    } else {
+        (stem, format!("[{}, {any}]", quoted(name)))
+    };
     format!(
         "format: 1\ntitle: {}\nprogram: {program}  # the student's file\nsolution: {}  # earns full marks; students never get it\n",
         quoted(title),
@@ -56,16 +74,28 @@ pub fn from_solution(heading: &str, stage: &Stage) -> Result<Files, String> {
     let (id, title, check) = match (dialog.chars().any(char::is_alphanumeric), functions.first()) {
         (true, _) => {
             files.insert(OPENING.to_owned(), File::plain(dialog.into_bytes()));
-            ("opening", "The program starts as the handout shows", format!("transcript: {OPENING}"))
+            (
+                "opening",
+                "The program starts as the handout shows",
+                format!("transcript: {OPENING}"),
+            )
         }
-        _ if opening.ending.is_none() => ("opening", "The program asks for input", "steps: [{asks: true}]".to_owned()),
+        _ if opening.ending.is_none() => (
+            "opening",
+            "The program asks for input",
+            "steps: [{asks: true}]".to_owned(),
+        ),
         (_, Some(_)) => {
             let names: Vec<_> = functions.iter().map(|(name, _)| quoted(name)).collect();
             let rule = format!(
                 "source: function\n        each: {{wanted: [{}]}}\n        where: name == wanted",
                 names.join(", ")
             );
-            ("functions", "The functions are defined", rule + "\n        message: There is no function ${wanted}.")
+            (
+                "functions",
+                "The functions are defined",
+                rule + "\n        message: There is no function ${wanted}.",
+            )
         }
         (_, None) => {
             return Err(
@@ -74,19 +104,37 @@ pub fn from_solution(heading: &str, stage: &Stage) -> Result<Files, String> {
             );
         }
     };
-    let (name, parameters) = functions.first().cloned().unwrap_or(("total".to_owned(), "a, b".to_owned()));
+    let (name, parameters) = functions
+        .first()
+        .cloned()
+        .unwrap_or(("total".to_owned(), "a, b".to_owned()));
     let rubric = include_str!("rubric.yaml").replace('\r', "");
-    let rubric = rubric.replace("ID", id).replace("TITLE", title).replace("CHECK", &check);
-    Ok(with_schema(files, &(heading.to_owned() + &rubric.replace("CALL", &format!("{name}({parameters})")))))
+    let rubric = rubric
+        .replace("ID", id)
+        .replace("TITLE", title)
+        .replace("CHECK", &check);
+    Ok(with_schema(
+        files,
+        &(heading.to_owned() + &rubric.replace("CALL", &format!("{name}({parameters})"))),
+    ))
 }
 
 /// Each Python function that a check could call, with its parameters.
 fn functions_of(program: &Program) -> Vec<(String, String)> {
-    let tree = program.is_python().then(|| Tree::parse(Language::Python, program.sources(), &program.path));
-    let all = tree.iter().flat_map(|tree| tree.find(Kind::Function)).map(|found| found.facts);
-    let callable = all.filter(|facts| facts["function"] == "" && facts["class"] == "" && facts["name"] != "main");
+    let tree = program
+        .is_python()
+        .then(|| Tree::parse(Language::Python, program.sources(), &program.path));
+    let all = tree
+        .iter()
+        .flat_map(|tree| tree.find(Kind::Function))
+        .map(|found| found.facts);
+    let callable = all
+        .filter(|facts| facts["function"] == "" && facts["class"] == "" && facts["name"] != "main");
     let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
-    let parameters =
-        |list: &serde_json::Value| Vec::from_iter(list.as_array().into_iter().flatten().map(text)).join(", ");
-    callable.map(|facts| (text(&facts["name"]), parameters(&facts["parameters"]))).collect()
+    let parameters = |list: &serde_json::Value| {
+        Vec::from_iter(list.as_array().into_iter().flatten().map(text)).join(", ")
+    };
+    callable
+        .map(|facts| (text(&facts["name"]), parameters(&facts["parameters"])))
+        .collect()
 }

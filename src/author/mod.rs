@@ -16,8 +16,14 @@ pub fn write_new(folder: &Path, files: &Files) -> Result<(), String> {
     let differs = |path: &Path, bytes: &[u8]| {
         path.symlink_metadata().is_ok() && !std::fs::read(path).is_ok_and(|old| old == bytes)
     };
-    if let Some((name, _)) = files.iter().find(|(name, file)| differs(&folder.join(name), &file.bytes)) {
-        return Err(format!("`{}` is already there; move it, or choose another --out", folder.join(name).display()));
+    if let Some((name, _)) = files
+        .iter()
+        .find(|(name, file)| differs(&folder.join(name), &file.bytes))
+    {
+        return Err(format!(
+            "`{}` is already there; move it, or choose another --out",
+            folder.join(name).display()
+        ));
     }
     files.iter().try_for_each(|(name, file)| {
         let path = folder.join(name);

@@ -15,7 +15,8 @@ fn lines(node: &Node) -> Vec<String> {
     match node {
         Node::List(items) if !items.is_empty() => {
             let entry = |item: &Node| {
-                let mut entry: Vec<_> = indented(short(item).map_or_else(|| lines(item), |line| vec![line])).collect();
+                let mut entry: Vec<_> =
+                    indented(short(item).map_or_else(|| lines(item), |line| vec![line])).collect();
                 entry[0].replace_range(..1, "-");
                 entry
             };
@@ -24,7 +25,10 @@ fn lines(node: &Node) -> Vec<String> {
         Node::Map(entries) if !entries.is_empty() => {
             let entry = |(key, value): (&String, &Node)| match short(value) {
                 Some(line) => vec![format!("{}: {line}", quoted(key))],
-                None => [format!("{}:", quoted(key))].into_iter().chain(indented(lines(value))).collect(),
+                None => [format!("{}:", quoted(key))]
+                    .into_iter()
+                    .chain(indented(lines(value)))
+                    .collect(),
             };
             entries.iter().flat_map(entry).collect()
         }
@@ -45,12 +49,20 @@ fn short(node: &Node) -> Option<String> {
 
 fn flow(node: &Node) -> String {
     match node {
-        Node::Scalar { value: Value::String(text), .. } => quoted(text),
+        Node::Scalar {
+            value: Value::String(text),
+            ..
+        } => quoted(text),
         Node::Scalar { spelling, .. } if spelling.is_empty() => "null".to_owned(),
         Node::Scalar { spelling, .. } => spelling.clone(),
-        Node::List(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
+        Node::List(items) => format!(
+            "[{}]",
+            items.iter().map(flow).collect::<Vec<_>>().join(", ")
+        ),
         Node::Map(entries) => {
-            let entries = entries.iter().map(|(key, value)| format!("{}: {}", quoted(key), flow(value)));
+            let entries = entries
+                .iter()
+                .map(|(key, value)| format!("{}: {}", quoted(key), flow(value)));
             format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
         }
     }
@@ -59,9 +71,12 @@ fn flow(node: &Node) -> String {
 /// Text that YAML reads back as that text, also inside `[ ]` and `{ }`.
 pub fn quoted(text: &str) -> String {
     let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic())
-        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || " -_./()".contains(letter))
+        && text
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || " -_./()".contains(letter))
         && !text.ends_with(' ')
-        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&&*text.to_lowercase());
+        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"]
+            .contains(&&*text.to_lowercase());
     if is_plain {
         return text.to_owned();
     }

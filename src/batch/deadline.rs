@@ -15,11 +15,32 @@ use crate::outcome::{Late, Outcome};
 use crate::text::table::{self, Table, column_in};
 use crate::text::time::{Order, Written};
 
-const WHO: &[&str] = &["submission", "student", "id", "identifier", "username", "email", "name"];
-const NEW_DUE: &[&str] = &["due", "due date", "new due date", "deadline", "until", "date"];
+const WHO: &[&str] = &[
+    "submission",
+    "student",
+    "id",
+    "identifier",
+    "username",
+    "email",
+    "name",
+];
+const NEW_DUE: &[&str] = &[
+    "due",
+    "due date",
+    "new due date",
+    "deadline",
+    "until",
+    "date",
+];
 const DAYS: &[&str] = &["days", "extra days"];
-const SUBMITTED: &[&str] =
-    &["submitted", "Last modified (submission)", "submitted at", "submission time", "time", "date"];
+const SUBMITTED: &[&str] = &[
+    "submitted",
+    "Last modified (submission)",
+    "submitted at",
+    "submission time",
+    "time",
+    "date",
+];
 const MOST_DAYS: f64 = 1000.0;
 
 /// The last second that is on time.
@@ -33,12 +54,24 @@ impl FromStr for Due {
         let end = written.end(None)?;
         let example = || {
             let zone = TimeZone::system();
-            format!("as in \"{} {}\"", end.strftime("%Y-%m-%d %H:%M"), zone.iana_name().unwrap_or("America/Chicago"))
+            format!(
+                "as in \"{} {}\"",
+                end.strftime("%Y-%m-%d %H:%M"),
+                zone.iana_name().unwrap_or("America/Chicago")
+            )
         };
-        let name = written.zone.ok_or_else(|| format!("add the time zone, {}", example()))?;
-        let zone = zone_named(&name)
-            .ok_or_else(|| format!("`{name}` is not a time zone's name or an offset; write it {}", example()))?;
-        end.to_zoned_datetime(zone).map(Self).map_err(|error| error.to_string())
+        let name = written
+            .zone
+            .ok_or_else(|| format!("add the time zone, {}", example()))?;
+        let zone = zone_named(&name).ok_or_else(|| {
+            format!(
+                "`{name}` is not a time zone's name or an offset; write it {}",
+                example()
+            )
+        })?;
+        end.to_zoned_datetime(zone)
+            .map(Self)
+            .map_err(|error| error.to_string())
     }
 }
 
@@ -48,10 +81,19 @@ pub struct Grace(SignedDuration);
 impl FromStr for Grace {
     type Err = String;
     fn from_str(text: &str) -> Result<Self, String> {
-        let span = if text == "0" { Ok(Span::new()) } else { text.parse::<Span>() };
-        let length = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours())).ok();
-        let length = length.filter(|length| (0.0..=MOST_DAYS * 86_400.0).contains(&length.as_secs_f64()));
-        length.map(Self).ok_or_else(|| "give a length of time with its unit, such as 15m, 2h or 1d".to_owned())
+        let span = if text == "0" {
+            Ok(Span::new())
+        } else {
+            text.parse::<Span>()
+        };
+        let length = span
+            .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()))
+            .ok();
+        let length =
+            length.filter(|length| (0.0..=MOST_DAYS * 86_400.0).contains(&length.as_secs_f64()));
+        length
+            .map(Self)
+            .ok_or_else(|| "give a length of time with its unit, such as 15m, 2h or 1d".to_owned())
     }
 }
 
@@ -61,8 +103,15 @@ fn zone_named(name: &str) -> Option<TimeZone> {
     match upper.trim_start_matches("UTC").trim_start_matches("GMT") {
         "" | "Z" => Some(TimeZone::UTC),
         offset if offset.starts_with(['+', '-']) => {
-            let is_short = offset.split(':').next().is_some_and(|hours| hours.len() == 2);
-            let offset = if is_short { format!("{}0{}", &offset[..1], &offset[1..]) } else { offset.to_owned() };
+            let is_short = offset
+                .split(':')
+                .next()
+                .is_some_and(|hours| hours.len() == 2);
+            let offset = if is_short {
+                format!("{}0{}", &offset[..1], &offset[1..])
+            } else {
+                offset.to_owned()
+            };
             DateTimeParser::new().parse_time_zone(offset).ok()
         }
         _ if name.contains('/') => TimeZone::get(name).ok(),
@@ -86,17 +135,32 @@ pub struct Deadline {
 impl Deadline {
     pub fn new(Due(due): Due, Grace(grace): Grace, rate: Option<Rate>) -> Self {
         let (extensions, times) = Default::default();
-        Self { due, grace, rate, extensions, times, unused_rows: Vec::new(), untimed: Vec::new() }
+        Self {
+            due,
+            grace,
+            rate,
+            extensions,
+            times,
+            unused_rows: Vec::new(),
+            untimed: Vec::new(),
+        }
     }
 
     pub fn read_extensions(&mut self, path: &Path, roll: &Roll) -> Result<(), String> {
-        let table = read_table(path, &[NEW_DUE, DAYS].concat(), "the columns submission,due or submission,days")?;
+        let table = read_table(
+            path,
+            &[NEW_DUE, DAYS].concat(),
+            "the columns submission,due or submission,days",
+        )?;
         let (due, days) = (table.column(NEW_DUE), table.column(DAYS));
         let order = order_of(&table, due);
-        let extension = |deadline: &Self, row: &table::Row| match [due, days].map(|at| at.map_or("", |at| row.cell(at)))
+        let extension = |deadline: &Self, row: &table::Row| match [due, days]
+            .map(|at| at.map_or("", |at| row.cell(at)))
         {
             ["", ""] => Ok(None),
-            [date, ""] => Written::read(date).and_then(|date| deadline.in_zone(date.end(order)?, &date)).map(Some),
+            [date, ""] => Written::read(date)
+                .and_then(|date| deadline.in_zone(date.end(order)?, &date))
+                .map(Some),
             ["", days] => deadline.extended_by(days).map(Some),
             _ => Err("it has both a date and days; keep one".to_owned()),
         };
@@ -137,23 +201,38 @@ impl Deadline {
         }
         errors.truncate(10);
         times.sort();
-        if errors.is_empty() { Ok(times.into_iter().collect()) } else { Err(errors.join("\n")) }
+        if errors.is_empty() {
+            Ok(times.into_iter().collect())
+        } else {
+            Err(errors.join("\n"))
+        }
     }
 
     fn extended_by(&self, days: &str) -> Result<ZonedDateTime, String> {
         let count = table::number(days)?;
         if !(0.0..=MOST_DAYS).contains(&count) {
-            return Err(format!("an extension is from 0 to {MOST_DAYS} days, not {days}"));
+            return Err(format!(
+                "an extension is from 0 to {MOST_DAYS} days, not {days}"
+            ));
         }
-        Ok(self.due.saturating_add((count as i64).days().minutes((count.fract() * 24.0 * 60.0).round() as i64)))
+        Ok(self.due.saturating_add(
+            (count as i64)
+                .days()
+                .minutes((count.fract() * 24.0 * 60.0).round() as i64),
+        ))
     }
 
     fn submitted(&self, text: &str, order: Option<Order>) -> Result<ZonedDateTime, String> {
         let written = Written::read(text)?;
-        let [start, end] = [written.start(order)?, written.end(order)?].map(|time| self.in_zone(time, &written));
+        let [start, end] =
+            [written.start(order)?, written.end(order)?].map(|time| self.in_zone(time, &written));
         let (start, end) = (start?, end?);
-        if !written.has_clock() && self.days_late(&self.due, &start) != self.days_late(&self.due, &end) {
-            return Err(format!("`{text}` has no time of day, and that decides how late it is; add one"));
+        if !written.has_clock()
+            && self.days_late(&self.due, &start) != self.days_late(&self.due, &end)
+        {
+            return Err(format!(
+                "`{text}` has no time of day, and that decides how late it is; add one"
+            ));
         }
         Ok(start)
     }
@@ -161,14 +240,19 @@ impl Deadline {
     /// A time that names no zone is in the deadline's.
     fn in_zone(&self, time: DateTime, written: &Written) -> Result<ZonedDateTime, String> {
         let zone = self.due.time_zone();
-        let local = time.to_zoned_datetime(zone.clone()).map_err(|error| error.to_string())?;
+        let local = time
+            .to_zoned_datetime(zone.clone())
+            .map_err(|error| error.to_string())?;
         match &written.zone {
             Some(name) if !local.strftime("%Z").to_string().eq_ignore_ascii_case(name) => {
                 let unknown = || {
-                    format!("`{name}` is not the deadline's time zone; write a name such as Europe/Paris, or an offset")
+                    format!(
+                        "`{name}` is not the deadline's time zone; write a name such as Europe/Paris, or an offset"
+                    )
                 };
-                let there =
-                    time.to_zoned_datetime(zone_named(name).ok_or_else(unknown)?).map_err(|error| error.to_string())?;
+                let there = time
+                    .to_zoned_datetime(zone_named(name).ok_or_else(unknown)?)
+                    .map_err(|error| error.to_string())?;
                 Ok(there.with_time_zone(zone.clone()))
             }
             _ => Ok(local),
@@ -177,9 +261,15 @@ impl Deadline {
 
     /// Days are the calendar's, so that a change of clocks costs nobody a day.
     fn days_late(&self, due: &ZonedDateTime, submitted: &ZonedDateTime) -> u32 {
-        let covers = |days: &u32| due.saturating_add(i64::from(*days).days()).saturating_add(self.grace) >= *submitted;
+        let covers = |days: &u32| {
+            due.saturating_add(i64::from(*days).days())
+                .saturating_add(self.grace)
+                >= *submitted
+        };
         let surely_late = (submitted.duration_since(due) - self.grace).as_hours() / 24 - 1;
-        (u32::try_from(surely_late).unwrap_or(0)..).find(covers).unwrap_or_default()
+        (u32::try_from(surely_late).unwrap_or(0)..)
+            .find(covers)
+            .unwrap_or_default()
     }
 
     pub fn apply(&mut self, index: usize, result: &mut Outcome) {
@@ -189,7 +279,8 @@ impl Deadline {
             if student.flagged_late && self.rate.is_some() {
                 amend::withhold(
                     result,
-                    "The LMS marks this as late, but the time of submission is not known.".to_owned(),
+                    "The LMS marks this as late, but the time of submission is not known."
+                        .to_owned(),
                 );
             }
             return self.untimed.push(student.id);
@@ -197,18 +288,36 @@ impl Deadline {
         let due = self.extensions.get(&index).unwrap_or(&self.due);
         let days = self.days_late(due, &submitted);
         if days > 0 {
-            let [due, submitted] = [due, &submitted].map(|time| time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string());
-            amend::apply_lateness(result, Late { due, submitted, days }, self.rate);
+            let [due, submitted] =
+                [due, &submitted].map(|time| time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string());
+            amend::apply_lateness(
+                result,
+                Late {
+                    due,
+                    submitted,
+                    days,
+                },
+                self.rate,
+            );
         }
     }
 }
 
 fn read_table(path: &Path, values: &[&str], expected: &str) -> Result<Table, String> {
-    Table::read(path, |header| column_in(header, WHO).is_some() && column_in(header, values).is_some(), expected)
+    Table::read(
+        path,
+        |header| column_in(header, WHO).is_some() && column_in(header, values).is_some(),
+        expected,
+    )
 }
 
 /// Whether the day or the month comes first, if some dates prove it and none disagrees.
 fn order_of(table: &Table, column: Option<usize>) -> Option<Order> {
-    let mut proven = table.rows.iter().filter_map(|row| Written::read(row.cell(column?)).ok()?.proven_order());
-    proven.next().filter(|first| proven.all(|other| other == *first))
+    let mut proven = table
+        .rows
+        .iter()
+        .filter_map(|row| Written::read(row.cell(column?)).ok()?.proven_order());
+    proven
+        .next()
+        .filter(|first| proven.all(|other| other == *first))
 }

@@ -42,7 +42,10 @@ pub struct OutFolder {
 impl OutFolder {
     pub fn open(root: &Path) -> Result<Self, Error> {
         let unusable = |error: io::Error| {
-            Error::Usage(format!("cannot use `{}` for the results: {error}; choose another --out", root.display()))
+            Error::Usage(format!(
+                "cannot use `{}` for the results: {error}; choose another --out",
+                root.display()
+            ))
         };
         let scratch = root.join(SCRATCH);
         fs::create_dir_all(&scratch).map_err(unusable)?;
@@ -55,13 +58,24 @@ impl OutFolder {
             )));
         }
         for left_over in fs::read_dir(&scratch).map_err(unusable)?.flatten() {
-            if left_over.file_name().to_string_lossy().starts_with("partial") {
+            if left_over
+                .file_name()
+                .to_string_lossy()
+                .starts_with("partial")
+            {
                 fs::remove_file(left_over.path()).map_err(unusable)?;
             }
         }
         // Whatever this run is for, the folder stops being a finished shard.
-        let memory = Memory { share: None, ..Memory::read(root)? };
-        Ok(Self { root: root.to_owned(), memory, _lock: lock })
+        let memory = Memory {
+            share: None,
+            ..Memory::read(root)?
+        };
+        Ok(Self {
+            root: root.to_owned(),
+            memory,
+            _lock: lock,
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -74,13 +88,17 @@ impl OutFolder {
 
     pub fn wrote(&self, file: &Path) -> bool {
         let file = file.canonicalize().ok();
-        self.memory.written.iter().any(|name| file.is_some() && self.path(name).canonicalize().ok() == file)
+        self.memory
+            .written
+            .iter()
+            .any(|name| file.is_some() && self.path(name).canonicalize().ok() == file)
     }
 
     /// Makes these names at the top ours to write, unless someone else's file is there.
     pub fn claim(&mut self, names: &[&str]) -> Result<(), Error> {
-        let is_foreign =
-            |name: &&&str| !self.memory.written.contains(**name) && self.path(name).symlink_metadata().is_ok();
+        let is_foreign = |name: &&&str| {
+            !self.memory.written.contains(**name) && self.path(name).symlink_metadata().is_ok()
+        };
         if let Some(name) = names.iter().find(is_foreign) {
             let path = self.path(name);
             return Err(Error::Usage(format!(
@@ -88,7 +106,9 @@ impl OutFolder {
                 path.display()
             )));
         }
-        self.memory.written.extend(names.iter().map(|name| (*name).to_owned()));
+        self.memory
+            .written
+            .extend(names.iter().map(|name| (*name).to_owned()));
         self.save()
     }
 
@@ -109,7 +129,9 @@ impl OutFolder {
     }
 
     pub fn save(&self) -> Result<(), Error> {
-        self.write_with(MEMORY, |file| Ok(serde_json::to_writer_pretty(file, &self.memory)?))
+        self.write_with(MEMORY, |file| {
+            Ok(serde_json::to_writer_pretty(file, &self.memory)?)
+        })
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -132,7 +154,10 @@ impl OutFolder {
             drop(writer);
             let path = self.path(name);
             path.parent().map(fs::create_dir_all).transpose()?;
-            partial.persist(path).map(drop).map_err(|failed| failed.error)
+            partial
+                .persist(path)
+                .map(drop)
+                .map_err(|failed| failed.error)
         };
         write().map_err(|error| self.failed(name, &error))
     }
@@ -152,15 +177,24 @@ impl Memory {
         let path = root.join(MEMORY);
         let refuse = |why: &str| Error::Usage(format!("`{}` {why}", path.display()));
         let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self { format: FORMAT, ..Self::default() }),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return Ok(Self {
+                    format: FORMAT,
+                    ..Self::default()
+                });
+            }
             read => read.map_err(|error| refuse(&format!("cannot be read: {error}")))?,
         };
         let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        if let Some(format) = json["format"].as_u64().filter(|format| *format > u64::from(FORMAT)) {
+        if let Some(format) = json["format"]
+            .as_u64()
+            .filter(|format| *format > u64::from(FORMAT))
+        {
             return Err(refuse(&format!(
                 "has format {format}, and so was written by a newer gradeline; install that, or grade into another folder"
             )));
         }
-        serde_json::from_value(json).map_err(|_| refuse("is not gradeline's, or is damaged; grade into another folder"))
+        serde_json::from_value(json)
+            .map_err(|_| refuse("is not gradeline's, or is damaged; grade into another folder"))
     }
 }

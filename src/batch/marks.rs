@@ -50,12 +50,22 @@ pub fn sheets(paths: &[PathBuf]) -> Vec<PathBuf> {
             continue;
         };
         let is_sheet = |file: &PathBuf| {
-            let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            let name = file
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase();
             // A workbook is taken too, so that it is refused aloud rather than passed over.
             !name.starts_with(['.', '~'])
-                && [".csv", ".tsv", ".xls", ".xlsx", ".ods"].iter().any(|end| name.ends_with(end))
+                && [".csv", ".tsv", ".xls", ".xlsx", ".ods"]
+                    .iter()
+                    .any(|end| name.ends_with(end))
         };
-        let mut found: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_sheet).collect();
+        let mut found: Vec<_> = entries
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(is_sheet)
+            .collect();
         found.sort();
         sheets.extend(found);
     }
@@ -64,11 +74,21 @@ pub fn sheets(paths: &[PathBuf]) -> Vec<PathBuf> {
 
 impl Marks {
     pub fn read(&mut self, path: &Path, roll: &Roll) -> Result<(), String> {
-        let is_header =
-            |header: &[String]| [SUBMISSION, &["item"], SCORE].iter().all(|names| column_in(header, names).is_some());
+        let is_header = |header: &[String]| {
+            [SUBMISSION, &["item"], SCORE]
+                .iter()
+                .all(|names| column_in(header, names).is_some())
+        };
         let table = Table::read(path, is_header, "the columns submission,item,score,comment")?;
-        let columns = [SUBMISSION, &["item"], SCORE, &["comment", "comments"], &["version"], &["max_score"]]
-            .map(|names| table.column(names));
+        let columns = [
+            SUBMISSION,
+            &["item"],
+            SCORE,
+            &["comment", "comments"],
+            &["version"],
+            &["max_score"],
+        ]
+        .map(|names| table.column(names));
         for row in &table.rows {
             let [submission, item, score, comment, version, out_of] =
                 columns.map(|column| column.map_or("", |at| row.cell(at)));
@@ -76,7 +96,11 @@ impl Marks {
                 continue;
             }
             let at = format!("{}, line {}", path.display(), row.line);
-            let overflows = row.cells.iter().skip(table.header.len()).any(|cell| !cell.trim().is_empty());
+            let overflows = row
+                .cells
+                .iter()
+                .skip(table.header.len())
+                .any(|cell| !cell.trim().is_empty());
             let score = match score {
                 // `7,5` without quotes would otherwise be 7 points and the comment "5".
                 _ if overflows => {
@@ -85,7 +109,8 @@ impl Marks {
                 "" => Ok(None),
                 score => table::number(score).and_then(points).map(Some),
             };
-            let [item, comment] = [item, comment].map(|text| table::from_text(text).replace("\r\n", "\n"));
+            let [item, comment] =
+                [item, comment].map(|text| table::from_text(text).replace("\r\n", "\n"));
             match roll.find(submission) {
                 Ok(student) => self.rows.entry(student).or_default().push(Row {
                     at,
@@ -117,7 +142,11 @@ impl Marks {
         let mut marks = BTreeMap::new();
         for (item, rows) in by_item {
             let item = item.map(|at| (result.items[at].id.clone(), result.items[at].max_score));
-            let mark = self.decide(rows, item.as_ref().map(|(id, most)| (id.as_str(), *most)), result);
+            let mark = self.decide(
+                rows,
+                item.as_ref().map(|(id, most)| (id.as_str(), *most)),
+                result,
+            );
             match item {
                 Some((id, _)) => drop(marks.insert(id, mark)),
                 None => result.comment = mark.comment,
@@ -127,7 +156,8 @@ impl Marks {
         if has_stray_score {
             amend::withhold(
                 result,
-                "A marker gave a score without a known item; it has to be entered again.".to_owned(),
+                "A marker gave a score without a known item; it has to be entered again."
+                    .to_owned(),
             );
         }
         waiting
@@ -135,9 +165,14 @@ impl Marks {
 
     /// `item` is its id and maximum.
     fn decide(&mut self, rows: Vec<Row>, item: Option<(&str, Points)>, result: &Outcome) -> Mark {
-        let ((id, most), who, version) = (item.unwrap_or_default(), &result.submission, result.version());
-        let (current, old): (Vec<_>, Vec<_>) =
-            rows.into_iter().partition(|row| self.version_of(row, id, result) == version);
+        let ((id, most), who, version) = (
+            item.unwrap_or_default(),
+            &result.submission,
+            result.version(),
+        );
+        let (current, old): (Vec<_>, Vec<_>) = rows
+            .into_iter()
+            .partition(|row| self.version_of(row, id, result) == version);
         let has_score = |row: &Row| row.score != Ok(None);
         let refused_before = self.refused.len();
         let mut scores: Vec<(Points, &str)> = Vec::new();
@@ -158,21 +193,39 @@ impl Marks {
             }
         }
         if scores.iter().any(|(score, _)| *score != scores[0].0) {
-            let each: Vec<_> = scores.iter().map(|(score, at)| format!("{score} ({at})")).collect();
-            self.refused.push(format!("{who} has several scores for {id}: {}; keep one", each.join(" and ")));
+            let each: Vec<_> = scores
+                .iter()
+                .map(|(score, at)| format!("{score} ({at})"))
+                .collect();
+            self.refused.push(format!(
+                "{who} has several scores for {id}: {}; keep one",
+                each.join(" and ")
+            ));
         }
         let is_sound = self.refused.len() == refused_before;
         let score = scores.first().map(|(score, _)| *score).filter(|_| is_sound);
         // An old row is dealt with once a new one says as much.
-        let unanswered: Vec<_> =
-            old.iter().filter(|row| current.is_empty() || has_score(row) && !current.iter().any(has_score)).collect();
-        let about = if id.is_empty() { "the comment".to_owned() } else { format!("the mark for {id}") };
-        self.outdated.extend(
-            unanswered.iter().map(|row| format!("{}: {about} of {who}, whose version is now {version}", row.at)),
-        );
+        let unanswered: Vec<_> = old
+            .iter()
+            .filter(|row| current.is_empty() || has_score(row) && !current.iter().any(has_score))
+            .collect();
+        let about = if id.is_empty() {
+            "the comment".to_owned()
+        } else {
+            format!("the mark for {id}")
+        };
+        self.outdated.extend(unanswered.iter().map(|row| {
+            format!(
+                "{}: {about} of {who}, whose version is now {version}",
+                row.at
+            )
+        }));
         self.applied += usize::from(score.is_some());
-        let comments: IndexSet<_> =
-            current.iter().map(|row| row.comment.as_str()).filter(|text| is_sound && !text.is_empty()).collect();
+        let comments: IndexSet<_> = current
+            .iter()
+            .map(|row| row.comment.as_str())
+            .filter(|text| is_sound && !text.is_empty())
+            .collect();
         Mark {
             score,
             comment: (!comments.is_empty()).then(|| Vec::from_iter(comments).join("\n")),
@@ -180,10 +233,18 @@ impl Marks {
         }
     }
 
-    fn maximum_of(&mut self, row: &Row, score: Points, (item, most): (&str, Points), who: &str) -> Points {
+    fn maximum_of(
+        &mut self,
+        row: &Row,
+        score: Points,
+        (item, most): (&str, Points),
+        who: &str,
+    ) -> Points {
         row.out_of.unwrap_or_else(|| {
-            let first =
-                self.first_seen.entry(format!("{who}/{item}/{score}/out-of")).or_insert_with(|| most.to_string());
+            let first = self
+                .first_seen
+                .entry(format!("{who}/{item}/{score}/out-of"))
+                .or_insert_with(|| most.to_string());
             first.parse().unwrap_or(most)
         })
     }
@@ -193,9 +254,15 @@ impl Marks {
             _ if !row.version.is_empty() => row.version.clone(),
             Err(_) => result.version(),
             Ok(score) => {
-                let says = score.map_or_else(|| crate::text::sha256([&row.comment]), |score| score.to_string());
+                let says = score.map_or_else(
+                    || crate::text::sha256([&row.comment]),
+                    |score| score.to_string(),
+                );
                 let key = format!("{}/{item}/{says}", result.submission);
-                self.first_seen.entry(key).or_insert_with(|| result.version()).clone()
+                self.first_seen
+                    .entry(key)
+                    .or_insert_with(|| result.version())
+                    .clone()
             }
         }
     }
@@ -203,7 +270,9 @@ impl Marks {
 
 fn points(number: f64) -> Result<Points, String> {
     if number < 0.0 {
-        return Err(format!("{number} is below 0; write the points earned, not those taken off"));
+        return Err(format!(
+            "{number} is below 0; write the points earned, not those taken off"
+        ));
     }
     Points::from_f64(number)
 }
@@ -211,10 +280,19 @@ fn points(number: f64) -> Result<Points, String> {
 /// The item's index, or `None` for a comment on the whole work.
 fn item_of(row: &Row, result: &Outcome) -> Result<Option<usize>, String> {
     let ids = result.items.iter().map(|item| item.id.as_str());
-    match ids.clone().position(|id| id.eq_ignore_ascii_case(&row.item)) {
+    match ids
+        .clone()
+        .position(|id| id.eq_ignore_ascii_case(&row.item))
+    {
         None if row.item.is_empty() && row.score == Ok(None) => Ok(None),
-        None if row.item.is_empty() => Err(format!("a score needs an item; {}", suggestion("", ids))),
-        None => Err(format!("the rubric has no item `{}`; {}", row.item, suggestion(&row.item, ids))),
+        None if row.item.is_empty() => {
+            Err(format!("a score needs an item; {}", suggestion("", ids)))
+        }
+        None => Err(format!(
+            "the rubric has no item `{}`; {}",
+            row.item,
+            suggestion(&row.item, ids)
+        )),
         found => Ok(found),
     }
 }

@@ -43,13 +43,25 @@ impl Export {
 pub fn claim_names(folder: &mut OutFolder, export: Option<&Export>) -> Result<(), Error> {
     let upload = export.map(Export::file_name);
     folder.claim(
-        &[RESULTS, GRADEBOOK, CHANGES, INDEX, MARKING, FEEDBACK, pages::STAFF, stored::FOLDER]
-            .into_iter()
-            .chain(upload.as_deref())
-            .collect::<Vec<_>>(),
+        &[
+            RESULTS,
+            GRADEBOOK,
+            CHANGES,
+            INDEX,
+            MARKING,
+            FEEDBACK,
+            pages::STAFF,
+            stored::FOLDER,
+        ]
+        .into_iter()
+        .chain(upload.as_deref())
+        .collect::<Vec<_>>(),
     )?;
     // An earlier upload file would hold earlier grades.
-    UPLOADS.into_iter().filter(|name| Some(*name) != upload.as_deref()).try_for_each(|name| folder.withdraw(name))
+    UPLOADS
+        .into_iter()
+        .filter(|name| Some(*name) != upload.as_deref())
+        .try_for_each(|name| folder.withdraw(name))
 }
 
 /// What people have decided since the programs ran.
@@ -71,10 +83,17 @@ pub struct Published {
     pub zipped: usize,
 }
 
-pub fn results(folder: &mut OutFolder, students: &[Student], amendments: &mut Amendments) -> Result<Published, Error> {
+pub fn results(
+    folder: &mut OutFolder,
+    students: &[Student],
+    amendments: &mut Amendments,
+) -> Result<Published, Error> {
     let (mut overview, mut pending) = (Overview::default(), Pending::default());
     let mut changes = Changes::since(&folder.path(RESULTS));
-    amendments.marks.first_seen.clone_from(&folder.memory.marks_first_seen);
+    amendments
+        .marks
+        .first_seen
+        .clone_from(&folder.memory.marks_first_seen);
     let mut stamps = Vec::new();
     folder.write_with(RESULTS, |lines| {
         for some in students.chunks(AT_ONCE) {
@@ -87,7 +106,10 @@ pub fn results(folder: &mut OutFolder, students: &[Student], amendments: &mut Am
                 let mut stored = stored.map_err(std::io::Error::other)?;
                 let (index, result) = (overview.rows.len(), &mut stored.result);
                 let waiting = amendments.marks.apply(index, result);
-                amendments.deadline.iter_mut().for_each(|deadline| deadline.apply(index, result));
+                amendments
+                    .deadline
+                    .iter_mut()
+                    .for_each(|deadline| deadline.apply(index, result));
                 pending.add(result, &waiting);
                 changes.add(result);
                 overview.add(result);
@@ -97,7 +119,9 @@ pub fn results(folder: &mut OutFolder, students: &[Student], amendments: &mut Am
             }
             let show_hidden = amendments.show_hidden;
             stamps.par_extend(
-                amended.into_par_iter().map(|(stored, line)| pages::write(folder, stored, &line, show_hidden)),
+                amended
+                    .into_par_iter()
+                    .map(|(stored, line)| pages::write(folder, stored, &line, show_hidden)),
             );
         }
         Ok(())
@@ -114,14 +138,28 @@ pub fn results(folder: &mut OutFolder, students: &[Student], amendments: &mut Am
     let zipped = pages::zip(folder, students, &stamps)?;
     folder.write(INDEX, html::staff::index(&overview).as_bytes())?;
     folder.write(MARKING, html::staff::marking(&overview).as_bytes())?;
-    Ok(Published { overview, pending, changes, zipped })
+    Ok(Published {
+        overview,
+        pending,
+        changes,
+        zipped,
+    })
 }
 
-pub fn upload(folder: &OutFolder, export: &Export, from: Lms, overview: &Overview) -> Result<Filled, Error> {
+pub fn upload(
+    folder: &OutFolder,
+    export: &Export,
+    from: Lms,
+    overview: &Overview,
+) -> Result<Filled, Error> {
     let grades: Vec<_> = overview
         .rows
         .iter()
-        .map(|row| Grade { student: &row.student, score: row.final_score(), max_score: overview.max_score })
+        .map(|row| Grade {
+            student: &row.student,
+            score: row.final_score(),
+            max_score: overview.max_score,
+        })
         .collect();
     let filled = export.gradebook.fill(from, &grades, &export.mapping);
     folder.write(&export.file_name(), &filled.bytes)?;

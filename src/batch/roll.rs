@@ -16,14 +16,23 @@ pub struct Roll<'a> {
 /// A spreadsheet drops the zeros before a number, and may add decimals after it.
 fn without_zeros(id: &str) -> String {
     let id: String = id.nfkc().collect();
-    let whole = id.split_once(['.', ',']).filter(|(_, decimals)| decimals.bytes().all(|byte| byte == b'0'));
+    let whole = id
+        .split_once(['.', ','])
+        .filter(|(_, decimals)| decimals.bytes().all(|byte| byte == b'0'));
     let whole = whole.map_or(&*id, |(whole, _)| whole);
     let is_number = whole.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number { whole.trim_start_matches('0') } else { &id }.to_lowercase()
+    if is_number {
+        whole.trim_start_matches('0')
+    } else {
+        &id
+    }
+    .to_lowercase()
 }
 
 fn first_name_first(name: &str) -> String {
-    let turned = name.split_once(',').map(|(last, first)| format!("{} {}", first.trim(), last.trim()));
+    let turned = name
+        .split_once(',')
+        .map(|(last, first)| format!("{} {}", first.trim(), last.trim()));
     turned.as_deref().unwrap_or(name).to_lowercase()
 }
 
@@ -44,8 +53,20 @@ impl<'a> Roll<'a> {
         let indexes = [
             index(|student| vec![student.id.to_lowercase()]),
             index(|student| vec![without_zeros(&student.id)]),
-            index(|student| student.keys.iter().map(|key| without_zeros(key.trim_start_matches('#'))).collect()),
-            index(|student| student.name.iter().map(|name| first_name_first(name)).collect()),
+            index(|student| {
+                student
+                    .keys
+                    .iter()
+                    .map(|key| without_zeros(key.trim_start_matches('#')))
+                    .collect()
+            }),
+            index(|student| {
+                student
+                    .name
+                    .iter()
+                    .map(|name| first_name_first(name))
+                    .collect()
+            }),
         ];
         Self { students, indexes }
     }
@@ -54,16 +75,34 @@ impl<'a> Roll<'a> {
     pub fn find(&self, cell: &str) -> Result<usize, String> {
         let wanted = table::from_text(cell.trim());
         // D2L puts `#` before ids, and Moodle a word.
-        let bare = wanted.strip_prefix('#').or_else(|| wanted.strip_prefix("Participant ")).unwrap_or(wanted);
-        let keys = [wanted.to_lowercase(), without_zeros(bare), without_zeros(bare), first_name_first(wanted)];
-        let named = self.indexes.iter().zip(&keys).find_map(|(index, key)| index.get(key));
+        let bare = wanted
+            .strip_prefix('#')
+            .or_else(|| wanted.strip_prefix("Participant "))
+            .unwrap_or(wanted);
+        let keys = [
+            wanted.to_lowercase(),
+            without_zeros(bare),
+            without_zeros(bare),
+            first_name_first(wanted),
+        ];
+        let named = self
+            .indexes
+            .iter()
+            .zip(&keys)
+            .find_map(|(index, key)| index.get(key));
         let ids = || self.students.iter().map(|student| student.id.as_str());
         match named.map(Vec::as_slice) {
             _ if wanted.is_empty() => Err("no submission is named".to_owned()),
             Some(&[only]) => Ok(only),
             Some(several) => {
-                let ids: Vec<_> = several.iter().map(|&at| self.students[at].id.as_str()).collect();
-                Err(format!("`{wanted}` could be {}; write one of those ids", ids.join(" or ")))
+                let ids: Vec<_> = several
+                    .iter()
+                    .map(|&at| self.students[at].id.as_str())
+                    .collect();
+                Err(format!(
+                    "`{wanted}` could be {}; write one of those ids",
+                    ids.join(" or ")
+                ))
             }
             None if wanted.contains("E+") => Err(format!(
                 "a spreadsheet has shortened an id to `{wanted}`; format the column as text, and enter it again"

@@ -40,20 +40,32 @@ impl Batch<'_> {
     /// Runs no program. `chosen` students are graded in any case, and then nobody else is.
     pub fn plan(&self, chosen: &[usize]) -> Result<Plan, Error> {
         let students = &self.class.students;
-        let states: Vec<_> =
-            self.pool()?.install(|| (0..students.len()).into_par_iter().map(|at| self.state(at)).collect());
+        let states: Vec<_> = self.pool()?.install(|| {
+            (0..students.len())
+                .into_par_iter()
+                .map(|at| self.state(at))
+                .collect()
+        });
         let with = |wanted: &[State]| -> Vec<usize> {
-            (0..students.len()).filter(|at| wanted.contains(&states[*at]) && !chosen.contains(at)).collect()
+            (0..students.len())
+                .filter(|at| wanted.contains(&states[*at]) && !chosen.contains(at))
+                .collect()
         };
         if chosen.is_empty() {
-            return Ok(Plan { to_grade: with(&[State::Stale, State::Unusable]), kept_stale: 0 });
+            return Ok(Plan {
+                to_grade: with(&[State::Stale, State::Unusable]),
+                kept_stale: 0,
+            });
         }
         match with(&[State::Unusable]).first() {
             Some(&at) => Err(Error::Usage(format!(
                 "--regrade keeps everyone else's results, but {} has none with this rubric's items and points; run without --regrade",
                 students[at].id
             ))),
-            None => Ok(Plan { to_grade: chosen.to_vec(), kept_stale: with(&[State::Stale]).len() }),
+            None => Ok(Plan {
+                to_grade: chosen.to_vec(),
+                kept_stale: with(&[State::Stale]).len(),
+            }),
         }
     }
 
@@ -63,7 +75,12 @@ impl Batch<'_> {
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let grade = |index| self.grade_one(index).inspect(|()| progress.inc(1));
         // A warm Python is replaced whenever the next program imports other modules.
-        let imports = |&index: &usize| self.class.load(index).map(|work| slow_imports_among(&work.files)).ok();
+        let imports = |&index: &usize| {
+            self.class
+                .load(index)
+                .map(|work| slow_imports_among(&work.files))
+                .ok()
+        };
         let graded = self.pool()?.install(|| {
             let mut order = plan.to_grade.clone();
             order.par_sort_by_cached_key(imports);
@@ -76,23 +93,42 @@ impl Batch<'_> {
     fn pool(&self) -> Result<rayon::ThreadPool, Error> {
         let jobs = self.jobs;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs);
-        let pool = pool.start_handler(move |index| crate::process::settle_worker((index, jobs))).build();
-        pool.map_err(|error| Error::Machine(format!("cannot start {} jobs: {error}; lower --jobs", self.jobs)))
+        let pool = pool
+            .start_handler(move |index| crate::process::settle_worker((index, jobs)))
+            .build();
+        pool.map_err(|error| {
+            Error::Machine(format!(
+                "cannot start {} jobs: {error}; lower --jobs",
+                self.jobs
+            ))
+        })
     }
 
     fn state(&self, index: usize) -> State {
         let student = &self.class.students[index];
-        match Stored::read(self.folder.root(), &student.id).filter(|stored| self.has_same_items(&stored.result)) {
+        match Stored::read(self.folder.root(), &student.id)
+            .filter(|stored| self.has_same_items(&stored.result))
+        {
             None => State::Unusable,
             Some(stored) if stored.result.status == Status::NotGraded => State::Stale,
-            Some(stored) if stored.inputs != self.inputs(student, &self.class.load(index)) => State::Stale,
+            Some(stored) if stored.inputs != self.inputs(student, &self.class.load(index)) => {
+                State::Stale
+            }
             Some(_) => State::Current,
         }
     }
 
     fn has_same_items(&self, result: &Outcome) -> bool {
-        let stored = result.items.iter().map(|item| (&item.id, item.max_score, item.bonus));
-        stored.eq(self.grader.spec.items.iter().map(|item| (&item.id, item.points, item.bonus)))
+        let stored = result
+            .items
+            .iter()
+            .map(|item| (&item.id, item.max_score, item.bonus));
+        stored.eq(self
+            .grader
+            .spec
+            .items
+            .iter()
+            .map(|item| (&item.id, item.points, item.bonus)))
     }
 
     fn grade_one(&self, index: usize) -> Result<(), Error> {
@@ -100,20 +136,31 @@ impl Batch<'_> {
         let submission = self.class.load(index);
         let mut result = match &submission {
             // A fault of ours with one program must not cost the others their results.
-            Ok(submission) => catch_unwind(AssertUnwindSafe(|| self.grader.grade(submission))).unwrap_or_else(|_| {
-                self.grader.give_up(&student.id, "gradeline itself failed on this submission.".to_owned())
-            }),
+            Ok(submission) => catch_unwind(AssertUnwindSafe(|| self.grader.grade(submission)))
+                .unwrap_or_else(|_| {
+                    self.grader.give_up(
+                        &student.id,
+                        "gradeline itself failed on this submission.".to_owned(),
+                    )
+                }),
             Err(reason) => self.grader.refuse(&student.id, reason.clone()),
         };
         result.student = Some(student.clone());
-        let listing = submission.as_ref().map(|work| work.listing(result.program.as_deref())).unwrap_or_default();
+        let listing = submission
+            .as_ref()
+            .map(|work| work.listing(result.program.as_deref()))
+            .unwrap_or_default();
         Stored::new(self.inputs(student, &submission), result, listing).write(self.folder)
     }
 
     fn inputs(&self, student: &Student, submission: &Result<Submission, String>) -> String {
         let work = match submission {
             Ok(submission) => {
-                vec![submission.hash(), submission.notes.join("\n"), self.grader.toolchain_identity(submission)]
+                vec![
+                    submission.hash(),
+                    submission.notes.join("\n"),
+                    self.grader.toolchain_identity(submission),
+                ]
             }
             Err(reason) => vec![reason.clone()],
         };
@@ -126,6 +173,11 @@ impl Batch<'_> {
             &grader.sandbox.is_portable().to_string(),
         ]
         .map(str::to_owned);
-        crate::text::sha256(setting.into_iter().chain(work).chain([serde_json::to_string(student).unwrap_or_default()]))
+        crate::text::sha256(
+            setting
+                .into_iter()
+                .chain(work)
+                .chain([serde_json::to_string(student).unwrap_or_default()]),
+        )
     }
 }

@@ -28,11 +28,19 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').and_then(|(i, n)| i.trim().parse().ok().zip(n.trim().parse().ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(i, n)| i.trim().parse().ok().zip(n.trim().parse().ok()));
         match numbers {
-            Some((index, count @ 1..=MOST_SHARDS)) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            Some((_, count @ 1..=MOST_SHARDS)) => Err(format!("shards are numbered from 1/{count} to {count}/{count}")),
-            _ => Err(format!("write I/N, as in 2/8 for the second of eight shards; N is at most {MOST_SHARDS}")),
+            Some((index, count @ 1..=MOST_SHARDS)) if (1..=count).contains(&index) => {
+                Ok(Self { index, count })
+            }
+            Some((_, count @ 1..=MOST_SHARDS)) => Err(format!(
+                "shards are numbered from 1/{count} to {count}/{count}"
+            )),
+            _ => Err(format!(
+                "write I/N, as in 2/8 for the second of eight shards; N is at most {MOST_SHARDS}"
+            )),
         }
     }
 }
@@ -85,23 +93,49 @@ impl Share {
             spec_hash: spec.hash.clone(),
             seed: spec.seed,
             gradeline: env!("CARGO_PKG_VERSION").to_owned(),
-            class_hash: sha256(class.students.iter().map(|student| serde_json::to_string(student).unwrap_or_default())),
+            class_hash: sha256(
+                class
+                    .students
+                    .iter()
+                    .map(|student| serde_json::to_string(student).unwrap_or_default()),
+            ),
         };
         class.retain(|student| shard.holds(&student.id));
-        Self { shard, whole, students: class.students.clone() }
+        Self {
+            shard,
+            whole,
+            students: class.students.clone(),
+        }
     }
 
     /// How `other` shows that it is no part of the same run.
     fn differs_from(&self, other: &Self) -> Option<String> {
         let (ours, theirs) = (&self.whole, &other.whole);
         let differences = [
-            (ours.spec_hash != theirs.spec_hash, "different specs, or versions of one".to_owned()),
-            (ours.seed != theirs.seed, format!("different seeds, {} and {}", ours.seed, theirs.seed)),
-            (ours.class_hash != theirs.class_hash, "different classes, or downloads of one".to_owned()),
-            (ours.gradeline != theirs.gradeline, format!("gradeline {} and {}", ours.gradeline, theirs.gradeline)),
-            (self.shard.count != other.shard.count, format!("--shard {} and --shard {}", self.shard, other.shard)),
+            (
+                ours.spec_hash != theirs.spec_hash,
+                "different specs, or versions of one".to_owned(),
+            ),
+            (
+                ours.seed != theirs.seed,
+                format!("different seeds, {} and {}", ours.seed, theirs.seed),
+            ),
+            (
+                ours.class_hash != theirs.class_hash,
+                "different classes, or downloads of one".to_owned(),
+            ),
+            (
+                ours.gradeline != theirs.gradeline,
+                format!("gradeline {} and {}", ours.gradeline, theirs.gradeline),
+            ),
+            (
+                self.shard.count != other.shard.count,
+                format!("--shard {} and --shard {}", self.shard, other.shard),
+            ),
         ];
-        differences.into_iter().find_map(|(differs, how)| differs.then_some(how))
+        differences
+            .into_iter()
+            .find_map(|(differs, how)| differs.then_some(how))
     }
 }
 
@@ -115,8 +149,10 @@ pub struct Shards {
 
 impl Shards {
     pub fn open(folders: &[PathBuf]) -> Result<Self, Error> {
-        let parts: Vec<_> =
-            folders.iter().map(|folder| Ok((folder.clone(), share_in(folder)?))).collect::<Result<_, Error>>()?;
+        let parts: Vec<_> = folders
+            .iter()
+            .map(|folder| Ok((folder.clone(), share_in(folder)?)))
+            .collect::<Result<_, Error>>()?;
         let [(first_folder, first), ..] = &parts[..] else {
             return Err(Error::Usage("name the shards' folders".to_owned()));
         };
@@ -142,16 +178,27 @@ impl Shards {
             .map(|index| Shard { index, count }.to_string())
             .collect();
         if !missing.is_empty() {
-            let more = if missing.len() > MOST_NAMED { " and more" } else { "" };
+            let more = if missing.len() > MOST_NAMED {
+                " and more"
+            } else {
+                ""
+            };
             return Err(Error::Usage(format!(
                 "{} of {count} shards missing: {}{more}; grade each with --shard, and name its folder here too",
                 missing.len(),
                 missing[..missing.len().min(MOST_NAMED)].join(", ")
             )));
         }
-        let mut students: Vec<_> = parts.iter().flat_map(|(_, share)| share.students.clone()).collect();
+        let mut students: Vec<_> = parts
+            .iter()
+            .flat_map(|(_, share)| share.students.clone())
+            .collect();
         students.sort_by(|a, b| a.id.cmp(&b.id));
-        Ok(Self { whole: first.whole.clone(), students, parts })
+        Ok(Self {
+            whole: first.whole.clone(),
+            students,
+            parts,
+        })
     }
 
     /// Changes nothing unless every result is whole.
@@ -185,7 +232,9 @@ impl Shards {
 fn share_in(folder: &Path) -> Result<Share, Error> {
     let refuse = |why: &str| Error::Usage(format!("`{}` {why}", folder.display()));
     if !folder.is_dir() {
-        return Err(refuse("is not a folder; name the --out folder of each shard"));
+        return Err(refuse(
+            "is not a folder; name the --out folder of each shard",
+        ));
     }
     Memory::read(folder)?.share.ok_or_else(|| {
         refuse("holds no finished shard; run `gradeline grade --shard I/N` to its end, with this as --out")

@@ -29,7 +29,12 @@ fn name(id: &str) -> String {
 
 impl Stored {
     pub fn new(inputs: String, result: Outcome, listing: Listing) -> Self {
-        Self { revision: crate::text::sha256([&inputs, &crate::report::json(&result)]), inputs, result, listing }
+        Self {
+            revision: crate::text::sha256([&inputs, &crate::report::json(&result)]),
+            inputs,
+            result,
+            listing,
+        }
     }
 
     /// `None` also for a damaged file, which is then graded again.
@@ -38,6 +43,8 @@ impl Stored {
     }
 
     pub fn write(&self, folder: &OutFolder) -> Result<(), Error> {
-        folder.write_with(&name(&self.result.submission), |file| Ok(serde_json::to_writer(file, self)?))
+        folder.write_with(&name(&self.result.submission), |file| {
+            Ok(serde_json::to_writer(file, self)?)
+        })
     }
 }

@@ -11,7 +11,11 @@ const NEGLIGIBLE_SHARE: f64 = 0.25;
 
 #[derive(Clone)]
 pub enum Answer {
-    Finished { report: CallReport, printed: String, loaded: Loaded },
+    Finished {
+        report: CallReport,
+        printed: String,
+        loaded: Loaded,
+    },
     Stuck(Finding),
 }
 
@@ -21,7 +25,11 @@ pub struct Answers(Vec<Answer>, Option<Trouble>);
 impl Answers {
     /// In the order of the requests, and then without end.
     pub fn each(&self) -> impl Iterator<Item = Result<Answer, &Trouble>> {
-        self.0.iter().cloned().map(Ok).chain(self.1.iter().map(Err).cycle())
+        self.0
+            .iter()
+            .cloned()
+            .map(Ok)
+            .chain(self.1.iter().map(Err).cycle())
     }
 }
 
@@ -40,8 +48,9 @@ fn gather(
 ) -> Result<(), Trouble> {
     let mut definitions_only = false;
     while let Some(next) = requests.get(answers.len()) {
-        let same_and_stuck =
-            |(request, answer): &(&CallRequest, &Answer)| *request == next && matches!(answer, Answer::Stuck(_));
+        let same_and_stuck = |(request, answer): &(&CallRequest, &Answer)| {
+            *request == next && matches!(answer, Answer::Stuck(_))
+        };
         if let Some((_, stuck)) = requests.iter().zip(answers.iter()).find(same_and_stuck) {
             answers.push(stuck.clone());
             continue;
@@ -51,7 +60,10 @@ fn gather(
             aliases: runner.subject().spec.aliases.clone(),
             definitions_only,
         };
-        let reply = runner.start(&Start { job: Some(job), ..start.clone() })?;
+        let reply = runner.start(&Start {
+            job: Some(job),
+            ..start.clone()
+        })?;
         let (mut loaded, mut seconds_before) = (None, 0.0);
         for (printed, message) in &reply.printed.messages {
             match (message, &loaded) {
@@ -72,7 +84,9 @@ fn gather(
             definitions_only = true;
         } else if loaded.is_none() {
             answers.resize(requests.len(), stuck());
-        } else if answers.len() < requests.len() && seconds_before <= runner.spent.as_secs_f64() * NEGLIGIBLE_SHARE {
+        } else if answers.len() < requests.len()
+            && seconds_before <= runner.spent.as_secs_f64() * NEGLIGIBLE_SHARE
+        {
             answers.push(stuck());
         }
     }

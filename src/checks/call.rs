@@ -12,25 +12,53 @@ use crate::spec::{Call, ExprError, Variable, Variables};
 use crate::text::{Output, closest};
 
 pub fn request(call: &Call, case: &Variables) -> Result<CallRequest, ExprError> {
-    let setup = call.setup.as_ref().map(|setup| setup.render(case)).transpose()?;
-    Ok(CallRequest { setup, code: call.code.render(case)?.trim().to_owned(), times: call.times })
+    let setup = call
+        .setup
+        .as_ref()
+        .map(|setup| setup.render(case))
+        .transpose()?;
+    Ok(CallRequest {
+        setup,
+        code: call.code.render(case)?.trim().to_owned(),
+        times: call.times,
+    })
 }
 
-pub fn run(call: &Call, cases: &[Variables], start: &Start, runner: &mut Runner) -> Result<Vec<Observed>, Trouble> {
-    run_all(&cases.iter().map(|case| (call, case)).collect::<Vec<_>>(), start, runner)
+pub fn run(
+    call: &Call,
+    cases: &[Variables],
+    start: &Start,
+    runner: &mut Runner,
+) -> Result<Vec<Observed>, Trouble> {
+    run_all(
+        &cases.iter().map(|case| (call, case)).collect::<Vec<_>>(),
+        start,
+        runner,
+    )
 }
 
 /// Makes the calls in one process, for as long as none gets stuck.
-pub fn run_all(calls: &[(&Call, &Variables)], start: &Start, runner: &mut Runner) -> Result<Vec<Observed>, Trouble> {
+pub fn run_all(
+    calls: &[(&Call, &Variables)],
+    start: &Start,
+    runner: &mut Runner,
+) -> Result<Vec<Observed>, Trouble> {
     let subject = runner.subject();
-    let requests = calls.iter().map(|(call, case)| request(call, case)).collect::<Result<Vec<_>, _>>()?;
+    let requests = calls
+        .iter()
+        .map(|(call, case)| request(call, case))
+        .collect::<Result<Vec<_>, _>>()?;
     let judge_case = |((answer, request), &(call, case))| match answer {
-        Ok(answer) => {
-            judge(call, case, request, answer, subject).unwrap_or_else(|trouble| Observed::troubled(&trouble, subject))
-        }
+        Ok(answer) => judge(call, case, request, answer, subject)
+            .unwrap_or_else(|trouble| Observed::troubled(&trouble, subject)),
         Err(trouble) => Observed::troubled(trouble, subject),
     };
-    Ok(asking::ask(&requests, start, runner).each().zip(&requests).zip(calls).map(judge_case).collect())
+    Ok(asking::ask(&requests, start, runner)
+        .each()
+        .zip(&requests)
+        .zip(calls)
+        .map(judge_case)
+        .collect())
 }
 
 fn judge(
@@ -44,12 +72,20 @@ fn judge(
     let mut forgiven = Vec::new();
     let findings = match answer {
         Answer::Stuck(finding) => vec![finding],
-        Answer::Finished { report, printed, loaded } => {
+        Answer::Finished {
+            report,
+            printed,
+            loaded,
+        } => {
             scope.insert("output".to_owned(), Variable::new(printed.as_str()));
             let mut findings = Vec::from_iter(match (&report.error, &call.raises) {
-                (Some(error), Some(kind)) if error.is(kind) && missing_name(error).is_none() => None,
+                (Some(error), Some(kind)) if error.is(kind) && missing_name(error).is_none() => {
+                    None
+                }
                 (Some(error), _) => Some(raised(error, call, case, &loaded, subject)?),
-                (None, Some(kind)) => Some(Finding::new(format!("It should raise {kind}, but it raised nothing."))),
+                (None, Some(kind)) => Some(Finding::new(format!(
+                    "It should raise {kind}, but it raised nothing."
+                ))),
                 (None, None) => wrong_value(call, &report, &printed, &mut scope)?,
             });
             if findings.is_empty() {
@@ -64,12 +100,26 @@ fn judge(
         }
     };
     let when = match request.setup.as_deref().and_then(crate::text::excerpt) {
-        Some(setup) => format!("We ran\n  {}\nand called {}", setup.replace('\n', "\n  "), request.code),
+        Some(setup) => format!(
+            "We ran\n  {}\nand called {}",
+            setup.replace('\n', "\n  "),
+            request.code
+        ),
         None => format!("When we called {}", request.code),
     };
-    let placed = |finding| Finding { when: Some(when.clone()), ..finding };
-    let result = CheckResult { forgiven, ..CheckResult::from_findings(findings.into_iter().map(placed).collect()) };
-    Ok(Observed { result, values: scope, ..Observed::default() })
+    let placed = |finding| Finding {
+        when: Some(when.clone()),
+        ..finding
+    };
+    let result = CheckResult {
+        forgiven,
+        ..CheckResult::from_findings(findings.into_iter().map(placed).collect())
+    };
+    Ok(Observed {
+        result,
+        values: scope,
+        ..Observed::default()
+    })
 }
 
 /// The name that the call itself, not the student's code, could not find.
@@ -93,26 +143,40 @@ fn raised(
     }
     let code = call.code.source();
     let arguments = code.split_once('(').map_or("", |(_, arguments)| arguments);
-    let is_argument = |name: &str| arguments.split([',', ')', '[', ']', '{', '}', '=']).any(|word| word.trim() == name);
-    let is_meant_as_variable =
-        |name: &&str| case.contains_key(*name) && is_argument(name) && !code.contains(&format!("${{{name}"));
+    let is_argument = |name: &str| {
+        arguments
+            .split([',', ')', '[', ']', '{', '}', '='])
+            .any(|word| word.trim() == name)
+    };
+    let is_meant_as_variable = |name: &&str| {
+        case.contains_key(*name) && is_argument(name) && !code.contains(&format!("${{{name}"))
+    };
     if let Some(name) = missing_name(error).filter(is_meant_as_variable) {
         return Err(Trouble::Spec(format!(
             "in the spec's call `{code}`, write ${{{name}}} to use the case's `{name}`"
         )));
     }
     Ok(match (missing_name(error), &loaded.error, &call.raises) {
-        (Some(_), Some(while_loading), _) => endings::crashed(&subject.program.crash(while_loading)),
+        (Some(_), Some(while_loading), _) => {
+            endings::crashed(&subject.program.crash(while_loading))
+        }
         (Some(name), None, _) => {
             let advice = match closest(name, loaded.functions.iter().map(String::as_str)) {
-                Some(near) => format!("It has `{near}`: the name must be exactly as in the assignment."),
-                None => "Define it at the top level of the file, with exactly this name.".to_owned(),
+                Some(near) => {
+                    format!("It has `{near}`: the name must be exactly as in the assignment.")
+                }
+                None => {
+                    "Define it at the top level of the file, with exactly this name.".to_owned()
+                }
             };
             Finding::root_cause(format!("Your program has no function `{name}`.\n{advice}"))
         }
         (None, _, Some(kind)) => Finding {
             place: subject.program.crash(error).place,
-            ..Finding::new(format!("It should raise {kind}, but it raised {}", error.summary()))
+            ..Finding::new(format!(
+                "It should raise {kind}, but it raised {}",
+                error.summary()
+            ))
         },
         (None, _, None) => endings::crashed(&subject.program.crash(error)),
     })
@@ -124,27 +188,45 @@ fn wrong_value(
     printed: &str,
     scope: &mut Variables,
 ) -> Result<Option<Finding>, Trouble> {
-    let expected = call.returns.as_ref().map(|value| values::expected(value, scope)).transpose()?;
+    let expected = call
+        .returns
+        .as_ref()
+        .map(|value| values::expected(value, scope))
+        .transpose()?;
     if report.values.len() != call.times as usize {
         return Ok(Some(Finding::new("It gave no value.")));
     }
     for returned in &report.values {
         let actual: Json = serde_json::from_str(&returned.json).unwrap_or_default();
-        let result =
-            Variable { value: minijinja::value::Serde(&actual).into(), spelling: Some(returned.shown.clone()) };
+        let result = Variable {
+            value: minijinja::value::Serde(&actual).into(),
+            spelling: Some(returned.shown.clone()),
+        };
         scope.insert("result".to_owned(), result);
-        if let Some(expected) =
-            expected.as_ref().filter(|expected| !values::equal(expected, &actual, call.strictness.matching.tolerance))
-        {
-            let advice =
-                values::type_advice(expected, &actual, printed).map(|advice| format!("\n{advice}")).unwrap_or_default();
-            let message =
-                format!("It returned {}, but should return {}.{advice}", returned.shown, values::shown(expected));
+        if let Some(expected) = expected.as_ref().filter(|expected| {
+            !values::equal(expected, &actual, call.strictness.matching.tolerance)
+        }) {
+            let advice = values::type_advice(expected, &actual, printed)
+                .map(|advice| format!("\n{advice}"))
+                .unwrap_or_default();
+            let message = format!(
+                "It returned {}, but should return {}.{advice}",
+                returned.shown,
+                values::shown(expected)
+            );
             return Ok(Some(Finding::new(message)));
         }
-        if let Some(error) = call.schema.as_ref().and_then(|schema| schema.validate(&actual).err()) {
+        if let Some(error) = call
+            .schema
+            .as_ref()
+            .and_then(|schema| schema.validate(&actual).err())
+        {
             let path = error.instance_path().to_string();
-            let place = if path.is_empty() { path } else { format!(" at {path}") };
+            let place = if path.is_empty() {
+                path
+            } else {
+                format!(" at {path}")
+            };
             let problem = crate::text::shorten(&error.to_string(), 300);
             return Ok(Some(Finding::new(format!(
                 "It returned {}, which is wrong{place}: {problem}.",
@@ -154,7 +236,10 @@ fn wrong_value(
         if let Some(satisfies) = &call.satisfies {
             // A condition written for the right type fails on the student's wrong one.
             let unfit = |_| {
-                Some(Finding::new(format!("It returned {}, which is not the kind of value asked for.", returned.shown)))
+                Some(Finding::new(format!(
+                    "It returned {}, which is not the kind of value asked for.",
+                    returned.shown
+                )))
             };
             if let Some(finding) = condition::judge(satisfies, scope).unwrap_or_else(unfit) {
                 return Ok(Some(finding));

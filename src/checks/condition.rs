@@ -16,8 +16,22 @@ pub fn judge(condition: &Condition, scope: &dyn Scope) -> Result<Option<Finding>
 }
 
 pub fn untrue(test: &Expr, scope: &dyn Scope) -> String {
-    let value = |name: &String| Some(format!("{name} is {}", shorten(&python_repr(&scope.variable(name)?.value), 200)));
-    let values: Vec<_> = test.names().iter().filter(|name| *name != "saw").filter_map(value).collect();
-    let because = if values.is_empty() { String::new() } else { format!(", but {}", values.join(" and ")) };
+    let value = |name: &String| {
+        Some(format!(
+            "{name} is {}",
+            shorten(&python_repr(&scope.variable(name)?.value), 200)
+        ))
+    };
+    let values: Vec<_> = test
+        .names()
+        .iter()
+        .filter(|name| *name != "saw")
+        .filter_map(value)
+        .collect();
+    let because = if values.is_empty() {
+        String::new()
+    } else {
+        format!(", but {}", values.join(" and "))
+    };
     format!("We expected `{}` to be true{because}.", test.source())
 }

@@ -13,18 +13,33 @@ pub fn failure(reply: &Reply, limits: &Limits) -> Option<Finding> {
     }
     Some(match reply.ending? {
         Ending::Exited(_) => return None,
-        Ending::Signalled(signal) => Finding::root_cause(format!("Your program crashed: {}", signalled(signal))),
+        Ending::Signalled(signal) => {
+            Finding::root_cause(format!("Your program crashed: {}", signalled(signal)))
+        }
         Ending::Stopped(limit) => {
             let excerpt = excerpt(&reply.printed.text).filter(|_| limit == Limit::Output);
-            Finding { excerpt, ..Finding::root_cause(stopped(limit, limits)) }
+            Finding {
+                excerpt,
+                ..Finding::root_cause(stopped(limit, limits))
+            }
         }
     })
 }
 
 pub fn crashed(crash: &Crash) -> Finding {
-    let opening = if crash.is_syntax { "Your program cannot start" } else { "Your program crashed" };
-    let advice = crash.advice.map(|advice| format!("\n{advice}")).unwrap_or_default();
-    Finding { place: crash.place.clone(), ..Finding::root_cause(format!("{opening}: {}{advice}", crash.summary)) }
+    let opening = if crash.is_syntax {
+        "Your program cannot start"
+    } else {
+        "Your program crashed"
+    };
+    let advice = crash
+        .advice
+        .map(|advice| format!("\n{advice}"))
+        .unwrap_or_default();
+    Finding {
+        place: crash.place.clone(),
+        ..Finding::root_cause(format!("{opening}: {}{advice}", crash.summary))
+    }
 }
 
 fn signalled(signal: i32) -> String {
@@ -61,7 +76,11 @@ fn stopped(limit: Limit, limits: &Limits) -> String {
 }
 
 fn size(bytes: u64) -> String {
-    if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { format!("{} kB", bytes >> 10) }
+    if bytes >= 1 << 20 {
+        format!("{} MB", bytes >> 20)
+    } else {
+        format!("{} kB", bytes >> 10)
+    }
 }
 
 /// How a run stood at the end, for its transcript.

@@ -43,7 +43,12 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(spec: &'a Spec, program: &'a Program, sandbox: &'a Sandbox, toolchains: &'a Toolchains) -> Self {
+    pub fn new(
+        spec: &'a Spec,
+        program: &'a Program,
+        sandbox: &'a Sandbox,
+        toolchains: &'a Toolchains,
+    ) -> Self {
         Self {
             spec,
             program,
@@ -74,7 +79,13 @@ impl<'a> Subject<'a> {
     fn syntax_tree(&self) -> Option<&Tree> {
         let program = self.program;
         self.syntax_tree
-            .get_or_init(|| Some(Tree::parse(program.language()?, program.sources(), &program.path)))
+            .get_or_init(|| {
+                Some(Tree::parse(
+                    program.language()?,
+                    program.sources(),
+                    &program.path,
+                ))
+            })
             .as_ref()
     }
 }
@@ -91,7 +102,9 @@ enum Trouble {
     /// A shared run could not be repeated; the check needs one of its own.
     #[error("the program did not repeat itself")]
     Diverged,
-    #[error("This check was not run, because your program had already hung too often.\nFix the other problems first.")]
+    #[error(
+        "This check was not run, because your program had already hung too often.\nFix the other problems first."
+    )]
     OutOfPatience,
 }
 
@@ -112,7 +125,10 @@ impl Observed {
         } else {
             CheckResult::not_graded(trouble.to_string())
         };
-        Self { result, ..Self::default() }
+        Self {
+            result,
+            ..Self::default()
+        }
     }
 }
 
@@ -133,12 +149,19 @@ pub fn run(checks: &[&Check], runner: &mut Runner) -> impl Iterator<Item = Vec<C
         let results = repeats::judge(check, tapes.runner.subject(), &mut |run| {
             if let Some(observed) = &mut shared {
                 return observed.take(check.cases.len()).collect();
-            } else if check.runs > 1 || process::starts_cold() || !matches!(check.kind, Kind::Dialog(_)) {
+            } else if check.runs > 1
+                || process::starts_cold()
+                || !matches!(check.kind, Kind::Dialog(_))
+            {
                 tapes.erase();
             }
             run_cases(check, run, &mut tapes)
         });
-        results.into_iter().zip(&check.cases).map(|(result, case)| labelled(result, check, case)).collect()
+        results
+            .into_iter()
+            .zip(&check.cases)
+            .map(|(result, case)| labelled(result, check, case))
+            .collect()
     })
 }
 
@@ -150,13 +173,25 @@ fn passing_calls(checks: &[&Check], runner: &mut Runner) -> Option<Vec<Observed>
     let [first, _, ..] = checks else { return None };
     let mut calls = Vec::new();
     for check in checks {
-        let Kind::Call(call) = &check.kind else { return None };
-        let is_plain =
-            check.runs == 1 && check.assertion.is_none() && check.cases_share_seed && check.files == first.files;
+        let Kind::Call(call) = &check.kind else {
+            return None;
+        };
+        let is_plain = check.runs == 1
+            && check.assertion.is_none()
+            && check.cases_share_seed
+            && check.files == first.files;
         calls.extend(is_plain.then_some(check.cases.iter().map(|case| (call, case)))?);
     }
-    let observed = call::run_all(&calls, &start_of(first, &first.cases[0], 0, runner.subject()).ok()?, runner).ok()?;
-    observed.iter().all(|case| case.result.verdict == Verdict::Passed).then_some(observed)
+    let observed = call::run_all(
+        &calls,
+        &start_of(first, &first.cases[0], 0, runner.subject()).ok()?,
+        runner,
+    )
+    .ok()?;
+    observed
+        .iter()
+        .all(|case| case.result.verdict == Verdict::Passed)
+        .then_some(observed)
 }
 
 fn run_cases(check: &Check, run: u32, tapes: &mut Tapes) -> Vec<Observed> {
@@ -171,24 +206,46 @@ fn run_cases(check: &Check, run: u32, tapes: &mut Tapes) -> Vec<Observed> {
         Ok(check.cases.iter().map(observe).collect())
     };
     let observed = match &check.kind {
-        Kind::Dialog(dialog) => one_by_one(&mut |case, start| dialog::run(dialog, case, &start, tapes)),
+        Kind::Dialog(dialog) => {
+            one_by_one(&mut |case, start| dialog::run(dialog, case, &start, tapes))
+        }
         Kind::Source(rule) => one_by_one(&mut |case, _| source::run(rule, case, subject)),
-        Kind::Command(words) => one_by_one(&mut |case, start| command::run(words, case, start, tapes.runner)),
-        Kind::Call(call) => {
-            start(&check.cases[0]).and_then(|start| call::run(call, &check.cases, &start, tapes.runner))
+        Kind::Command(words) => {
+            one_by_one(&mut |case, start| command::run(words, case, start, tapes.runner))
         }
-        Kind::Tests(tests) => {
-            start(&check.cases[0]).map(|start| unit_tests::run(tests, &check.cases, start, tapes.runner))
-        }
+        Kind::Call(call) => start(&check.cases[0])
+            .and_then(|start| call::run(call, &check.cases, &start, tapes.runner)),
+        Kind::Tests(tests) => start(&check.cases[0])
+            .map(|start| unit_tests::run(tests, &check.cases, start, tapes.runner)),
     };
-    observed.unwrap_or_else(|trouble| check.cases.iter().map(|_| Observed::troubled(&trouble, subject)).collect())
+    observed.unwrap_or_else(|trouble| {
+        check
+            .cases
+            .iter()
+            .map(|_| Observed::troubled(&trouble, subject))
+            .collect()
+    })
 }
 
-fn start_of(check: &Check, case: &Variables, run: u32, subject: &Subject) -> Result<Start, Trouble> {
-    let own_label = describe(case).filter(|_| !check.cases_share_seed).unwrap_or_default();
+fn start_of(
+    check: &Check,
+    case: &Variables,
+    run: u32,
+    subject: &Subject,
+) -> Result<Start, Trouble> {
+    let own_label = describe(case)
+        .filter(|_| !check.cases_share_seed)
+        .unwrap_or_default();
     Ok(Start {
-        seed: seed_for(subject.spec.seed, &format!("{}\n{own_label}\n{run}", check.seed_label)),
-        args: check.args.iter().map(|arg| arg.render(case)).collect::<Result<_, _>>()?,
+        seed: seed_for(
+            subject.spec.seed,
+            &format!("{}\n{own_label}\n{run}", check.seed_label),
+        ),
+        args: check
+            .args
+            .iter()
+            .map(|arg| arg.render(case))
+            .collect::<Result<_, _>>()?,
         files: check.files.clone(),
         left_out: match &check.kind {
             Kind::Dialog(dialog) => dialog::handed_in_output(&dialog.steps, case, subject.program),
@@ -200,7 +257,11 @@ fn start_of(check: &Check, case: &Variables, run: u32, subject: &Subject) -> Res
 
 /// The same verdict for every case, when there is no program to run.
 pub fn without_a_run(check: &Check, result: &CheckResult) -> Vec<CheckResult> {
-    check.cases.iter().map(|case| labelled(result.clone(), check, case)).collect()
+    check
+        .cases
+        .iter()
+        .map(|case| labelled(result.clone(), check, case))
+        .collect()
 }
 
 fn labelled(result: CheckResult, check: &Check, case: &Variables) -> CheckResult {
@@ -216,6 +277,9 @@ fn labelled(result: CheckResult, check: &Check, case: &Variables) -> CheckResult
 }
 
 fn describe(case: &Variables) -> Option<String> {
-    let cells: Vec<_> = case.iter().map(|(name, variable)| format!("{name}: {:?}", variable.text())).collect();
+    let cells: Vec<_> = case
+        .iter()
+        .map(|(name, variable)| format!("{name}: {:?}", variable.text()))
+        .collect();
     (!cells.is_empty()).then(|| cells.join(", "))
 }

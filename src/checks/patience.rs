@@ -39,8 +39,13 @@ impl Patience {
     /// `None` while only the spec's limits apply.
     pub fn for_next_turn(&self, inputs: Inputs) -> Option<Duration> {
         let spent = self.spent();
-        let allowed = spent.longest_finished.map_or(LEAST_WITHOUT_EVIDENCE, |longest| (longest * MARGIN).max(LEAST));
-        let is_shortened = spent.hung.contains(&inputs) || spent.in_first_hangs >= FULL_LIMITS_UNTIL;
+        let allowed = spent
+            .longest_finished
+            .map_or(LEAST_WITHOUT_EVIDENCE, |longest| {
+                (longest * MARGIN).max(LEAST)
+            });
+        let is_shortened =
+            spent.hung.contains(&inputs) || spent.in_first_hangs >= FULL_LIMITS_UNTIL;
         is_shortened.then_some(allowed.min(LEAST_FOR_LATER_HANGS))
     }
 
@@ -50,7 +55,13 @@ impl Patience {
     }
 
     /// `out_of_time` is false for the other limits, which no patience shortens.
-    pub fn record_stopped(&self, inputs: Inputs, took: Duration, out_of_time: bool, was_shortened: bool) {
+    pub fn record_stopped(
+        &self,
+        inputs: Inputs,
+        took: Duration,
+        out_of_time: bool,
+        was_shortened: bool,
+    ) {
         let mut spent = self.spent();
         if was_shortened {
             spent.in_later_hangs += took;
@@ -69,7 +80,10 @@ impl Patience {
     /// Whether the remaining checks must go without a run.
     pub fn is_exhausted(&self) -> bool {
         let spent = self.spent();
-        spent.in_later_hangs >= ALL_HANGS.saturating_sub(spent.in_first_hangs).max(LEAST_FOR_LATER_HANGS)
+        spent.in_later_hangs
+            >= ALL_HANGS
+                .saturating_sub(spent.in_first_hangs)
+                .max(LEAST_FOR_LATER_HANGS)
     }
 }
 
@@ -82,7 +96,10 @@ mod tests {
         let patience = Patience::default();
         patience.record_finished(Duration::from_millis(200));
         patience.record_stopped(1, Duration::from_secs(3), true, false);
-        assert_eq!([1, 2].map(|inputs| patience.for_next_turn(inputs)), [Some(Duration::from_secs(1)), None]);
+        assert_eq!(
+            [1, 2].map(|inputs| patience.for_next_turn(inputs)),
+            [Some(Duration::from_secs(1)), None]
+        );
         patience.record_stopped(1, Duration::from_secs(1), true, true);
         assert!(!patience.cut_new_inputs());
         patience.record_stopped(2, Duration::from_secs(6), true, false);
@@ -101,6 +118,9 @@ mod tests {
             patience.record_stopped(inputs, took, true, shortened.is_some());
             total += took;
         }
-        assert!((Duration::from_secs(15)..Duration::from_secs(28)).contains(&total), "{total:?}");
+        assert!(
+            (Duration::from_secs(15)..Duration::from_secs(28)).contains(&total),
+            "{total:?}"
+        );
     }
 }

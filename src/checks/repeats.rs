@@ -22,11 +22,18 @@ struct Series {
 
 impl Series {
     fn passes(&self) -> bool {
-        self.result.as_ref().is_none_or(|result| result.verdict == Verdict::Passed)
+        self.result
+            .as_ref()
+            .is_none_or(|result| result.verdict == Verdict::Passed)
     }
 
     fn repeats_itself(&self) -> bool {
-        self.values.windows(2).filter(|pair| pair[0] == pair[1]).count() * 2 >= self.values.len()
+        self.values
+            .windows(2)
+            .filter(|pair| pair[0] == pair[1])
+            .count()
+            * 2
+            >= self.values.len()
     }
 }
 
@@ -36,8 +43,14 @@ pub fn judge(check: &Check, subject: &Subject, run: &mut Run) -> Vec<CheckResult
     let fell_in_one_second = |(series, result): (&Series, &CheckResult)| {
         series.passes() && result.verdict == Verdict::Failed && series.repeats_itself()
     };
-    if check.runs > 1 && subject.program.may_read_clock() && series.iter().zip(&results).any(fell_in_one_second) {
-        return conclude(check, &collect(check, run, Some(check.runs.div_ceil(MOST_TICKS))));
+    if check.runs > 1
+        && subject.program.may_read_clock()
+        && series.iter().zip(&results).any(fell_in_one_second)
+    {
+        return conclude(
+            check,
+            &collect(check, run, Some(check.runs.div_ceil(MOST_TICKS))),
+        );
     }
     results
 }
@@ -50,7 +63,9 @@ fn collect(check: &Check, run: &mut Run, per_tick: Option<u32>) -> Vec<Series> {
             std::thread::sleep(CLOCK_TICK);
         }
         for (series, observed) in all.iter_mut().zip(run(number)) {
-            if series.result.is_none() || series.passes() && observed.result.verdict != Verdict::Passed {
+            if series.result.is_none()
+                || series.passes() && observed.result.verdict != Verdict::Passed
+            {
                 series.result = Some(observed.result);
             }
             series.values.push(observed.values);
@@ -65,8 +80,14 @@ fn collect(check: &Check, run: &mut Run, per_tick: Option<u32>) -> Vec<Series> {
 fn conclude(check: &Check, all: &[Series]) -> Vec<CheckResult> {
     let conclude_case = |(series, case): (&Series, &Variables)| {
         let mut result = series.result.clone().unwrap_or_default();
-        let Some(assertion) = check.assertion.as_ref().filter(|_| series.passes()) else { return result };
-        let mut scope = if check.runs == 1 { series.values[0].clone() } else { as_lists(&series.values) };
+        let Some(assertion) = check.assertion.as_ref().filter(|_| series.passes()) else {
+            return result;
+        };
+        let mut scope = if check.runs == 1 {
+            series.values[0].clone()
+        } else {
+            as_lists(&series.values)
+        };
         scope.extend(case.clone());
         match condition::judge(assertion, &scope)
             .or_else(|error| never_shown(check, &error, &scope).map(Some).ok_or(error))
@@ -84,12 +105,21 @@ fn conclude(check: &Check, all: &[Series]) -> Vec<CheckResult> {
 }
 
 fn never_shown(check: &Check, error: &ExprError, scope: &Variables) -> Option<Finding> {
-    let Kind::Dialog(dialog) = &check.kind else { return None };
+    let Kind::Dialog(dialog) = &check.kind else {
+        return None;
+    };
     dialog::never_shown(dialog, error, scope).map(Finding::new)
 }
 
 fn as_lists(runs: &[Variables]) -> Variables {
-    let list = |name: &String| runs.iter().filter_map(|run| Some(run.get(name)?.value.clone())).collect::<Vec<_>>();
+    let list = |name: &String| {
+        runs.iter()
+            .filter_map(|run| Some(run.get(name)?.value.clone()))
+            .collect::<Vec<_>>()
+    };
     let names: std::collections::BTreeSet<_> = runs.iter().flat_map(Variables::keys).collect();
-    names.into_iter().map(|name| (name.clone(), Variable::new(list(name)))).collect()
+    names
+        .into_iter()
+        .map(|name| (name.clone(), Variable::new(list(name))))
+        .collect()
 }

@@ -28,7 +28,12 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
-        Self { subject, host: None, inputs: DefaultHasher::new(), spent: Duration::ZERO }
+        Self {
+            subject,
+            host: None,
+            inputs: DefaultHasher::new(),
+            spent: Duration::ZERO,
+        }
     }
 
     pub fn subject(&self) -> &'a Subject<'a> {
@@ -38,7 +43,10 @@ impl<'a> Runner<'a> {
     fn host(&mut self) -> Result<&mut dyn Host, process::Error> {
         let host = match self.host.take() {
             Some(host) => host,
-            None => process::open_or_reuse(self.subject.program.setup(self.subject.spec.limits), self.subject.sandbox)?,
+            None => process::open_or_reuse(
+                self.subject.program.setup(self.subject.spec.limits),
+                self.subject.sandbox,
+            )?,
         };
         Ok(self.host.insert(host).as_mut())
     }
@@ -63,7 +71,10 @@ impl<'a> Runner<'a> {
         Ok(self.host()?.collect()?)
     }
 
-    fn turn(&mut self, begin: impl FnOnce(&mut dyn Host) -> Result<(), process::Error>) -> Result<Reply, Trouble> {
+    fn turn(
+        &mut self,
+        begin: impl FnOnce(&mut dyn Host) -> Result<(), process::Error>,
+    ) -> Result<Reply, Trouble> {
         let subject = self.subject;
         let inputs = self.inputs.finish();
         let patience = subject.patience.for_next_turn(inputs);
@@ -79,15 +90,24 @@ impl<'a> Runner<'a> {
         subject.turn_detection.get_or_init(|| host.turn_detection());
         if let Some(Ending::Stopped(limit)) = turn.ending {
             let out_of_time = matches!(limit, Limit::Cpu | Limit::Wall);
-            subject.patience.record_stopped(inputs, turn.spent, out_of_time, patience.is_some());
+            subject
+                .patience
+                .record_stopped(inputs, turn.spent, out_of_time, patience.is_some());
         } else {
             subject.patience.record_finished(turn.spent);
         }
         let printed = subject.program.read(&turn.output, host.work_folder());
-        let overslept = printed.messages.iter().any(|(_, message)| *message == Message::Overslept(()));
+        let overslept = printed
+            .messages
+            .iter()
+            .any(|(_, message)| *message == Message::Overslept(()));
         self.spent = turn.spent;
         Ok(Reply {
-            ending: if overslept { Some(Ending::Stopped(Limit::Wall)) } else { turn.ending },
+            ending: if overslept {
+                Some(Ending::Stopped(Limit::Wall))
+            } else {
+                turn.ending
+            },
             input_unread: !turn.input_read,
             printed,
         })
@@ -96,6 +116,9 @@ impl<'a> Runner<'a> {
 
 impl Drop for Runner<'_> {
     fn drop(&mut self) {
-        self.host.take().into_iter().for_each(|host| process::put_back(host, self.subject.sandbox));
+        self.host
+            .take()
+            .into_iter()
+            .for_each(|host| process::put_back(host, self.subject.sandbox));
     }
 }

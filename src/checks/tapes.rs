@@ -106,43 +106,66 @@ impl Console for Tapes<'_, '_> {
         }
         self.live = None;
         let reply = self.runner.start(start)?;
-        self.tapes.push(Tape { start: start.clone(), exchanges: vec![(None, reply)] });
+        self.tapes.push(Tape {
+            start: start.clone(),
+            exchanges: vec![(None, reply)],
+        });
         self.live = Some(self.tapes.len() - 1);
         Ok(self.play(self.tapes.len() - 1, 0))
     }
 
     fn files(&mut self) -> Result<Files, Trouble> {
-        if self.written.as_ref().is_none_or(|(playing, _)| *playing != self.playing) {
+        if self
+            .written
+            .as_ref()
+            .is_none_or(|(playing, _)| *playing != self.playing)
+        {
             self.go_live()?;
             self.written = Some((self.playing, self.runner.collect()?));
         }
         let folder = self.runner.subject().program.beside("");
         let all = self.written.iter().flat_map(|(_, files)| files);
-        Ok(all.filter_map(|(path, file)| Some((path.strip_prefix(&folder)?.to_owned(), file.clone()))).collect())
+        Ok(all
+            .filter_map(|(path, file)| Some((path.strip_prefix(&folder)?.to_owned(), file.clone())))
+            .collect())
     }
 
     fn advice(&mut self, told: &Told, solver: &mut Solver) -> Advice {
-        self.advised.entry(told.clone()).or_insert_with(|| solver.advise()).clone()
+        self.advised
+            .entry(told.clone())
+            .or_insert_with(|| solver.advise())
+            .clone()
     }
 
     fn send(&mut self, input: &Input) -> Result<Reply, Trouble> {
         let (tape, played) = self.playing;
         let current = &self.tapes[tape];
-        let goes_on_alike =
-            |other: &Tape| other.exchanges.get(played).is_some_and(|(typed, _)| typed.as_ref() == Some(input));
+        let goes_on_alike = |other: &Tape| {
+            other
+                .exchanges
+                .get(played)
+                .is_some_and(|(typed, _)| typed.as_ref() == Some(input))
+        };
         let continues = |other: &Tape| {
             goes_on_alike(other)
                 && other.start == current.start
                 && other.exchanges[..played] == current.exchanges[..played]
         };
         let may_switch = played == 1 || self.runner.subject().program.is_python();
-        let other = || self.tapes.iter().rposition(continues).filter(|_| may_switch);
+        let other = || {
+            self.tapes
+                .iter()
+                .rposition(continues)
+                .filter(|_| may_switch)
+        };
         if let Some(recorded) = goes_on_alike(current).then_some(tape).or_else(other) {
             return Ok(self.play(recorded, played));
         }
         let tape = self.go_live()?;
         let reply = self.runner.send(input)?;
-        self.tapes[tape].exchanges.push((Some(input.clone()), reply));
+        self.tapes[tape]
+            .exchanges
+            .push((Some(input.clone()), reply));
         self.live = Some(tape);
         Ok(self.play(tape, played))
     }

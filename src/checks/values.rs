@@ -11,10 +11,15 @@ pub fn expected(value: &Value, scope: &dyn Scope) -> Result<Json, ExprError> {
     Ok(match value {
         Value::Plain(plain) => plain.clone(),
         Value::Text(text) => match text.lone_expression() {
-            Some(expression) => serde_json::to_value(expression.value(scope)?.value).unwrap_or_default(),
+            Some(expression) => {
+                serde_json::to_value(expression.value(scope)?.value).unwrap_or_default()
+            }
             None => Json::String(text.render(scope)?),
         },
-        Value::List(items) => items.iter().map(|item| expected(item, scope)).collect::<Result<_, _>>()?,
+        Value::List(items) => items
+            .iter()
+            .map(|item| expected(item, scope))
+            .collect::<Result<_, _>>()?,
         Value::Map(entries) => entries
             .iter()
             .map(|(key, value)| Ok((key.render(scope)?, expected(value, scope)?)))
@@ -26,19 +31,32 @@ pub fn equal(expected: &Json, actual: &Json, tolerance: Option<f64>) -> bool {
     match (expected, actual) {
         (Json::Array(expected), Json::Array(actual)) => {
             expected.len() == actual.len()
-                && expected.iter().zip(actual).all(|(one, other)| equal(one, other, tolerance))
+                && expected
+                    .iter()
+                    .zip(actual)
+                    .all(|(one, other)| equal(one, other, tolerance))
         }
         (Json::Object(expected), Json::Object(actual)) => {
             expected.len() == actual.len()
-                && expected.iter().all(|(key, one)| actual.get(key).is_some_and(|other| equal(one, other, tolerance)))
+                && expected.iter().all(|(key, one)| {
+                    actual
+                        .get(key)
+                        .is_some_and(|other| equal(one, other, tolerance))
+                })
         }
         _ => match (number(expected), number(actual), tolerance) {
-            (Some(one), Some(other), Some(tolerance)) => (one - other).abs() <= tolerance + ROUNDING_ERROR * one.abs(),
+            (Some(one), Some(other), Some(tolerance)) => {
+                (one - other).abs() <= tolerance + ROUNDING_ERROR * one.abs()
+            }
             (Some(one), Some(other), None) if actual.is_f64() && one.abs() < 1e9 => {
                 (one - other).abs() <= ROUNDING_ERROR * one.abs()
             }
             // Large whole numbers lose digits as floats.
-            (Some(one), Some(other), None) if expected.is_f64() || actual.is_f64() || one.abs() < 1e15 => one == other,
+            (Some(one), Some(other), None)
+                if expected.is_f64() || actual.is_f64() || one.abs() < 1e15 =>
+            {
+                one == other
+            }
             _ => expected == actual,
         },
     }
@@ -76,11 +94,19 @@ mod tests {
 
     #[test]
     fn equality_is_pythons() {
-        assert!(equal(&json!([3, {"a": 1}]), &json!([3.0, {"a": true}]), None));
+        assert!(equal(
+            &json!([3, {"a": 1}]),
+            &json!([3.0, {"a": true}]),
+            None
+        ));
         assert!(!equal(&json!(3), &json!("3"), None));
         assert!(!equal(&json!(0), &json!(null), None));
         assert!(!equal(&json!({"a": 1}), &json!({"a": 1, "b": 2}), None));
-        assert!(!equal(&json!(9007199254740993_u64), &json!(9007199254740992_u64), None));
+        assert!(!equal(
+            &json!(9007199254740993_u64),
+            &json!(9007199254740992_u64),
+            None
+        ));
     }
 
     #[test]

@@ -49,50 +49,94 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let (spec_name, path) = options.spec_and_path()?;
     if options.watch {
         let grade = |spec_files: &mut _| grade(options, spec_name, path, spec_files);
-        watch::run(path, options.report.output.as_ref(), vec![spec_name.to_owned()], grade);
+        watch::run(
+            path,
+            options.report.output.as_ref(),
+            vec![spec_name.to_owned()],
+            grade,
+        );
     }
     grade(options, spec_name, path, &mut Vec::new())
 }
 
 /// Adds the spec's own files to `spec_files`.
-fn grade(options: &Options, spec_name: &Path, path: &Path, spec_files: &mut Vec<PathBuf>) -> Result<Exit, Failure> {
+fn grade(
+    options: &Options,
+    spec_name: &Path,
+    path: &Path,
+    spec_files: &mut Vec<PathBuf>,
+) -> Result<Exit, Failure> {
     let toolchains = options.run.toolchains();
     let (mut spec, sandbox) = std::thread::scope(|scope| {
         // Finding Python takes as long as all the rest of getting ready.
         scope.spawn(|| holds_python(path).then(|| toolchains.python()));
         let spec = spec::load(spec_name, options.run.seed)?;
-        let sandbox = options.run.sandbox(spec.own_paths.iter().cloned().chain([path.to_owned()]).collect());
+        let sandbox = options.run.sandbox(
+            spec.own_paths
+                .iter()
+                .cloned()
+                .chain([path.to_owned()])
+                .collect(),
+        );
         Ok::<_, Failure>((spec, sandbox))
     })?;
     let known = spec_files.clone();
-    spec_files.extend(spec.own_paths.iter().filter(|path| !known.contains(path)).cloned());
-    let only = options.only.iter().map(|id| item_id(&spec, id)).collect::<Result<Vec<_>, _>>()?;
-    let most: Points = spec.items.iter().filter(|item| !item.manual).map(|item| item.points).sum();
+    spec_files.extend(
+        spec.own_paths
+            .iter()
+            .filter(|path| !known.contains(path))
+            .cloned(),
+    );
+    let only = options
+        .only
+        .iter()
+        .map(|id| item_id(&spec, id))
+        .collect::<Result<Vec<_>, _>>()?;
+    let most: Points = spec
+        .items
+        .iter()
+        .filter(|item| !item.manual)
+        .map(|item| item.points)
+        .sum();
     if options.min_score.is_some_and(|least| least > most) {
-        super::warn(&format!("warning: --min-score cannot be met, as the checks give at most {most} points"));
+        super::warn(&format!(
+            "warning: --min-score cannot be met, as the checks give at most {most} points"
+        ));
     }
     let workers = super::cores().min(MOST_WORKERS);
     learn_from_solution(&mut spec, &toolchains, &sandbox)?;
-    let grader = Grader { spec: &spec, toolchains: &toolchains, sandbox: &sandbox, only: &only, workers };
+    let grader = Grader {
+        spec: &spec,
+        toolchains: &toolchains,
+        sandbox: &sandbox,
+        only: &only,
+        workers,
+    };
     let mut listing = Listing::new();
     let mut outcome = if options.solution {
         grader.grade_solution(super::solution_of(&spec)?)
     } else {
-        match Submission::open(path, &[&spec.own_paths, options.report.output.as_slice()].concat()) {
+        match Submission::open(
+            path,
+            &[&spec.own_paths, options.report.output.as_slice()].concat(),
+        ) {
             Ok(submission) => {
                 let outcome = grader.grade(&submission);
                 listing = submission.listing(outcome.program.as_deref());
                 outcome
             }
-            Err(submission::Error::Refused(reason)) => {
-                grader.refuse(&path.file_stem().unwrap_or_default().to_string_lossy(), reason)
-            }
+            Err(submission::Error::Refused(reason)) => grader.refuse(
+                &path.file_stem().unwrap_or_default().to_string_lossy(),
+                reason,
+            ),
             Err(error) => return Err(Failure::usage(error)),
         }
     };
-    outcome
-        .notes
-        .extend(sandbox.why_not_confined().map(|why| format!("The program ran with access to your files: {why}.")));
+    outcome.notes.extend(
+        sandbox
+            .why_not_confined()
+            .map(|why| format!("The program ran with access to your files: {why}.")),
+    );
     if !options.show_hidden {
         outcome.conceal_hidden();
     }
@@ -104,13 +148,21 @@ impl Options {
     fn spec_and_path(&self) -> Result<(&Path, &Path), Failure> {
         let (default_spec, here) = (Path::new(spec::DEFAULT_NAME), Path::new("."));
         let is_yaml = |name: &Path| {
-            name.extension().is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
+            name.extension().is_some_and(|end| {
+                end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml")
+            })
         };
         match (self.spec.as_deref(), self.path.as_deref()) {
             (Some(spec), Some(path)) => Ok((spec, path)),
-            (Some(spec), None) if self.solution || is_yaml(spec) || spec::built_in(spec).is_some() => Ok((spec, here)),
+            (Some(spec), None)
+                if self.solution || is_yaml(spec) || spec::built_in(spec).is_some() =>
+            {
+                Ok((spec, here))
+            }
             (path, _) if default_spec.exists() => Ok((default_spec, path.unwrap_or(here))),
-            (path, _) if Path::new(EXPORTED_SPEC).is_dir() => Ok((Path::new(EXPORTED_SPEC), path.unwrap_or(here))),
+            (path, _) if Path::new(EXPORTED_SPEC).is_dir() => {
+                Ok((Path::new(EXPORTED_SPEC), path.unwrap_or(here)))
+            }
             _ => Err(Failure::usage(format!(
                 "there is no {} in this folder\nname the spec first: gradeline check SPEC PATH, where SPEC is a YAML file or one of: {}",
                 spec::DEFAULT_NAME,
@@ -121,25 +173,47 @@ impl Options {
 }
 
 fn holds_python(path: &Path) -> bool {
-    let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    inside.chain([path.to_owned()]).any(|file| Language::of(&file.to_string_lossy()) == Ok(Language::Python))
+    let inside = path
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    inside
+        .chain([path.to_owned()])
+        .any(|file| Language::of(&file.to_string_lossy()) == Ok(Language::Python))
 }
 
 fn item_id(spec: &Spec, wanted: &str) -> Result<String, Failure> {
     let ids = spec.items.iter().map(|item| item.id.as_str());
-    let unknown =
-        || Failure::usage(format!("the rubric has no item `{wanted}`; {}", spec::suggestion(wanted, ids.clone())));
-    ids.clone().find(|id| id.eq_ignore_ascii_case(wanted)).map(str::to_owned).ok_or_else(unknown)
+    let unknown = || {
+        Failure::usage(format!(
+            "the rubric has no item `{wanted}`; {}",
+            spec::suggestion(wanted, ids.clone())
+        ))
+    };
+    ids.clone()
+        .find(|id| id.eq_ignore_ascii_case(wanted))
+        .map(str::to_owned)
+        .ok_or_else(unknown)
 }
 
 fn exit(outcome: &Outcome, min_score: Option<Points>) -> Exit {
     let fell_short = match min_score {
         Some(least) => outcome.earned < least,
-        None => outcome.items.iter().any(|item| !item.bonus && item.lost_points()),
+        None => outcome
+            .items
+            .iter()
+            .any(|item| !item.bonus && item.lost_points()),
     };
     if outcome.status == Status::NotGraded {
         Exit::NotGraded
-    } else if fell_short || outcome.items.iter().any(|item| item.status == ItemStatus::NotGraded) {
+    } else if fell_short
+        || outcome
+            .items
+            .iter()
+            .any(|item| item.status == ItemStatus::NotGraded)
+    {
         Exit::FellShort
     } else {
         Exit::Done

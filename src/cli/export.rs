@@ -48,8 +48,12 @@ enum Target {
 }
 
 fn repository(name: &str) -> Result<String, String> {
-    let is_part =
-        |part: &str| !part.is_empty() && part.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && part
+                .chars()
+                .all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it))
+    };
     let is_path = name.contains('/') && name.split('/').all(is_part);
     is_path
         .then(|| name.to_owned())
@@ -59,7 +63,9 @@ fn repository(name: &str) -> Result<String, String> {
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let (target, spec_repo) = (options.target, options.spec_repo.as_deref());
     if spec_repo.is_some() && !matches!(target, Target::Github | Target::Gitlab) {
-        return Err(Failure::usage("--spec-repo goes with --for github or --for gitlab"));
+        return Err(Failure::usage(
+            "--spec-repo goes with --for github or --for gitlab",
+        ));
     }
     let mut spec = spec::load(&options.spec, options.run.seed)?;
     let as_loaded = spec.items.clone();
@@ -70,7 +76,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         as_loaded: &as_loaded,
         spec: &spec,
     };
-    let keeps_hidden = spec_repo.is_some() || matches!(target, Target::Gradescope | Target::Classroom50);
+    let keeps_hidden =
+        spec_repo.is_some() || matches!(target, Target::Gradescope | Target::Classroom50);
     let bundle = bundle::make(&forms, keeps_hidden).map_err(Failure::usage)?;
 
     let kit = || {
@@ -83,20 +90,28 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     };
     let in_repositories = match spec_repo {
         Some(name) => {
-            format!("Commit what student-repo holds to the assignment's template, and what spec-repo holds to {name}.")
+            format!(
+                "Commit what student-repo holds to the assignment's template, and what spec-repo holds to {name}."
+            )
         }
-        None => "Commit what student-repo holds, dot folders too, to the assignment's template.".to_owned(),
+        None => "Commit what student-repo holds, dot folders too, to the assignment's template."
+            .to_owned(),
     };
     let (files, next) = match target {
-        Target::Student => {
-            (bundle.files.clone(), "Hand out that folder. Students put their program in it and run `gradeline check`.")
-        }
-        Target::Gradescope => {
-            (kit()?.gradescope().map_err(Failure::ours)?, "Upload autograder.zip under Configure Autograder.")
-        }
+        Target::Student => (
+            bundle.files.clone(),
+            "Hand out that folder. Students put their program in it and run `gradeline check`.",
+        ),
+        Target::Gradescope => (
+            kit()?.gradescope().map_err(Failure::ours)?,
+            "Upload autograder.zip under Configure Autograder.",
+        ),
         Target::Github => (kit()?.repositories(Forge::GitHub), &*in_repositories),
         Target::Gitlab => (kit()?.repositories(Forge::GitLab), &*in_repositories),
-        Target::Classroom50 => (kit()?.classroom50(), "Commit what it holds as CLASSROOM/autograders/ASSIGNMENT/."),
+        Target::Classroom50 => (
+            kit()?.classroom50(),
+            "Commit what it holds as CLASSROOM/autograders/ASSIGNMENT/.",
+        ),
     };
     write_new(&options.out, &files).map_err(Failure::usage)?;
     let hidden = match (spec.checks().any(|check| check.hidden), keeps_hidden) {
@@ -105,17 +120,31 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         (true, false) => " It holds no hidden check.",
     };
     let later = Some(bundle.marked_later).filter(|points| *points > Points::ZERO);
-    let later =
-        later.map(|points| format!(" {} marked later.", counted(points, "point is", "points are"))).unwrap_or_default();
-    emit(&format!("Wrote {}, without the solution.{hidden}{later}\n{next}\n", options.out.display()), None)?;
+    let later = later
+        .map(|points| {
+            format!(
+                " {} marked later.",
+                counted(points, "point is", "points are")
+            )
+        })
+        .unwrap_or_default();
+    emit(
+        &format!(
+            "Wrote {}, without the solution.{hidden}{later}\n{next}\n",
+            options.out.display()
+        ),
+        None,
+    )?;
     Ok(Exit::Done)
 }
 
 fn binary(chosen: Option<&Path>) -> Result<Vec<u8>, Failure> {
     const X86_64: [u8; 2] = [0x3e, 0];
-    let path = chosen.map_or_else(std::env::current_exe, |path| Ok(path.to_owned())).map_err(Failure::ours)?;
-    let bytes =
-        std::fs::read(&path).map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))?;
+    let path = chosen
+        .map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))
+        .map_err(Failure::ours)?;
+    let bytes = std::fs::read(&path)
+        .map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))?;
     if !bytes.starts_with(b"\x7fELF") {
         return Err(Failure::usage(format!(
             "`{}` is not a Linux program; name a Linux build of gradeline with --binary",
@@ -123,7 +152,9 @@ fn binary(chosen: Option<&Path>) -> Result<Vec<u8>, Failure> {
         )));
     }
     if bytes.get(18..20) != Some(&X86_64) {
-        warn("warning: this binary is not for x86-64, which most graders run on; name another with --binary");
+        warn(
+            "warning: this binary is not for x86-64, which most graders run on; name another with --binary",
+        );
     } else if bytes.windows(8).take(4096).any(|text| text == b"ld-linux") {
         warn(
             "warning: this binary needs a C library as new as this machine's; a static build, named with --binary, runs anywhere",

@@ -36,7 +36,12 @@ enum Format {
 
 impl FormatOptions {
     /// `path` is the submission's.
-    pub fn deliver(&self, outcome: &Outcome, listing: &Listing, path: &Path) -> Result<(), Failure> {
+    pub fn deliver(
+        &self,
+        outcome: &Outcome,
+        listing: &Listing,
+        path: &Path,
+    ) -> Result<(), Failure> {
         let text = self.render(outcome, listing);
         if !in_github_actions() {
             return emit(&text, self.output.as_deref());
@@ -48,9 +53,9 @@ impl FormatOptions {
             (_, Some(file)) => return emit(&text, Some(file)).and_then(|()| print(&annotations)),
             (Format::Text, _) => return print(&(github::fenced(&text) + &annotations)),
             (Format::Json | Format::Gradescope, _) => text.replace("##[", "##\\u005b"),
-            (Format::Junit | Format::Html, _) => {
-                github::defused(&text, "\0").replace("\0:", "&#58;").replace("\0[", "&#91;")
-            }
+            (Format::Junit | Format::Html, _) => github::defused(&text, "\0")
+                .replace("\0:", "&#58;")
+                .replace("\0[", "&#91;"),
             (Format::Markdown, _) => github::defused(&text, " "),
         };
         // The runner reads both streams, and whoever asked for data reads only stdout.
@@ -59,7 +64,12 @@ impl FormatOptions {
     }
 
     fn format(&self) -> Format {
-        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+        let extension = self
+            .output
+            .as_deref()
+            .and_then(Path::extension)
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         self.format.unwrap_or(match extension.to_str() {
             Some("json") => Format::Json,
             Some("xml") => Format::Junit,
@@ -73,9 +83,17 @@ impl FormatOptions {
         match self.format() {
             Format::Text => {
                 let colour = self.output.is_none() && stdout_takes_colour();
-                let size = terminal_size::terminal_size_of(std::io::stdout()).filter(|_| self.output.is_none());
+                let size = terminal_size::terminal_size_of(std::io::stdout())
+                    .filter(|_| self.output.is_none());
                 let width = size.map(|(width, _)| usize::from(width.0));
-                terminal::render(outcome, terminal::Style { colour, width, transcripts: self.transcripts })
+                terminal::render(
+                    outcome,
+                    terminal::Style {
+                        colour,
+                        width,
+                        transcripts: self.transcripts,
+                    },
+                )
             }
             Format::Json => report::json(outcome),
             Format::Junit => report::junit::render(outcome),
@@ -87,17 +105,31 @@ impl FormatOptions {
 }
 
 fn add_to_step_summary(outcome: &Outcome) {
-    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
-    let file = std::fs::File::options().create(true).append(true).open(path);
-    if let Err(error) = file.and_then(|mut file| file.write_all(report::markdown::render(outcome).as_bytes())) {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return;
+    };
+    let file = std::fs::File::options()
+        .create(true)
+        .append(true)
+        .open(path);
+    if let Err(error) =
+        file.and_then(|mut file| file.write_all(report::markdown::render(outcome).as_bytes()))
+    {
         warn(&format!("warning: cannot write the step summary: {error}"));
     }
 }
 
 fn in_repository(submission: &Path, file: &str) -> String {
     let real = submission.canonicalize().unwrap_or_default();
-    let file = if real.is_file() { real.with_file_name(file) } else { real.join(file) };
+    let file = if real.is_file() {
+        real.with_file_name(file)
+    } else {
+        real.join(file)
+    };
     let workspace = std::env::var_os("GITHUB_WORKSPACE").map_or_else(|| ".".into(), PathBuf::from);
-    let within = workspace.canonicalize().ok().and_then(|workspace| file.strip_prefix(workspace).ok());
+    let within = workspace
+        .canonicalize()
+        .ok()
+        .and_then(|workspace| file.strip_prefix(workspace).ok());
     within.unwrap_or(&file).to_string_lossy().replace('\\', "/")
 }

@@ -55,9 +55,9 @@ impl StartOptions {
         let modes = self.modes.load()?;
         let game = match (&self.secret, self.seed) {
             (Some(secret), _) => Game::with_answer(&modes, mode, secret),
-            (None, Some(seed)) => {
-                modes.rules(mode).and_then(|rules| Game::with_answer(&modes, mode, &rules.draw(seed)))
-            }
+            (None, Some(seed)) => modes
+                .rules(mode)
+                .and_then(|rules| Game::with_answer(&modes, mode, &rules.draw(seed))),
             (None, None) => Game::new(&modes, mode),
         };
         game.map_err(Failure::usage)
@@ -73,9 +73,13 @@ struct ModesOption {
 
 impl ModesOption {
     fn load(&self) -> Result<Modes, Failure> {
-        let Some(path) = &self.modes else { return Ok(Modes::default()) };
+        let Some(path) = &self.modes else {
+            return Ok(Modes::default());
+        };
         let name = format!("the modes file `{}`", path.display());
-        let yaml = std::fs::File::open(path).and_then(read_text).map_err(|error| unreadable(&name, &error))?;
+        let yaml = std::fs::File::open(path)
+            .and_then(read_text)
+            .map_err(|error| unreadable(&name, &error))?;
         Modes::from_yaml(&yaml).map_err(|error| Failure::usage(format!("in {name}: {error}")))
     }
 }
@@ -95,7 +99,11 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         Action::Guess { digits, modes } => {
             let mut game = Game::load(&modes.load()?, &saved_game()?).map_err(Failure::usage)?;
             let feedback = game.guess(&digits.join(" ")).map_err(Failure::usage)?;
-            serde_json::to_string(&Turn { game: game.to_json(), feedback }).map_err(Failure::ours)?
+            serde_json::to_string(&Turn {
+                game: game.to_json(),
+                feedback,
+            })
+            .map_err(Failure::ours)?
         }
     };
     emit(&format!("{json}\n"), None)?;

@@ -45,31 +45,71 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         ));
     }
     let mut spec = spec::load(&options.spec, options.run.seed)?;
-    let not_work: Vec<_> =
-        spec.own_paths.iter().chain([&options.out]).chain(options.publish.inputs()).cloned().collect();
+    let not_work: Vec<_> = spec
+        .own_paths
+        .iter()
+        .chain([&options.out])
+        .chain(options.publish.inputs())
+        .cloned()
+        .collect();
     let mut class = Class::open(&options.class, &not_work).map_err(Failure::usage)?;
-    let download = options.class.file_name().unwrap_or_default().to_string_lossy();
-    let share = options.shard.map(|shard| Share::take(shard, &mut class, &spec, &download));
-    let publisher = options.publish.read(&class.students, class.lms, &spec.title, &download).map_err(Failure::usage)?;
+    let download = options
+        .class
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let share = options
+        .shard
+        .map(|shard| Share::take(shard, &mut class, &spec, &download));
+    let publisher = options
+        .publish
+        .read(&class.students, class.lms, &spec.title, &download)
+        .map_err(Failure::usage)?;
     let chosen = options.chosen(&class)?;
     if super::is_same_place(&options.out, &options.class) {
-        return Err(Failure::usage("--out is the class's own folder; give the results a folder of their own"));
+        return Err(Failure::usage(
+            "--out is the class's own folder; give the results a folder of their own",
+        ));
     }
     let mut folder = publisher.open_folder(&options.out)?;
-    let sandbox = options.run.sandbox(not_work.into_iter().chain([options.class.clone()]).collect());
-    if let Some(why) = sandbox.why_not_confined().filter(|_| !options.run.no_sandbox) {
+    let sandbox = options.run.sandbox(
+        not_work
+            .into_iter()
+            .chain([options.class.clone()])
+            .collect(),
+    );
+    if let Some(why) = sandbox
+        .why_not_confined()
+        .filter(|_| !options.run.no_sandbox)
+    {
         return Err(Failure::ours(format!(
             "{why}\nStudents' programs could read your files and each other's. To grade all the same, add --no-sandbox."
         )));
     }
     let toolchains = options.run.toolchains();
-    let jobs = options.jobs.map_or_else(super::cores, usize::from).min(class.students.len()).max(1);
+    let jobs = options
+        .jobs
+        .map_or_else(super::cores, usize::from)
+        .min(class.students.len())
+        .max(1);
     let grader = Grader::new(&spec, &toolchains, &sandbox);
-    let plan = Batch { grader: &grader, class: &class, folder: &folder, jobs }.plan(&chosen)?;
+    let plan = Batch {
+        grader: &grader,
+        class: &class,
+        folder: &folder,
+        jobs,
+    }
+    .plan(&chosen)?;
     if !plan.to_grade.is_empty() {
         learn_from_solution(&mut spec, &toolchains, &sandbox)?;
         let grader = Grader::new(&spec, &toolchains, &sandbox);
-        Batch { grader: &grader, class: &class, folder: &folder, jobs }.grade(&plan)?;
+        Batch {
+            grader: &grader,
+            class: &class,
+            folder: &folder,
+            jobs,
+        }
+        .grade(&plan)?;
     }
     if share.is_some() {
         folder.memory.share = share;
@@ -78,7 +118,10 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 
     let mut summary = Summary::new(super::stdout_takes_colour());
     let (count, graded) = (class.students.len(), plan.to_grade.len());
-    let shard = options.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+    let shard = options
+        .shard
+        .map(|shard| format!(", shard {shard}"))
+        .unwrap_or_default();
     summary.heading(&format!(
         "{}{shard}: {} from {}; {graded} graded now, {} unchanged",
         spec.title,
@@ -87,8 +130,10 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         count - graded
     ));
     if plan.kept_stale > 0 {
-        summary
-            .line(&format!("{} of those are out of date; a run without --regrade grades them again.", plan.kept_stale));
+        summary.line(&format!(
+            "{} of those are out of date; a run without --regrade grades them again.",
+            plan.kept_stale
+        ));
     }
     summary.list("About the download", &class.notes);
     publisher.publish(&mut folder, summary)
@@ -97,7 +142,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 impl Options {
     fn chosen(&self, class: &Class) -> Result<Vec<usize>, Failure> {
         let roll = Roll::new(&class.students);
-        let chosen: Result<std::collections::BTreeSet<_>, _> = self.regrade.iter().map(|id| roll.find(id)).collect();
+        let chosen: Result<std::collections::BTreeSet<_>, _> =
+            self.regrade.iter().map(|id| roll.find(id)).collect();
         chosen.map(Vec::from_iter).map_err(Failure::usage)
     }
 }

@@ -33,15 +33,29 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
             init::heading(&solution.place, &solution.main)
         }
         None => {
-            let names = imported.program.as_deref().unwrap_or("*.py, *.java, *.cpp, *.c, *.js").split(", ");
-            format!("format: 1\ntitle: Assignment\nprogram: [{}]\n", Vec::from_iter(names.map(yaml::quoted)).join(", "))
+            let names = imported
+                .program
+                .as_deref()
+                .unwrap_or("*.py, *.java, *.cpp, *.c, *.js")
+                .split(", ");
+            format!(
+                "format: 1\ntitle: Assignment\nprogram: [{}]\n",
+                Vec::from_iter(names.map(yaml::quoted)).join(", ")
+            )
         }
     };
-    write_new(&options.out, &init::with_schema(files, &(heading + "\n" + &imported.rubric())))
-        .map_err(Failure::usage)?;
+    write_new(
+        &options.out,
+        &init::with_schema(files, &(heading + "\n" + &imported.rubric())),
+    )
+    .map_err(Failure::usage)?;
     let spec = options.out.join(DEFAULT_NAME);
     let mut summary = Summary::new(stdout_takes_colour());
-    summary.heading(&format!("Wrote {}, with {}", spec.display(), counted(imported.count(), "test", "tests")));
+    summary.heading(&format!(
+        "Wrote {}, with {}",
+        spec.display(),
+        counted(imported.count(), "test", "tests")
+    ));
     summary.list("Not carried over", &imported.left_out);
     summary.list("Where verdicts may differ", &imported.differences);
     emit(summary.text(), None)?;

@@ -13,14 +13,20 @@ pub struct Instructor(pub Option<Script>);
 impl Player for Instructor {
     fn show(&mut self, printed: &str) {
         let _ = emit(
-            &printed.split('\n').map(|line| printable(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n"),
+            &printed
+                .split('\n')
+                .map(|line| printable(&line.replace('\t', "    ")))
+                .collect::<Vec<_>>()
+                .join("\n"),
             None,
         );
     }
 
     fn answer(&mut self) -> Option<Input> {
-        let input =
-            self.0.as_mut().map_or_else(|| Some(typed_line().map_or(Input::EndOfFile, Input::Line)), Script::answer)?;
+        let input = self.0.as_mut().map_or_else(
+            || Some(typed_line().map_or(Input::EndOfFile, Input::Line)),
+            Script::answer,
+        )?;
         match &input {
             Input::Line(_) if self.0.is_none() && std::io::stdin().is_terminal() => {}
             Input::Line(line) => self.show(&format!("{line}\n")),
@@ -32,5 +38,6 @@ impl Player for Instructor {
 
 fn typed_line() -> Option<String> {
     let mut line = String::new();
-    (std::io::stdin().read_line(&mut line).ok()? > 0).then(|| line.trim_end_matches(['\r', '\n']).to_owned())
+    (std::io::stdin().read_line(&mut line).ok()? > 0)
+        .then(|| line.trim_end_matches(['\r', '\n']).to_owned())
 }

@@ -31,7 +31,11 @@ use crate::{batch, spec};
 use output::{emit, stdout_takes_colour, warn};
 
 #[derive(Parser)]
-#[command(name = "gradeline", version, about = "Grades interactive console programs by talking to them")]
+#[command(
+    name = "gradeline",
+    version,
+    about = "Grades interactive console programs by talking to them"
+)]
 #[command(
     after_help = "Exit codes: 0 done; 1 points were lost; 2 bad usage, spec or path; 3 something could not be graded."
 )]
@@ -180,7 +184,11 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         },
         Err(error) => {
             let _ = error.print();
-            Ok(if error.use_stderr() { Exit::Usage } else { Exit::Done })
+            Ok(if error.use_stderr() {
+                Exit::Usage
+            } else {
+                Exit::Done
+            })
         }
     };
     let exit = done.unwrap_or_else(|Failure(exit, message)| {
@@ -197,13 +205,14 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
 }
 
 fn solution_of(spec: &spec::Spec) -> Result<&spec::Solution, Failure> {
-    spec.solutions
-        .first()
-        .ok_or_else(|| Failure::usage("the spec names no solution; add a line such as `solution: solution.py`"))
+    spec.solutions.first().ok_or_else(|| {
+        Failure::usage("the spec names no solution; add a line such as `solution: solution.py`")
+    })
 }
 
 fn is_same_place(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    one.canonicalize()
+        .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn cores() -> usize {

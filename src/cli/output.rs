@@ -11,7 +11,11 @@ pub fn in_github_actions() -> bool {
 }
 
 fn for_the_log(text: &str) -> String {
-    if in_github_actions() { github::defused(text, " ") } else { text.to_owned() }
+    if in_github_actions() {
+        github::defused(text, " ")
+    } else {
+        text.to_owned()
+    }
 }
 
 pub fn warn(message: &str) {
@@ -31,15 +35,23 @@ pub fn stdout_takes_colour() -> bool {
 
 /// Writes to the file, or else to stdout.
 pub fn emit(text: &str, file: Option<&Path>) -> Result<(), Failure> {
-    let Some(file) = file else { return print(&for_the_log(text)) };
-    let written = file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(file, text));
+    let Some(file) = file else {
+        return print(&for_the_log(text));
+    };
+    let written = file
+        .parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| std::fs::write(file, text));
     written.map_err(|error| Failure::usage(format!("cannot write `{}`: {error}", file.display())))
 }
 
 /// Writes the text as it is. A reader that has stopped listening is no error.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Failure::ours(format!("cannot write the output: {error}")))
         }

@@ -17,7 +17,12 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let game = options.start.start(&options.mode)?;
-    match play(game.rules(), game.answer(), std::io::stdin().lock(), std::io::stdout().lock()) {
+    match play(
+        game.rules(),
+        game.answer(),
+        std::io::stdin().lock(),
+        std::io::stdout().lock(),
+    ) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::ours(error)),
         _ => Ok(Exit::Done),
     }

@@ -25,7 +25,10 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let written = spec::load(&options.spec, options.run.seed)?;
     super::solution_of(&written)?;
-    let (toolchains, sandbox) = (options.run.toolchains(), options.run.sandbox(written.own_paths));
+    let (toolchains, sandbox) = (
+        options.run.toolchains(),
+        options.run.sandbox(written.own_paths),
+    );
     let load = |seed| {
         let mut spec = spec::load(&options.spec, seed)?;
         learn_from_solution(&mut spec, &toolchains, &sandbox)?;
@@ -34,43 +37,75 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let (mut problems, mut slowest) = (Vec::new(), Duration::ZERO);
     for seed in (0..SEEDS).map(|step| options.run.seed.wrapping_add(step)) {
         let (spec, started) = (load(seed)?, Instant::now());
-        problems = verify::solutions(&Grader::new(&spec, &toolchains, &sandbox)).map_err(Failure::ours)?;
+        problems =
+            verify::solutions(&Grader::new(&spec, &toolchains, &sandbox)).map_err(Failure::ours)?;
         slowest = slowest.max(started.elapsed());
         if !problems.is_empty() {
             break;
         }
     }
-    let solution_passes = section(&format!("The solution earns full marks under {SEEDS} seeds"), &problems)?;
+    let solution_passes = section(
+        &format!("The solution earns full marks under {SEEDS} seeds"),
+        &problems,
+    )?;
 
     let mut spec = load(options.run.seed)?;
     let grader = Grader::new(&spec, &toolchains, &sandbox);
     let empty = verify::empty_program(&grader).map_err(Failure::ours)?;
-    let mut passes =
-        section("An empty program earns nothing, so every automatic item can fail", &empty)? && solution_passes;
+    let mut passes = section(
+        "An empty program earns nothing, so every automatic item can fail",
+        &empty,
+    )? && solution_passes;
     for sample in &spec.samples {
         let problems = verify::sample(&grader, sample).map_err(Failure::ours)?;
-        passes &= section(&format!("{} gets the marks declared for it", sample.name), &problems)?;
+        passes &= section(
+            &format!("{} gets the marks declared for it", sample.name),
+            &problems,
+        )?;
     }
     if solution_passes {
         verify::shorten_limits(&mut spec, slowest);
-        report_faults(verify::faults(&Grader::new(&spec, &toolchains, &sandbox)).map_err(Failure::ours)?)?;
+        report_faults(
+            verify::faults(&Grader::new(&spec, &toolchains, &sandbox)).map_err(Failure::ours)?,
+        )?;
     }
-    emit(if passes { "\nThe spec passes.\n" } else { "\nThe spec does not pass.\n" }, None)?;
+    emit(
+        if passes {
+            "\nThe spec passes.\n"
+        } else {
+            "\nThe spec does not pass.\n"
+        },
+        None,
+    )?;
     Ok(if passes { Exit::Done } else { Exit::FellShort })
 }
 
 /// Gives whether the claim holds.
 fn section(claim: &str, problems: &[String]) -> Result<bool, Failure> {
-    let verdict = if problems.is_empty() { "✓" } else { "✗ Not so:" };
-    emit(&format!("{verdict} {}\n{}", printable(claim), indented(problems)), None).map(|()| problems.is_empty())
+    let verdict = if problems.is_empty() {
+        "✓"
+    } else {
+        "✗ Not so:"
+    };
+    emit(
+        &format!("{verdict} {}\n{}", printable(claim), indented(problems)),
+        None,
+    )
+    .map(|()| problems.is_empty())
 }
 
 fn report_faults(trial: Option<verify::Trial>) -> Result<(), Failure> {
     let Some(verify::Trial { tried, survivors }) = trial else {
-        return emit("- No faults were tried, as there is no Python solution\n", None);
+        return emit(
+            "- No faults were tried, as there is no Python solution\n",
+            None,
+        );
     };
-    let advice =
-        if survivors.is_empty() { "" } else { ". These keep full marks; add a check for any that should not:" };
+    let advice = if survivors.is_empty() {
+        ""
+    } else {
+        ". These keep full marks; add a check for any that should not:"
+    };
     emit(
         &format!(
             "- {} of {tried} small faults in the solution lose points{advice}\n{}",
@@ -82,6 +117,16 @@ fn report_faults(trial: Option<verify::Trial>) -> Result<(), Failure> {
 }
 
 fn indented(paragraphs: &[String]) -> String {
-    let lines = paragraphs.iter().flat_map(|paragraph| paragraph.lines().enumerate());
-    lines.map(|(at, line)| format!("{}{}\n", if at == 0 { "    " } else { "      " }, printable(line))).collect()
+    let lines = paragraphs
+        .iter()
+        .flat_map(|paragraph| paragraph.lines().enumerate());
+    lines
+        .map(|(at, line)| {
+            format!(
+                "{}{}\n",
+                if at == 0 { "    " } else { "      " },
+                printable(line)
+            )
+        })
+        .collect()
 }

@@ -19,8 +19,13 @@ pub fn run(
     grade: impl Fn(&mut Vec<PathBuf>) -> Result<Exit, Failure>,
 ) -> ! {
     let ignored = Vec::from_iter(report.cloned());
-    let hash = |path: &Path| Submission::open(path, &ignored).ok().map(|files| files.hash());
-    let state = |spec_files: &[PathBuf]| spec_files.iter().map(|path| hash(path)).collect::<Vec<_>>();
+    let hash = |path: &Path| {
+        Submission::open(path, &ignored)
+            .ok()
+            .map(|files| files.hash())
+    };
+    let state =
+        |spec_files: &[PathBuf]| spec_files.iter().map(|path| hash(path)).collect::<Vec<_>>();
     loop {
         // Taken first, so that a save during the grading is not missed.
         let (work_graded, mut spec_graded) = (hash(work), state(&spec_files));

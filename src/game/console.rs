@@ -25,18 +25,30 @@ pub enum PlayOutcome {
 /// they are the digits found and placed, and every line is an attempt, whatever it holds.
 ///
 /// Fails if reading or writing does, or with [`io::ErrorKind::InvalidInput`] if the rules forbid `secret`.
-pub fn play(rules: &Rules, secret: &str, mut input: impl BufRead, mut output: impl Write) -> io::Result<PlayOutcome> {
-    rules.check_secret(secret).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
+pub fn play(
+    rules: &Rules,
+    secret: &str,
+    mut input: impl BufRead,
+    mut output: impl Write,
+) -> io::Result<PlayOutcome> {
+    rules
+        .check_secret(secret)
+        .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
     introduce(rules, &mut output)?;
     let outcome = match rules.counting() {
         Counting::EachPosition => count_bulls_and_cows(rules, secret, &mut input, &mut output)?,
         _ => count_found_and_placed(rules, secret, &mut input, &mut output)?,
     };
     match outcome {
-        PlayOutcome::Won { attempts } => {
-            writeln!(output, "Congratulations! You deduced the secret number in {attempts} attempts.")?
-        }
-        PlayOutcome::Lost => writeln!(output, "You only get {} attempts, try again.", rules.attempts())?,
+        PlayOutcome::Won { attempts } => writeln!(
+            output,
+            "Congratulations! You deduced the secret number in {attempts} attempts."
+        )?,
+        PlayOutcome::Lost => writeln!(
+            output,
+            "You only get {} attempts, try again.",
+            rules.attempts()
+        )?,
         PlayOutcome::Abandoned => writeln!(output)?,
     }
     output.flush()?;
@@ -53,25 +65,40 @@ fn introduce(rules: &Rules, output: &mut impl Write) -> io::Result<()> {
              and 67891. Invalid secret numbers include 123456, 11234, and 1234."
         )?;
     } else {
-        let repeats = if rules.repeats() { "digits may repeat" } else { "all digits are unique" };
+        let repeats = if rules.repeats() {
+            "digits may repeat"
+        } else {
+            "all digits are unique"
+        };
         writeln!(
             output,
             "I have a randomly generated number that is {length} digits long where\n\
              {repeats}. The possible digits are {symbols}."
         )?;
     }
-    writeln!(output, "Use deductive reasoning to determine this random secret number.")?;
+    writeln!(
+        output,
+        "Use deductive reasoning to determine this random secret number."
+    )?;
     writeln!(output, "You have a maximum of {} tries.", rules.attempts())
 }
 
 /// The line that was typed, unless the input has ended.
-fn ask(attempt: u32, input: &mut impl BufRead, output: &mut impl Write) -> io::Result<Option<String>> {
+fn ask(
+    attempt: u32,
+    input: &mut impl BufRead,
+    output: &mut impl Write,
+) -> io::Result<Option<String>> {
     write!(output, "\nAttempt {attempt}: ")?;
     output.flush()?;
     let mut line = Vec::new();
     input.read_until(b'\n', &mut line)?;
     let line = String::from_utf8_lossy(&line);
-    Ok((!line.is_empty()).then(|| line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned()))
+    Ok((!line.is_empty()).then(|| {
+        line.trim_start_matches('\u{feff}')
+            .trim_end_matches(['\r', '\n'])
+            .to_owned()
+    }))
 }
 
 fn count_bulls_and_cows(
@@ -80,17 +107,27 @@ fn count_bulls_and_cows(
     input: &mut impl BufRead,
     output: &mut impl Write,
 ) -> io::Result<PlayOutcome> {
-    writeln!(output, "A bull is a right digit in the right place; a cow is one in a wrong place.")?;
+    writeln!(
+        output,
+        "A bull is a right digit in the right place; a cow is one in a wrong place."
+    )?;
     for attempt in 1..=rules.attempts() {
         let guess = loop {
-            let Some(line) = ask(attempt, input, output)? else { return Ok(PlayOutcome::Abandoned) };
+            let Some(line) = ask(attempt, input, output)? else {
+                return Ok(PlayOutcome::Abandoned);
+            };
             match read_guess(rules, &line) {
                 Ok(guess) => break guess,
                 Err(problem) => writeln!(output, "Try again: {problem}.")?,
             }
         };
         let score = rules.score(secret, &guess);
-        writeln!(output, "Bulls: {}\nCows: {}", score.placed, score.found - score.placed)?;
+        writeln!(
+            output,
+            "Bulls: {}\nCows: {}",
+            score.placed,
+            score.found - score.placed
+        )?;
         if guess == secret {
             return Ok(PlayOutcome::Won { attempts: attempt });
         }
@@ -106,7 +143,9 @@ fn count_found_and_placed(
     output: &mut impl Write,
 ) -> io::Result<PlayOutcome> {
     for attempt in 1..=rules.attempts() {
-        let Some(guess) = ask(attempt, input, output)? else { return Ok(PlayOutcome::Abandoned) };
+        let Some(guess) = ask(attempt, input, output)? else {
+            return Ok(PlayOutcome::Abandoned);
+        };
         if guess.chars().count() != rules.length() {
             writeln!(output, "Need {} digit inputs only", rules.length())?;
             continue;
@@ -127,7 +166,12 @@ mod tests {
 
     fn played(input: &[u8]) -> (PlayOutcome, String) {
         let mut output = Vec::new();
-        let outcome = play(&Rules::named("mindnumber").unwrap(), "01234", input, &mut output);
+        let outcome = play(
+            &Rules::named("mindnumber").unwrap(),
+            "01234",
+            input,
+            &mut output,
+        );
         (outcome.unwrap(), String::from_utf8(output).unwrap())
     }
 
@@ -136,7 +180,12 @@ mod tests {
         let (outcome, screen) = played(b"123456\r\n00000\r\n09999\n01234");
         assert_eq!(outcome, PlayOutcome::Won { attempts: 4 });
         assert!(screen.contains("Attempt 1: Need 5 digit inputs only\n"));
-        assert_eq!(screen.matches("Digits found: 1\nCorrect position: 1\n").count(), 2);
+        assert_eq!(
+            screen
+                .matches("Digits found: 1\nCorrect position: 1\n")
+                .count(),
+            2
+        );
         assert!(screen.ends_with("secret number in 4 attempts.\n"));
     }
 
@@ -144,7 +193,11 @@ mod tests {
     fn the_last_attempt_can_win_and_none_follows_it() {
         let after = |blanks| played(format!("{}01234\n", "\n".repeat(blanks)).as_bytes());
         assert_eq!(after(31).0, PlayOutcome::Won { attempts: 32 });
-        assert!(after(32).1.ends_with("You only get 32 attempts, try again.\n"));
+        assert!(
+            after(32)
+                .1
+                .ends_with("You only get 32 attempts, try again.\n")
+        );
     }
 
     #[test]

@@ -52,7 +52,12 @@ impl Feedback {
         Self {
             bulls: score.placed,
             cows: score.found - score.placed,
-            analysis: guess.bytes().zip(answer.bytes()).enumerate().map(analyse).collect(),
+            analysis: guess
+                .bytes()
+                .zip(answer.bytes())
+                .enumerate()
+                .map(analyse)
+                .collect(),
         }
     }
 }
@@ -60,17 +65,32 @@ impl Feedback {
 /// The symbols of a guess that is written `123`, `1 2 3` or `1,2,3`.
 pub(super) fn read_guess(rules: &Rules, text: &str) -> Result<String, GameError> {
     let (symbols, length) = (rules.symbols(), rules.length());
-    let separates = |character: char| character.is_whitespace() || character == ',' && !symbols.contains(',');
-    let parts: Vec<&str> = text.split(separates).filter(|part| !part.is_empty()).collect();
+    let separates =
+        |character: char| character.is_whitespace() || character == ',' && !symbols.contains(',');
+    let parts: Vec<&str> = text
+        .split(separates)
+        .filter(|part| !part.is_empty())
+        .collect();
     let guess = parts.concat();
     // `10 2 3` must not pass for 1023.
-    let run_together = parts.iter().find(|part| parts.len() > 1 && part.chars().count() > 1);
-    let problem = if let Some(stranger) = guess.chars().find(|&character| !symbols.contains(character)) {
+    let run_together = parts
+        .iter()
+        .find(|part| parts.len() > 1 && part.chars().count() > 1);
+    let problem = if let Some(stranger) = guess
+        .chars()
+        .find(|&character| !symbols.contains(character))
+    {
         format!("the guess holds {stranger:?}; use only the digits {symbols}")
     } else if let Some(part) = run_together {
-        format!("{} is not one digit; separate all the digits of a guess, or none", brief(part))
+        format!(
+            "{} is not one digit; separate all the digits of a guess, or none",
+            brief(part)
+        )
     } else if guess.chars().count() != length {
-        format!("the guess has a length of {}; give exactly {length} digits", guess.chars().count())
+        format!(
+            "the guess has a length of {}; give exactly {length} digits",
+            guess.chars().count()
+        )
     } else {
         return Ok(guess);
     };

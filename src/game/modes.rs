@@ -18,7 +18,12 @@ pub struct Modes(IndexMap<String, Rules>);
 
 impl Default for Modes {
     fn default() -> Self {
-        Self(Rules::names().iter().filter_map(|&name| Some((name.to_owned(), Rules::named(name)?))).collect())
+        Self(
+            Rules::names()
+                .iter()
+                .filter_map(|&name| Some((name.to_owned(), Rules::named(name)?)))
+                .collect(),
+        )
     }
 }
 
@@ -31,11 +36,16 @@ impl Modes {
     /// # Ok::<(), gradeline::game::GameError>(())
     /// ```
     pub fn from_yaml(yaml: &str) -> Result<Self, GameError> {
-        let invalid =
-            |problem: String| GameError::InvalidModes(format!("{problem}; write each mode once, as in `{EXAMPLE}`"));
+        let invalid = |problem: String| {
+            GameError::InvalidModes(format!(
+                "{problem}; write each mode once, as in `{EXAMPLE}`"
+            ))
+        };
         // The YAML scanner's time grows with the square of the depth.
         if yaml.matches(['[', '{']).count() > MOST_BRACKETS {
-            return Err(invalid(format!("it opens more than {MOST_BRACKETS} brackets")));
+            return Err(invalid(format!(
+                "it opens more than {MOST_BRACKETS} brackets"
+            )));
         }
         let written = serde_yaml::Deserializer::from_str(yaml.trim_start_matches('\u{feff}'))
             .deserialize_map(EachOnce)
@@ -45,8 +55,9 @@ impl Modes {
         }
         let mut modes = Self::default();
         for (name, Mode { digits, guesses }) in written {
-            let rules = Rules::bulls_and_cows(digits, guesses)
-                .map_err(|error| GameError::InvalidModes(format!("mode `{}`: {error}", brief(&name))))?;
+            let rules = Rules::bulls_and_cows(digits, guesses).map_err(|error| {
+                GameError::InvalidModes(format!("mode `{}`: {error}", brief(&name)))
+            })?;
             modes.0.insert(name, rules);
         }
         Ok(modes)
@@ -54,7 +65,10 @@ impl Modes {
 
     /// The rules of the mode with exactly this name.
     pub fn rules(&self, mode: &str) -> Result<&Rules, GameError> {
-        let unknown = || GameError::UnknownMode { name: brief(mode), known: self.0.keys().cloned().collect() };
+        let unknown = || GameError::UnknownMode {
+            name: brief(mode),
+            known: self.0.keys().cloned().collect(),
+        };
         self.0.get(mode).ok_or_else(unknown)
     }
 }
@@ -71,7 +85,12 @@ struct Mode {
 /// Takes `010` and `"10"` too, which YAML calls text, and speaks of no Rust type.
 fn count<'de, D: Deserializer<'de>, T: std::str::FromStr>(from: D) -> Result<T, D::Error> {
     let text = String::deserialize(from)?;
-    text.parse().map_err(|_| D::Error::custom(format!("`{}` is not a whole number that a mode can use", brief(&text))))
+    text.parse().map_err(|_| {
+        D::Error::custom(format!(
+            "`{}` is not a whole number that a mode can use",
+            brief(&text)
+        ))
+    })
 }
 
 /// A plain map would keep the last of two modes with one name, silently.
@@ -91,7 +110,10 @@ impl<'de> Visitor<'de> for EachOnce {
                 return Err(A::Error::custom("a mode has no name"));
             }
             if modes.contains_key(&name) {
-                return Err(A::Error::custom(format!("`{}` is defined twice", brief(&name))));
+                return Err(A::Error::custom(format!(
+                    "`{}` is defined twice",
+                    brief(&name)
+                )));
             }
             modes.insert(name, mode);
         }

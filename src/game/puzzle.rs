@@ -41,9 +41,9 @@ impl Puzzle {
                     "these rules allow {count} secrets, and at most {MAX_SECRETS} can be searched; use a shorter secret or fewer symbols"
                 )),
             },
-            Puzzle::Range { low, high } if low > high => {
-                Err(format!("no number lies from {low} up to {high}; put the lower one first"))
-            }
+            Puzzle::Range { low, high } if low > high => Err(format!(
+                "no number lies from {low} up to {high}; put the lower one first"
+            )),
             Puzzle::Range { .. } => Ok(()),
         }
     }
@@ -51,16 +51,18 @@ impl Puzzle {
     pub(crate) fn draw(&self, seed: u64) -> String {
         match *self {
             Puzzle::Code { ref rules, .. } => rules.draw(seed),
-            Puzzle::Range { low, high } => {
-                ChaCha8Rng::seed_from_u64(seed).random_range(low..=high.max(low)).to_string()
-            }
+            Puzzle::Range { low, high } => ChaCha8Rng::seed_from_u64(seed)
+                .random_range(low..=high.max(low))
+                .to_string(),
         }
     }
 
     pub(crate) fn allows(&self, secret: &str) -> bool {
         match *self {
             Puzzle::Code { ref rules, .. } => rules.check_secret(secret).is_ok(),
-            Puzzle::Range { low, high } => number(secret).is_some_and(|n| (low..=high).contains(&n)),
+            Puzzle::Range { low, high } => {
+                number(secret).is_some_and(|n| (low..=high).contains(&n))
+            }
         }
     }
 
@@ -77,7 +79,9 @@ impl Puzzle {
                     Clue::Direction => None,
                 }
             }
-            Puzzle::Range { .. } if clue == Clue::Direction => Some(number(guess)?.cmp(&number(secret)?) as i64),
+            Puzzle::Range { .. } if clue == Clue::Direction => {
+                Some(number(guess)?.cmp(&number(secret)?) as i64)
+            }
             _ => None,
         }
     }
@@ -89,5 +93,7 @@ pub(super) fn number(text: &str) -> Option<i64> {
 
 pub(super) fn count_secrets(rules: &Rules, repeats: bool) -> u128 {
     let symbols = rules.symbols().chars().count();
-    (0..rules.length()).map(|used| (if repeats { symbols } else { symbols - used }) as u128).product()
+    (0..rules.length())
+        .map(|used| (if repeats { symbols } else { symbols - used }) as u128)
+        .product()
 }

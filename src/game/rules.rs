@@ -47,7 +47,9 @@ pub enum RulesError {
     #[error("{0:?} cannot be seen on screen, so it cannot be a symbol; remove it")]
     InvisibleSymbol(char),
     /// The symbols cannot fill a secret without repeats.
-    #[error("there are too few symbols for a secret of {0} without repeats; add symbols, shorten it or allow repeats")]
+    #[error(
+        "there are too few symbols for a secret of {0} without repeats; add symbols, shorten it or allow repeats"
+    )]
     TooFewSymbols(usize),
     /// No attempt is allowed.
     #[error("a game with 0 attempts cannot be played; allow at least 1")]
@@ -101,7 +103,13 @@ impl Rules {
         if attempts == 0 {
             return Err(RulesError::NoAttempts);
         }
-        Ok(Rules { length, symbols, repeats, attempts, counting })
+        Ok(Rules {
+            length,
+            symbols,
+            repeats,
+            attempts,
+            counting,
+        })
     }
 
     pub(super) fn bulls_and_cows(digits: usize, guesses: u32) -> Result<Rules, RulesError> {
@@ -156,7 +164,11 @@ impl Rules {
         (0..self.length)
             .map(|_| {
                 let index = rng.random_range(0..left.len());
-                if self.repeats { left[index] } else { left.remove(index) }
+                if self.repeats {
+                    left[index]
+                } else {
+                    left.remove(index)
+                }
             })
             .collect()
     }
@@ -189,13 +201,20 @@ impl Rules {
         };
         Score {
             found: guess.char_indices().filter(counts).count(),
-            placed: secret.chars().zip(guess.chars()).filter(|(a, b)| a == b).count(),
+            placed: secret
+                .chars()
+                .zip(guess.chars())
+                .filter(|(a, b)| a == b)
+                .count(),
         }
     }
 }
 
 fn first_repeat(symbols: &[char]) -> Option<&char> {
-    symbols.iter().enumerate().find_map(|(index, symbol)| symbols[..index].contains(symbol).then_some(symbol))
+    symbols
+        .iter()
+        .enumerate()
+        .find_map(|(index, symbol)| symbols[..index].contains(symbol).then_some(symbol))
 }
 
 #[cfg(test)]
@@ -204,7 +223,11 @@ mod tests {
 
     #[test]
     fn the_countings_differ_on_repeats() {
-        for (counting, found) in [(Counting::Distinct, 1), (Counting::Mastermind, 2), (Counting::EachPosition, 4)] {
+        for (counting, found) in [
+            (Counting::Distinct, 1),
+            (Counting::Mastermind, 2),
+            (Counting::EachPosition, 4),
+        ] {
             let rules = Rules::new(4, DIGITS, true, 10, counting).unwrap();
             assert_eq!(rules.score("1123", "1111"), Score { found, placed: 2 });
         }
@@ -215,19 +238,29 @@ mod tests {
         let rules = Rules::named(Rules::names()[0]).unwrap();
         let drawn: std::collections::BTreeSet<_> = (0..100).map(|seed| rules.draw(seed)).collect();
         assert!(drawn.len() > 95 && drawn.contains(&rules.draw(7)));
-        assert!(drawn.iter().all(|secret| rules.check_secret(secret).is_ok()));
+        assert!(
+            drawn
+                .iter()
+                .all(|secret| rules.check_secret(secret).is_ok())
+        );
         assert!(drawn.iter().any(|secret| secret.starts_with('0')));
     }
 
     #[test]
     fn impossible_rules_and_secrets_are_refused() {
-        let new = |length, symbols, attempts| Rules::new(length, symbols, false, attempts, Counting::Distinct);
+        let new = |length, symbols, attempts| {
+            Rules::new(length, symbols, false, attempts, Counting::Distinct)
+        };
         assert_eq!(new(0, "ab", 1), Err(RulesError::Length(0)));
         assert_eq!(new(3, "ab", 1), Err(RulesError::TooFewSymbols(3)));
         assert_eq!(new(2, "a,b,c", 1), Err(RulesError::SymbolTwice(',')));
         assert_eq!(new(2, "ab", 0), Err(RulesError::NoAttempts));
         let rules = new(2, "aéb", 1).unwrap();
         assert_eq!(rules.check_secret("éa"), Ok(()));
-        assert!(["a", "aa", "ax"].iter().all(|secret| rules.check_secret(secret).is_err()));
+        assert!(
+            ["a", "aa", "ax"]
+                .iter()
+                .all(|secret| rules.check_secret(secret).is_err())
+        );
     }
 }

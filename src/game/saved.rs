@@ -47,19 +47,49 @@ impl Game {
         let fields = parse(json)?;
         let is_uuid = |key: String| uuid::Uuid::try_parse(&key).is_ok().then_some(key);
         let key = field("key", &fields.key, "a UUID", is_uuid)?;
-        let status = field("status", &fields.status, "\"playing\", \"won\" or \"lost\"", status_named)?;
-        let ttl = field("ttl", &fields.ttl, "a Unix time in whole seconds", |ttl: u64| (ttl > 0).then_some(ttl))?;
-        let answer = field("answer", &fields.answer, "a list of digits from 0 to 9", as_text)?;
+        let status = field(
+            "status",
+            &fields.status,
+            "\"playing\", \"won\" or \"lost\"",
+            status_named,
+        )?;
+        let ttl = field(
+            "ttl",
+            &fields.ttl,
+            "a Unix time in whole seconds",
+            |ttl: u64| (ttl > 0).then_some(ttl),
+        )?;
+        let answer = field(
+            "answer",
+            &fields.answer,
+            "a list of digits from 0 to 9",
+            as_text,
+        )?;
         let mode: String = field("mode", &fields.mode, "a mode's name", Some)?;
-        let count = |name, value| field::<u32, _>(name, value, "a count of guesses, 0 or more", Some);
+        let count =
+            |name, value| field::<u32, _>(name, value, "a count of guesses, 0 or more", Some);
         let remaining = count("guesses_remaining", &fields.guesses_remaining)?;
         let guesses_made = count("guesses_made", &fields.guesses_made)?;
 
         let rules = modes.rules(&mode)?.clone();
-        let misfit = |problem| invalid(format!("it does not fit the mode `{}`: {problem}", brief(&mode)));
+        let misfit = |problem| {
+            invalid(format!(
+                "it does not fit the mode `{}`: {problem}",
+                brief(&mode)
+            ))
+        };
         check_answer(&rules, &answer).map_err(misfit)?;
-        let status = settled_status(status, guesses_made, remaining, rules.attempts()).map_err(misfit)?;
-        Ok(Self { key, status, ttl, answer, mode, rules, guesses_made })
+        let status =
+            settled_status(status, guesses_made, remaining, rules.attempts()).map_err(misfit)?;
+        Ok(Self {
+            key,
+            status,
+            ttl,
+            answer,
+            mode,
+            rules,
+            guesses_made,
+        })
     }
 }
 
@@ -89,8 +119,16 @@ fn field<Written: DeserializeOwned, Read>(
     wanted: &str,
     read: impl Fn(Written) -> Option<Read>,
 ) -> Result<Read, GameError> {
-    let wrong = || invalid(format!("`{name}` is {}, but must be {wanted}", brief(&value.to_string())));
-    Written::deserialize(value).ok().and_then(read).ok_or_else(wrong)
+    let wrong = || {
+        invalid(format!(
+            "`{name}` is {}, but must be {wanted}",
+            brief(&value.to_string())
+        ))
+    };
+    Written::deserialize(value)
+        .ok()
+        .and_then(read)
+        .ok_or_else(wrong)
 }
 
 fn status_named(name: String) -> Option<Status> {
@@ -100,27 +138,43 @@ fn status_named(name: String) -> Option<Status> {
 }
 
 fn as_text(digits: Vec<u32>) -> Option<String> {
-    digits.into_iter().map(|digit| char::from_digit(digit, 10)).collect()
+    digits
+        .into_iter()
+        .map(|digit| char::from_digit(digit, 10))
+        .collect()
 }
 
 fn check_answer(rules: &Rules, answer: &str) -> Result<(), String> {
     if answer.len() != rules.length() {
-        return Err(format!("`answer` has {} digits, but must have {}", answer.len(), rules.length()));
+        return Err(format!(
+            "`answer` has {} digits, but must have {}",
+            answer.len(),
+            rules.length()
+        ));
     }
-    rules.check_secret(answer).map_err(|error| error.to_string())
+    rules
+        .check_secret(answer)
+        .map_err(|error| error.to_string())
 }
 
-fn settled_status(status: Status, made: u32, remaining: u32, allowed: u32) -> Result<Status, String> {
+fn settled_status(
+    status: Status,
+    made: u32,
+    remaining: u32,
+    allowed: u32,
+) -> Result<Status, String> {
     // A win may be saved with its unused guesses, or with none.
     let given_up = status == Status::Won && remaining == 0 && made <= allowed;
     match status {
-        _ if made.checked_add(remaining) != Some(allowed) && !given_up => {
-            Err(format!("`guesses_made` ({made}) and `guesses_remaining` ({remaining}) must add up to {allowed}"))
+        _ if made.checked_add(remaining) != Some(allowed) && !given_up => Err(format!(
+            "`guesses_made` ({made}) and `guesses_remaining` ({remaining}) must add up to {allowed}"
+        )),
+        Status::Won if made == 0 => {
+            Err("a game that is won must have a `guesses_made` of 1 or more".to_owned())
         }
-        Status::Won if made == 0 => Err("a game that is won must have a `guesses_made` of 1 or more".to_owned()),
-        Status::Lost if remaining > 0 => {
-            Err(format!("a game that is lost must have a `guesses_remaining` of 0, not {remaining}"))
-        }
+        Status::Lost if remaining > 0 => Err(format!(
+            "a game that is lost must have a `guesses_remaining` of 0, not {remaining}"
+        )),
         // The package saves this after a last guess of the wrong length.
         Status::Playing if remaining == 0 => Ok(Status::Lost),
         _ => Ok(status),

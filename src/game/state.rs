@@ -50,9 +50,13 @@ impl Game {
     /// As [`Game::new`], with an answer such as `"0123"`. [`Rules::draw`] makes one from a seed.
     pub fn with_answer(modes: &Modes, mode: &str, answer: &str) -> Result<Self, GameError> {
         let rules = modes.rules(mode)?.clone();
-        rules.check_secret(answer).map_err(GameError::InvalidAnswer)?;
+        rules
+            .check_secret(answer)
+            .map_err(GameError::InvalidAnswer)?;
         Ok(Self {
-            key: uuid::Builder::from_random_bytes(rand::random()).into_uuid().to_string(),
+            key: uuid::Builder::from_random_bytes(rand::random())
+                .into_uuid()
+                .to_string(),
             status: Status::Playing,
             ttl: now() + LIFETIME_SECONDS,
             answer: answer.to_owned(),
@@ -117,10 +121,16 @@ impl Game {
 
     /// The turns left: none once it has been won or lost.
     pub fn guesses_remaining(&self) -> u32 {
-        if self.status == Status::Playing { self.rules.attempts() - self.guesses_made } else { 0 }
+        if self.status == Status::Playing {
+            self.rules.attempts() - self.guesses_made
+        } else {
+            0
+        }
     }
 }
 
 fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_secs())
 }

@@ -28,10 +28,14 @@ impl FromStr for Rate {
     fn from_str(text: &str) -> Result<Self, String> {
         let amount = |number: &str| number.replace(',', ".").parse::<Points>();
         let rate = match text.trim().strip_suffix('%') {
-            Some(percent) => amount(percent).map(|percent| Self::Share((percent.as_f64() * 100.0).round() as u64)),
+            Some(percent) => amount(percent)
+                .map(|percent| Self::Share((percent.as_f64() * 100.0).round() as u64)),
             None => amount(text).map(Self::Points),
         };
-        rate.map_err(|_| "give what a day costs as points, such as 5, or as a share of the maximum, such as 10%".into())
+        rate.map_err(|_| {
+            "give what a day costs as points, such as 5, or as a share of the maximum, such as 10%"
+                .into()
+        })
     }
 }
 
@@ -46,7 +50,10 @@ pub fn apply_marks(outcome: &mut Outcome, mut marks: BTreeMap<String, Mark>) -> 
             item.automatic_score = item.score.replace(score);
             (item.status, item.marked) = (ItemStatus::Scored, true);
         } else if mark.in_doubt && item.status == ItemStatus::Scored {
-            doubted.push(format!("The score that a marker gave for {} has to be entered again.", item.id));
+            doubted.push(format!(
+                "The score that a marker gave for {} has to be entered again.",
+                item.id
+            ));
             waiting.push(item.id.clone());
         } else if item.status == ItemStatus::Manual
             || outcome.status == Status::NeedsReview && unsettled.contains(&item.id)
@@ -54,12 +61,17 @@ pub fn apply_marks(outcome: &mut Outcome, mut marks: BTreeMap<String, Mark>) -> 
             waiting.push(item.id.clone());
         }
     }
-    let mut items = outcome.items.iter().filter(|item| unsettled.contains(&item.id));
+    let mut items = outcome
+        .items
+        .iter()
+        .filter(|item| unsettled.contains(&item.id));
     if !unsettled.is_empty() && items.all(|item| item.marked) {
         outcome.status = Status::Graded;
         outcome.notes.append(&mut outcome.problems);
     }
-    doubted.into_iter().for_each(|problem| withhold(outcome, problem));
+    doubted
+        .into_iter()
+        .for_each(|problem| withhold(outcome, problem));
     score::add_up(outcome);
     waiting
 }
@@ -67,8 +79,10 @@ pub fn apply_marks(outcome: &mut Outcome, mut marks: BTreeMap<String, Mark>) -> 
 /// The items that a person must score before an ungraded or doubtful result counts.
 fn unsettled_items(outcome: &Outcome) -> Vec<String> {
     let is_doubtful = outcome.status == Status::NeedsReview;
-    let items =
-        outcome.items.iter().filter(|item| item.status == ItemStatus::NotGraded || is_doubtful && item.lost_points());
+    let items = outcome
+        .items
+        .iter()
+        .filter(|item| item.status == ItemStatus::NotGraded || is_doubtful && item.lost_points());
     items.map(|item| item.id.clone()).collect()
 }
 

@@ -32,7 +32,13 @@ pub struct Grader<'a> {
 impl<'a> Grader<'a> {
     /// For every item, one check at a time.
     pub fn new(spec: &'a Spec, toolchains: &'a Toolchains, sandbox: &'a Sandbox) -> Self {
-        Self { spec, toolchains, sandbox, only: &[], workers: 1 }
+        Self {
+            spec,
+            toolchains,
+            sandbox,
+            only: &[],
+            workers: 1,
+        }
     }
 
     /// Stops at the first check that fails. The error is our own failure.
@@ -42,8 +48,15 @@ impl<'a> Grader<'a> {
             Err(NoProgram::Ours(problem)) => return Err(problem),
             Err(_) => return Ok(false),
         };
-        let checks: Vec<_> = self.spec.checks().filter(|check| checks::applies(check, &program)).collect();
-        Ok(schedule::all_pass(&checks, &Subject::new(self.spec, &program, self.sandbox, self.toolchains)))
+        let checks: Vec<_> = self
+            .spec
+            .checks()
+            .filter(|check| checks::applies(check, &program))
+            .collect();
+        Ok(schedule::all_pass(
+            &checks,
+            &Subject::new(self.spec, &program, self.sandbox, self.toolchains),
+        ))
     }
 
     pub fn grade(&self, submission: &Submission) -> Outcome {
@@ -104,19 +117,39 @@ impl<'a> Grader<'a> {
             Ok(program) => self.run(&program, &mut outcome),
             Err(why) => self.without_a_program(why, &mut outcome),
         };
-        outcome.items = self.spec.items.iter().zip(results).map(|(item, results)| score::item(item, results)).collect();
+        outcome.items = self
+            .spec
+            .items
+            .iter()
+            .zip(results)
+            .map(|(item, results)| score::item(item, results))
+            .collect();
         score::total(&mut outcome);
         outcome
     }
 
     /// The results of each item's checks, or `None` for an item that is skipped.
     fn run(&self, program: &Program, outcome: &mut Outcome) -> Vec<Option<Vec<CheckResult>>> {
-        let runs =
-            |item: &Item| self.is_chosen(item) && item.checks.iter().all(|check| checks::applies(check, program));
+        let runs = |item: &Item| {
+            self.is_chosen(item)
+                && item
+                    .checks
+                    .iter()
+                    .all(|check| checks::applies(check, program))
+        };
         let subject = Subject::new(self.spec, program, self.sandbox, self.toolchains);
-        let checks: Vec<_> = self.spec.items.iter().filter(|item| runs(item)).flat_map(|item| &item.checks).collect();
+        let checks: Vec<_> = self
+            .spec
+            .items
+            .iter()
+            .filter(|item| runs(item))
+            .flat_map(|item| &item.checks)
+            .collect();
         let mut results = schedule::run(&checks, &subject, self.workers);
-        results.iter_mut().flatten().for_each(|result| self.excuse_missing_library(result));
+        results
+            .iter_mut()
+            .flatten()
+            .for_each(|result| self.excuse_missing_library(result));
         let mut results = results.into_iter();
         outcome.program = Some(program.path.clone());
         outcome.notes.extend(program.notes.iter().cloned());
@@ -128,17 +161,24 @@ impl<'a> Grader<'a> {
         }
         if subject.left_checks_unrun() {
             outcome.status = Status::NeedsReview;
-            outcome
-                .problems
-                .push("The program hung so often that some checks were failed without being run.".to_owned());
+            outcome.problems.push(
+                "The program hung so often that some checks were failed without being run."
+                    .to_owned(),
+            );
         }
-        let take = |item: &Item| runs(item).then(|| results.by_ref().take(item.checks.len()).flatten().collect());
+        let take = |item: &Item| {
+            runs(item).then(|| results.by_ref().take(item.checks.len()).flatten().collect())
+        };
         self.spec.items.iter().map(take).collect()
     }
 
     fn excuse_missing_library(&self, result: &mut CheckResult) {
         let is_missed = |name: &&String| {
-            result.findings.iter().any(|finding| finding.message.contains(&format!("No module named '{name}'")))
+            result.findings.iter().any(|finding| {
+                finding
+                    .message
+                    .contains(&format!("No module named '{name}'"))
+            })
         };
         if let Some(name) = self.spec.libraries.iter().find(is_missed) {
             result.verdict = Verdict::NotGraded;
@@ -149,7 +189,11 @@ impl<'a> Grader<'a> {
         }
     }
 
-    fn without_a_program(&self, why: NoProgram, outcome: &mut Outcome) -> Vec<Option<Vec<CheckResult>>> {
+    fn without_a_program(
+        &self,
+        why: NoProgram,
+        outcome: &mut Outcome,
+    ) -> Vec<Option<Vec<CheckResult>>> {
         let mut ungraded = |status, problem| {
             outcome.status = status;
             outcome.problems.push(problem);
@@ -160,8 +204,16 @@ impl<'a> Grader<'a> {
             NoProgram::Unclear(problem) => ungraded(Status::NeedsReview, problem),
             NoProgram::Ours(problem) => ungraded(Status::NotGraded, problem),
         };
-        let results =
-            |item: &Item| item.checks.iter().flat_map(|check| checks::without_a_run(check, &result)).collect();
-        self.spec.items.iter().map(|item| self.is_chosen(item).then(|| results(item))).collect()
+        let results = |item: &Item| {
+            item.checks
+                .iter()
+                .flat_map(|check| checks::without_a_run(check, &result))
+                .collect()
+        };
+        self.spec
+            .items
+            .iter()
+            .map(|item| self.is_chosen(item).then(|| results(item)))
+            .collect()
     }
 }

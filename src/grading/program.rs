@@ -25,7 +25,11 @@ impl From<Unbuilt> for NoProgram {
 }
 
 impl Grader<'_> {
-    pub(super) fn program_of(&self, submission: &Submission, notes: &mut Vec<String>) -> Result<Program, NoProgram> {
+    pub(super) fn program_of(
+        &self,
+        submission: &Submission,
+        notes: &mut Vec<String>,
+    ) -> Result<Program, NoProgram> {
         let wanted = self.spec.program.join(" or ");
         let path = match self.find_program(submission) {
             Found::One { path, note } => {
@@ -39,14 +43,20 @@ impl Grader<'_> {
                 )));
             }
             Found::None => {
-                let names: Vec<_> = submission.files.keys().take(10).map(String::as_str).collect();
+                let names: Vec<_> = submission
+                    .files
+                    .keys()
+                    .take(10)
+                    .map(String::as_str)
+                    .collect();
                 let found = if names.is_empty() {
                     "There are no files".to_owned()
                 } else {
                     format!("We found only {}", names.join(", "))
                 };
-                let message =
-                    format!("There is no {wanted} to run.\n{found}. Check the file's name, and that you handed it in.");
+                let message = format!(
+                    "There is no {wanted} to run.\n{found}. Check the file's name, and that you handed it in."
+                );
                 return Err(NoProgram::Students(Box::new(Finding::root_cause(message))));
             }
         };
@@ -58,7 +68,12 @@ impl Grader<'_> {
             limits: &self.spec.limits,
             tools: &tools,
         };
-        Ok(Program::build(self.language_of(&path), submission.files.clone(), &path, &how)?)
+        Ok(Program::build(
+            self.language_of(&path),
+            submission.files.clone(),
+            &path,
+            &how,
+        )?)
     }
 
     pub fn solution_program(&self, solution: &Solution) -> Result<Program, NoProgram> {
@@ -72,18 +87,29 @@ impl Grader<'_> {
 
     /// Changes when the toolchain that this submission needs does.
     pub fn toolchain_identity(&self, submission: &Submission) -> String {
-        let Found::One { path, .. } = self.find_program(submission) else { return String::new() };
-        self.language_of(&path).map(|language| self.toolchains.identity(language)).unwrap_or_default()
+        let Found::One { path, .. } = self.find_program(submission) else {
+            return String::new();
+        };
+        self.language_of(&path)
+            .map(|language| self.toolchains.identity(language))
+            .unwrap_or_default()
     }
 
     /// Outside Python a program is often several files, none with the assignment's name: the one that uses the rest.
     fn find_program(&self, submission: &Submission) -> Found {
         let found = submission.find_program(&self.spec.program);
-        let Found::Several(paths) = &found else { return found };
+        let Found::Several(paths) = &found else {
+            return found;
+        };
         let mut programs = submission.programs();
-        programs.retain(|path| paths.contains(path) && self.language_of(path) != Some(Language::Python));
+        programs.retain(|path| {
+            paths.contains(path) && self.language_of(path) != Some(Language::Python)
+        });
         match <[String; 1]>::try_from(programs) {
-            Ok([path]) => Found::One { note: Some(format!("Graded {path}, which uses the other files.")), path },
+            Ok([path]) => Found::One {
+                note: Some(format!("Graded {path}, which uses the other files.")),
+                path,
+            },
             Err(_) => found,
         }
     }
@@ -91,8 +117,15 @@ impl Grader<'_> {
     /// A file such as `main.py.txt` is in the language of the name that it stands for.
     fn language_of(&self, path: &str) -> Option<Language> {
         // With the spec's own `run`, any other extension is another language.
-        let wanted = self.spec.program.iter().map(String::as_str).filter(|_| self.spec.recipe.run.is_empty());
-        let names = [path, path.trim_end_matches(".txt")].into_iter().chain(wanted);
+        let wanted = self
+            .spec
+            .program
+            .iter()
+            .map(String::as_str)
+            .filter(|_| self.spec.recipe.run.is_empty());
+        let names = [path, path.trim_end_matches(".txt")]
+            .into_iter()
+            .chain(wanted);
         { names }.find_map(|name| Language::of(name).ok())
     }
 
@@ -100,7 +133,14 @@ impl Grader<'_> {
     fn tools(&self) -> Vec<String> {
         let checks = self.spec.checks();
         let first_word = |kind: &Kind| match kind {
-            Kind::Command(words) => Some(words.first()?.source().split_whitespace().next()?.to_owned()),
+            Kind::Command(words) => Some(
+                words
+                    .first()?
+                    .source()
+                    .split_whitespace()
+                    .next()?
+                    .to_owned(),
+            ),
             _ => None,
         };
         checks.filter_map(|check| first_word(&check.kind)).collect()

@@ -27,9 +27,15 @@ impl From<NoProgram> for LearningError {
 }
 
 /// Afterwards no check needs the solution.
-pub fn learn_from_solution(spec: &mut Spec, toolchains: &Toolchains, sandbox: &Sandbox) -> Result<(), LearningError> {
+pub fn learn_from_solution(
+    spec: &mut Spec,
+    toolchains: &Toolchains,
+    sandbox: &Sandbox,
+) -> Result<(), LearningError> {
     let needs_it = spec.checks().any(|check| check.follows_solution);
-    let Some(solution) = spec.solutions.first().filter(|_| needs_it) else { return Ok(()) };
+    let Some(solution) = spec.solutions.first().filter(|_| needs_it) else {
+        return Ok(());
+    };
     let grader = Grader::new(spec, toolchains, sandbox);
     let program = grader.solution_program(solution)?;
     let subject = Subject::new(spec, &program, sandbox, toolchains);
@@ -47,6 +53,9 @@ pub fn learn_from_solution(spec: &mut Spec, toolchains: &Toolchains, sandbox: &S
         learnt.push(checks);
     }
     drop(runner);
-    spec.items.iter_mut().zip(learnt).for_each(|(item, checks)| item.checks = checks);
+    spec.items
+        .iter_mut()
+        .zip(learnt)
+        .for_each(|(item, checks)| item.checks = checks);
     Ok(())
 }

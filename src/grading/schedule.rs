@@ -20,8 +20,13 @@ pub fn run(checks: &[&Check], subject: &Subject, workers: usize) -> Vec<Vec<Chec
         while let Some((_, group)) = groups.get_index(next.fetch_add(1, Ordering::Relaxed)) {
             let chosen: Vec<_> = group.iter().map(|&index| checks[index]).collect();
             let done: Vec<_> = checks::run(&chosen, &mut runner).collect();
-            let mut results = results.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-            group.iter().zip(done).for_each(|(&index, cases)| results[index] = cases);
+            let mut results = results
+                .lock()
+                .unwrap_or_else(|poisoned| poisoned.into_inner());
+            group
+                .iter()
+                .zip(done)
+                .for_each(|(&index, cases)| results[index] = cases);
         }
     };
     match workers.min(groups.len()) {
@@ -36,14 +41,18 @@ pub fn run(checks: &[&Check], subject: &Subject, workers: usize) -> Vec<Vec<Chec
             }
         }),
     }
-    results.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
+    results
+        .into_inner()
+        .unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
 pub fn all_pass(checks: &[&Check], subject: &Subject) -> bool {
     let mut runner = Runner::new(subject);
     groups(checks).values().all(|group| {
         let group: Vec<_> = group.iter().map(|&index| checks[index]).collect();
-        checks::run(&group, &mut runner).flatten().all(|result| result.verdict == Verdict::Passed)
+        checks::run(&group, &mut runner)
+            .flatten()
+            .all(|result| result.verdict == Verdict::Passed)
     })
 }
 

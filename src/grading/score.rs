@@ -8,7 +8,13 @@ pub fn item(item: &Item, checks: Option<Vec<CheckResult>>) -> ItemResult {
     let (status, score) = match &checks {
         None => (ItemStatus::Skipped, None),
         Some(_) if item.manual => (ItemStatus::Manual, None),
-        Some(checks) if checks.iter().any(|check| check.verdict == Verdict::NotGraded) => (ItemStatus::NotGraded, None),
+        Some(checks)
+            if checks
+                .iter()
+                .any(|check| check.verdict == Verdict::NotGraded) =>
+        {
+            (ItemStatus::NotGraded, None)
+        }
         Some(checks) => (ItemStatus::Scored, Some(earned(item, checks))),
     };
     ItemResult {
@@ -28,18 +34,34 @@ pub fn item(item: &Item, checks: Option<Vec<CheckResult>>) -> ItemResult {
 fn earned(item: &Item, checks: &[CheckResult]) -> Points {
     let weight = |check: &CheckResult| u64::from(check.weight);
     let all = checks.iter().map(weight).sum();
-    let passed = checks.iter().filter(|check| check.verdict == Verdict::Passed).map(weight).sum();
-    if item.all_or_nothing && passed < all { Points::ZERO } else { item.points.share(passed, all) }
+    let passed = checks
+        .iter()
+        .filter(|check| check.verdict == Verdict::Passed)
+        .map(weight)
+        .sum();
+    if item.all_or_nothing && passed < all {
+        Points::ZERO
+    } else {
+        item.points.share(passed, all)
+    }
 }
 
 /// Sets the totals from the items and the penalty, which takes no more than there is.
 pub fn add_up(outcome: &mut Outcome) {
     let items = || outcome.items.iter();
     outcome.earned = items().filter_map(|item| item.score).sum();
-    outcome.pending = items().filter(|item| item.score.is_none()).map(|item| item.max_score).sum();
-    outcome.max_score = items().filter(|item| !item.bonus).map(|item| item.max_score).sum();
+    outcome.pending = items()
+        .filter(|item| item.score.is_none())
+        .map(|item| item.max_score)
+        .sum();
+    outcome.max_score = items()
+        .filter(|item| !item.bonus)
+        .map(|item| item.max_score)
+        .sum();
     outcome.penalty = outcome.penalty.min(outcome.earned + outcome.pending);
-    outcome.score = items().all(|item| item.score.is_some()).then_some(outcome.earned - outcome.penalty);
+    outcome.score = items()
+        .all(|item| item.score.is_some())
+        .then_some(outcome.earned - outcome.penalty);
 }
 
 /// Sets the totals, and the status if a check could not be graded.

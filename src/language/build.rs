@@ -28,10 +28,18 @@ pub enum Unbuilt {
 
 impl Program {
     /// A `path` that ends in `/` is a Python package.
-    pub fn build(language: Option<Language>, mut files: Files, path: &str, how: &Build) -> Result<Self, Unbuilt> {
+    pub fn build(
+        language: Option<Language>,
+        mut files: Files,
+        path: &str,
+        how: &Build,
+    ) -> Result<Self, Unbuilt> {
         let is_package = path.ends_with('/');
         if is_package && !files.keys().any(|name| name.starts_with(path)) {
-            files = files.into_iter().map(|(name, file)| (format!("{path}{name}"), file)).collect();
+            files = files
+                .into_iter()
+                .map(|(name, file)| (format!("{path}{name}"), file))
+                .collect();
         }
         let mut notes = Vec::new();
         match language {
@@ -44,18 +52,42 @@ impl Program {
         let runtime = match language.filter(|_| how.recipe.run.is_empty()) {
             None => Runtime::Other(recipe::follow(&mut access, &mut files, path, how)?),
             Some(Language::Python) => {
-                access.add(&how.toolchains.tool(Language::Python).map_err(Unbuilt::Ours)?);
-                let script = if is_package { EMPTY_SCRIPT } else { split_path(path).1 }.to_owned();
-                files.entry(beside(path, &script)).or_insert_with(|| File::plain([]));
-                Runtime::Python { python: how.toolchains.python().map_err(Unbuilt::Ours)?, script }
+                access.add(
+                    &how.toolchains
+                        .tool(Language::Python)
+                        .map_err(Unbuilt::Ours)?,
+                );
+                let script = if is_package {
+                    EMPTY_SCRIPT
+                } else {
+                    split_path(path).1
+                }
+                .to_owned();
+                files
+                    .entry(beside(path, &script))
+                    .or_insert_with(|| File::plain([]));
+                Runtime::Python {
+                    python: how.toolchains.python().map_err(Unbuilt::Ours)?,
+                    script,
+                }
             }
             Some(language) => {
                 let built = with_toolchain(language, &mut access, &mut files, path, how);
                 Runtime::Other(built.map_err(|failure| blame(failure, language, how))?)
             }
         };
-        how.tools.iter().for_each(|tool| access.allow(tool, how.toolchains));
-        Ok(Self { path: path.to_owned(), notes, language, sources, files, runtime, access })
+        how.tools
+            .iter()
+            .for_each(|tool| access.allow(tool, how.toolchains));
+        Ok(Self {
+            path: path.to_owned(),
+            notes,
+            language,
+            sources,
+            files,
+            runtime,
+            access,
+        })
     }
 }
 
@@ -74,17 +106,27 @@ fn with_toolchain(
         Language::JavaScript => javascript::prepare(&tool, files, path, how),
         _ => c::build(language, &tool, access, files, path, how),
     };
-    Ok(Runnable { toolchain: Some(tool.version), ..runnable? })
+    Ok(Runnable {
+        toolchain: Some(tool.version),
+        ..runnable?
+    })
 }
 
 /// A failed build is the student's only if the toolchain can build a sound program.
 fn blame(failure: Unbuilt, language: Language, how: &Build) -> Unbuilt {
     let (name, text) = match (&failure, language) {
-        (Unbuilt::Student(_), Language::C) => ("trial.c", "#include <stdio.h>\nint main(void) { return puts(\"\"); }"),
-        (Unbuilt::Student(_), Language::Cpp) => ("trial.cpp", "#include <cstdio>\nint main() { delete new int; }"),
-        (Unbuilt::Student(_), Language::Java) => {
-            ("Trial.java", "class Trial { public static void main(String[] a) {} }")
-        }
+        (Unbuilt::Student(_), Language::C) => (
+            "trial.c",
+            "#include <stdio.h>\nint main(void) { return puts(\"\"); }",
+        ),
+        (Unbuilt::Student(_), Language::Cpp) => (
+            "trial.cpp",
+            "#include <cstdio>\nint main() { delete new int; }",
+        ),
+        (Unbuilt::Student(_), Language::Java) => (
+            "Trial.java",
+            "class Trial { public static void main(String[] a) {} }",
+        ),
         _ => return failure,
     };
     let mut files = Files::from([(name.to_owned(), File::plain(text.as_bytes()))]);

@@ -35,11 +35,20 @@ pub enum Language {
 }
 
 impl Language {
-    pub const ALL: [Self; 5] = [Self::Python, Self::C, Self::Cpp, Self::Java, Self::JavaScript];
+    pub const ALL: [Self; 5] = [
+        Self::Python,
+        Self::C,
+        Self::Cpp,
+        Self::Java,
+        Self::JavaScript,
+    ];
 
     /// By the extension of a file's name. A name that ends in `/` is a Python package.
     pub fn of(file: &str) -> Result<Self, String> {
-        match Path::new(&file.to_lowercase()).extension().and_then(|extension| extension.to_str()) {
+        match Path::new(&file.to_lowercase())
+            .extension()
+            .and_then(|extension| extension.to_str())
+        {
             _ if file.ends_with('/') => Ok(Self::Python),
             Some("py") => Ok(Self::Python),
             Some("c") => Ok(Self::C),

@@ -55,10 +55,18 @@ impl Program {
     }
 
     fn read_without_hook(&self, screen: &str, folder: &str) -> Printed {
-        let renamed = if let Runtime::Other(runnable) = &self.runtime { &runnable.renamed[..] } else { &[] };
+        let renamed = if let Runtime::Other(runnable) = &self.runtime {
+            &runnable.renamed[..]
+        } else {
+            &[]
+        };
         let locate = |file: &str, line| {
-            let file = renamed.iter().find(|(name, _)| name == file).map_or(file, |(_, original)| original);
-            place(&self.sources, file, line).or_else(|| place(&self.sources, &self.beside(file), line))
+            let file = renamed
+                .iter()
+                .find(|(name, _)| name == file)
+                .map_or(file, |(_, original)| original);
+            place(&self.sources, file, line)
+                .or_else(|| place(&self.sources, &self.beside(file), line))
         };
         let (start, crash) = match self.language {
             Some(Language::C | Language::Cpp) => c::crash(screen, &locate),
@@ -67,30 +75,63 @@ impl Program {
             Some(Language::Python) | None => None,
         }
         .unzip();
-        let text = python::without_tracebacks(&traces::without_stack_traces(&screen[..start.unwrap_or(screen.len())]));
-        let tidy = |text: &str| text.replace(&format!("file://{folder}"), "").replace(folder, "");
-        let crash = crash.map(|crash| Crash { summary: tidy(&crash.summary), ..crash });
-        Printed { text: tidy(&text), shown: tidy(c::without_report(screen)), crash, messages: Vec::new() }
+        let text = python::without_tracebacks(&traces::without_stack_traces(
+            &screen[..start.unwrap_or(screen.len())],
+        ));
+        let tidy = |text: &str| {
+            text.replace(&format!("file://{folder}"), "")
+                .replace(folder, "")
+        };
+        let crash = crash.map(|crash| Crash {
+            summary: tidy(&crash.summary),
+            ..crash
+        });
+        Printed {
+            text: tidy(&text),
+            shown: tidy(c::without_report(screen)),
+            crash,
+            messages: Vec::new(),
+        }
     }
 
     pub fn crash(&self, exception: &Exception) -> Crash {
-        let place =
-            exception.file.as_ref().zip(exception.line).and_then(|(file, line)| place(&self.sources, file, line));
+        let place = exception
+            .file
+            .as_ref()
+            .zip(exception.line)
+            .and_then(|(file, line)| place(&self.sources, file, line));
         let is_syntax = exception.is("SyntaxError");
-        let is_shell =
-            |place: &Place| place.code.starts_with(">>>") || place.line == 1 && place.code.starts_with("Python 3");
+        let is_shell = |place: &Place| {
+            place.code.starts_with(">>>") || place.line == 1 && place.code.starts_with("Python 3")
+        };
         let advice = match &place {
-            Some(place) if is_syntax && is_shell(place) => {
-                Some("This was saved from Python's shell. Put only your code in a new file, without the >>> signs.")
-            }
+            Some(place) if is_syntax && is_shell(place) => Some(
+                "This was saved from Python's shell. Put only your code in a new file, without the >>> signs.",
+            ),
             _ => exception.advice(),
         };
-        Crash { summary: exception.summary(), advice, place, is_syntax }
+        Crash {
+            summary: exception.summary(),
+            advice,
+            place,
+            is_syntax,
+        }
     }
 }
 
 pub(super) fn place(sources: &Files, file: &str, line: usize) -> Option<Place> {
     let source = decode(&sources.get(file)?.bytes).text;
-    let code = source.lines().nth(line.checked_sub(1)?).unwrap_or_default().trim().chars().take(200).collect();
-    Some(Place { file: file.to_owned(), line, code })
+    let code = source
+        .lines()
+        .nth(line.checked_sub(1)?)
+        .unwrap_or_default()
+        .trim()
+        .chars()
+        .take(200)
+        .collect();
+    Some(Place {
+        file: file.to_owned(),
+        line,
+        code,
+    })
 }

@@ -88,16 +88,22 @@ pub struct Pin {
 
 impl Program {
     pub fn reference_game(mode: &str) -> Result<Self, String> {
-        let executable =
-            std::env::current_exe().map_err(|error| format!("cannot find gradeline's own executable: {error}"))?;
+        let executable = std::env::current_exe()
+            .map_err(|error| format!("cannot find gradeline's own executable: {error}"))?;
         Ok(Self {
             path: format!("gradeline play {mode}"),
             notes: Vec::new(),
             language: None,
             sources: Files::new(),
             files: Files::new(),
-            access: command::Access { readable: vec![executable.clone()], ..Default::default() },
-            runtime: Runtime::Game { executable, mode: mode.to_owned() },
+            access: command::Access {
+                readable: vec![executable.clone()],
+                ..Default::default()
+            },
+            runtime: Runtime::Game {
+                executable,
+                mode: mode.to_owned(),
+            },
         })
     }
 
@@ -120,8 +126,18 @@ impl Program {
     }
 
     /// Resolves a judge's command. `files` are those that will be laid beside the program.
-    pub fn command(&self, words: &[String], files: &Files, toolchains: &Toolchains) -> Result<Vec<String>, String> {
-        command::resolve(words, self.file_name(), &|name| files.contains_key(name), toolchains)
+    pub fn command(
+        &self,
+        words: &[String],
+        files: &Files,
+        toolchains: &Toolchains,
+    ) -> Result<Vec<String>, String> {
+        command::resolve(
+            words,
+            self.file_name(),
+            &|name| files.contains_key(name),
+            toolchains,
+        )
     }
 
     /// Whether it runs with our hook, which calls and pins need.
@@ -139,32 +155,67 @@ impl Program {
 
     /// Whether two runs in the same second might behave alike for that reason.
     pub fn may_read_clock(&self) -> bool {
-        self.sources.values().any(|file| file.bytes.windows(4).any(|word| word.eq_ignore_ascii_case(b"time")))
+        self.sources.values().any(|file| {
+            file.bytes
+                .windows(4)
+                .any(|word| word.eq_ignore_ascii_case(b"time"))
+        })
     }
 
     pub fn setup(&self, limits: Limits) -> Setup {
         let has_machine = matches!(self.language, Some(Language::Java | Language::JavaScript));
-        let limits = if has_machine { limits.at_least(&VIRTUAL_MACHINE) } else { limits };
-        Setup { files: self.files.clone(), readable: self.access.readable.clone(), limits }
+        let limits = if has_machine {
+            limits.at_least(&VIRTUAL_MACHINE)
+        } else {
+            limits
+        };
+        Setup {
+            files: self.files.clone(),
+            readable: self.access.readable.clone(),
+            limits,
+        }
     }
 
-    pub fn launch(&self, start: &Start, host: &dyn Host, limits: &Limits) -> Result<Launch, process::Error> {
-        let mut files: Files = start.files.iter().map(|(name, file)| (self.beside(name), file.clone())).collect();
+    pub fn launch(
+        &self,
+        start: &Start,
+        host: &dyn Host,
+        limits: &Limits,
+    ) -> Result<Launch, process::Error> {
+        let mut files: Files = start
+            .files
+            .iter()
+            .map(|(name, file)| (self.beside(name), file.clone()))
+            .collect();
         let mut launch = match (&start.command, &self.runtime) {
             (Some(words), _) => {
                 for name in start.files.keys().filter(|name| command::runs(words, name)) {
-                    files.entry(self.beside(name)).and_modify(|file| file.executable = true);
+                    files
+                        .entry(self.beside(name))
+                        .and_modify(|file| file.executable = true);
                 }
                 self.access.launch(words, &start.args)
             }
             (None, Runtime::Python { python, script }) => {
-                let source = self.files.get(&self.beside(script)).map_or(&[][..], |file| &file.bytes);
-                python.launch(script, source, start, host.work_folder(), host.support_folder(), limits)?
+                let source = self
+                    .files
+                    .get(&self.beside(script))
+                    .map_or(&[][..], |file| &file.bytes);
+                python.launch(
+                    script,
+                    source,
+                    start,
+                    host.work_folder(),
+                    host.support_folder(),
+                    limits,
+                )?
             }
             (None, Runtime::Other(runnable)) => self.access.launch(&runnable.words, &start.args),
             (None, Runtime::Game { executable, mode }) => Launch {
                 program: executable.clone(),
-                args: ["play", mode, "--seed", &start.seed.to_string()].map(str::to_owned).into(),
+                args: ["play", mode, "--seed", &start.seed.to_string()]
+                    .map(str::to_owned)
+                    .into(),
                 ..Launch::default()
             },
         };

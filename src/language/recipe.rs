@@ -17,9 +17,17 @@ pub struct Recipe {
     pub run: Vec<String>,
 }
 
-pub fn follow(access: &mut Access, files: &mut Files, path: &str, how: &Build) -> Result<Runnable, Unbuilt> {
+pub fn follow(
+    access: &mut Access,
+    files: &mut Files,
+    path: &str,
+    how: &Build,
+) -> Result<Runnable, Unbuilt> {
     let Recipe { build, run } = how.recipe;
-    [build, run].into_iter().filter_map(|words| words.first()).for_each(|first| access.allow(first, how.toolchains));
+    [build, run]
+        .into_iter()
+        .filter_map(|words| words.first())
+        .for_each(|first| access.allow(first, how.toolchains));
     if !build.is_empty() {
         let words = resolve(build, files, path, how)?;
         let mut workshop = Workshop::open(files.clone(), access, how)?;
@@ -35,16 +43,31 @@ pub fn follow(access: &mut Access, files: &mut Files, path: &str, how: &Build) -
             _ => return Err(compile_error(&step.said, files, path)),
         }
     }
-    Ok(Runnable { words: resolve(run, files, path, how)?, ..Runnable::default() })
+    Ok(Runnable {
+        words: resolve(run, files, path, how)?,
+        ..Runnable::default()
+    })
 }
 
 /// Also lets the command start the files that it names: a zip or an LMS loses the executable bit.
-fn resolve(words: &[String], files: &mut Files, path: &str, how: &Build) -> Result<Vec<String>, Unbuilt> {
-    let (is_here, program) = (|name: &str| files.contains_key(&beside(path, name)), split_path(path).1);
-    let words = command::resolve(words, program, &is_here, how.toolchains).map_err(Unbuilt::Ours)?;
+fn resolve(
+    words: &[String],
+    files: &mut Files,
+    path: &str,
+    how: &Build,
+) -> Result<Vec<String>, Unbuilt> {
+    let (is_here, program) = (
+        |name: &str| files.contains_key(&beside(path, name)),
+        split_path(path).1,
+    );
+    let words =
+        command::resolve(words, program, &is_here, how.toolchains).map_err(Unbuilt::Ours)?;
     let folder = beside(path, "");
     for (name, file) in files {
-        file.executable |= name == path || name.strip_prefix(&folder).is_some_and(|name| command::runs(&words, name));
+        file.executable |= name == path
+            || name
+                .strip_prefix(&folder)
+                .is_some_and(|name| command::runs(&words, name));
     }
     Ok(words)
 }

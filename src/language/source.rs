@@ -12,7 +12,8 @@ pub fn language_of(name: &str) -> Option<Language> {
 }
 
 pub fn is_header(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| HEADERS.contains(&&*extension.to_lowercase()))
+    name.rsplit_once('.')
+        .is_some_and(|(_, extension)| HEADERS.contains(&&*extension.to_lowercase()))
 }
 
 /// A file's name without its folder and extensions.
@@ -27,8 +28,11 @@ pub fn text_of(file: &File) -> String {
 
 /// Rewrites the sources in UTF-8, without a byte order mark and with line ends that every tool counts alike.
 pub fn recode(files: &mut Files, main: &str) {
-    let is_source =
-        |name: &str| name == main || is_header(name) || language_of(name).is_some_and(|it| it != Language::Python);
+    let is_source = |name: &str| {
+        name == main
+            || is_header(name)
+            || language_of(name).is_some_and(|it| it != Language::Python)
+    };
     for (_, file) in files.iter_mut().filter(|(name, _)| is_source(name)) {
         let text = decode_lines(&file.bytes);
         file.bytes = text.trim_end_matches('\x1a').as_bytes().into();
@@ -37,6 +41,10 @@ pub fn recode(files: &mut Files, main: &str) {
 
 /// Orders other files by how near they lie to the one at `path`.
 pub fn distance(path: &str, other: &str) -> usize {
-    let shared = path.split('/').zip(other.split('/')).take_while(|(one, other)| one == other).count();
+    let shared = path
+        .split('/')
+        .zip(other.split('/'))
+        .take_while(|(one, other)| one == other)
+        .count();
     path.split('/').count() + other.split('/').count() - 2 * shared
 }

@@ -26,7 +26,10 @@ pub(super) struct Tool {
 
 impl Toolchains {
     pub fn new(chosen_python: Option<PathBuf>) -> Self {
-        Self { chosen_python, ..Self::default() }
+        Self {
+            chosen_python,
+            ..Self::default()
+        }
     }
 
     /// Where the language's toolchain is, and its version. Empty if it is missing.
@@ -36,11 +39,14 @@ impl Toolchains {
 
     /// The version and the place, or else what is wrong and the fix.
     pub fn describe(&self, language: Language) -> Result<String, String> {
-        self.tool(language).map(|tool| format!("{} at {}", tool.version, tool.executable.display()))
+        self.tool(language)
+            .map(|tool| format!("{} at {}", tool.version, tool.executable.display()))
     }
 
     pub fn python(&self) -> Result<Arc<Python>, String> {
-        self.python.get_or_init(|| Python::find(self.chosen_python.as_deref()).map(Arc::new)).clone()
+        self.python
+            .get_or_init(|| Python::find(self.chosen_python.as_deref()).map(Arc::new))
+            .clone()
     }
 
     pub(super) fn tool(&self, language: Language) -> Result<Tool, String> {
@@ -50,8 +56,10 @@ impl Toolchains {
                 language.name(),
                 language.debian_packages()
             );
-            let path = on_path(name).ok_or_else(|| format!("`{name}` was not found on PATH. {fix}"))?;
-            probe(name, &path).map_err(|why| format!("`{}` does not work ({why}). {fix}", path.display()))
+            let path =
+                on_path(name).ok_or_else(|| format!("`{name}` was not found on PATH. {fix}"))?;
+            probe(name, &path)
+                .map_err(|why| format!("`{}` does not work ({why}). {fix}", path.display()))
         };
         let find = || match language {
             Language::C => search("gcc", probe_gcc),
@@ -71,11 +79,19 @@ impl Toolchains {
 /// With `-v`, gcc tells how it was really started, which sees through wrappers such as ccache.
 fn probe_gcc(name: &str, path: &Path) -> Result<Tool, String> {
     let told = ask(path, &["-v"])?;
-    let real = after(&told, "COLLECT_GCC=").map(PathBuf::from).filter(|path| path.is_absolute());
+    let real = after(&told, "COLLECT_GCC=")
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute());
     let executable = real.unwrap_or_else(|| path.to_owned());
-    let number = told.lines().find_map(|line| line.split_once(" version ")?.1.split(' ').next());
+    let number = told
+        .lines()
+        .find_map(|line| line.split_once(" version ")?.1.split(' ').next());
     let version = format!("{name} {}", number.ok_or("it gave no version")?);
-    Ok(Tool { readable: installation(&executable), executable, version })
+    Ok(Tool {
+        readable: installation(&executable),
+        executable,
+        version,
+    })
 }
 
 /// The executable is `javac`; the `java` that goes with it lies beside it.
@@ -83,50 +99,105 @@ fn probe_jdk(_: &str, path: &Path) -> Result<Tool, String> {
     let by_its_files = || {
         let home = path.canonicalize().ok()?.parent()?.parent()?.to_owned();
         let release = std::fs::read_to_string(home.join("release")).ok()?;
-        Some((home, after(&release, "JAVA_VERSION=")?.trim_matches('"').to_owned()))
+        Some((
+            home,
+            after(&release, "JAVA_VERSION=")?
+                .trim_matches('"')
+                .to_owned(),
+        ))
     };
     let by_asking = || {
         let told = ask(path, &["-J-XshowSettings:properties", "-version"])?;
-        let (home, number) =
-            after(&told, "java.home = ").zip(after(&told, "java.version = ")).ok_or("it gave no version")?;
-        Ok::<_, String>((PathBuf::from(home.trim_end_matches("/jre")), number.to_owned()))
+        let (home, number) = after(&told, "java.home = ")
+            .zip(after(&told, "java.version = "))
+            .ok_or("it gave no version")?;
+        Ok::<_, String>((
+            PathBuf::from(home.trim_end_matches("/jre")),
+            number.to_owned(),
+        ))
     };
     let (home, number) = by_its_files().map_or_else(by_asking, Ok)?;
-    if !home.join("bin/java").with_extension(std::env::consts::EXE_EXTENSION).is_file() {
+    if !home
+        .join("bin/java")
+        .with_extension(std::env::consts::EXE_EXTENSION)
+        .is_file()
+    {
         return Err(format!("there is no bin/java in {}", home.display()));
     }
-    Ok(Tool { executable: home.join("bin/javac"), version: format!("Java {number}"), readable: vec![home] })
+    Ok(Tool {
+        executable: home.join("bin/javac"),
+        version: format!("Java {number}"),
+        readable: vec![home],
+    })
 }
 
 fn probe_node(_: &str, path: &Path) -> Result<Tool, String> {
-    let told = ask(path, &["-p", r"`path=${process.execPath}\nversion=${process.versions.node}`"])?;
-    let (real, number) = after(&told, "path=").zip(after(&told, "version=")).ok_or("it gave no version")?;
-    Ok(Tool { executable: real.into(), version: format!("Node {number}"), readable: installation(Path::new(real)) })
+    let told = ask(
+        path,
+        &[
+            "-p",
+            r"`path=${process.execPath}\nversion=${process.versions.node}`",
+        ],
+    )?;
+    let (real, number) = after(&told, "path=")
+        .zip(after(&told, "version="))
+        .ok_or("it gave no version")?;
+    Ok(Tool {
+        executable: real.into(),
+        version: format!("Node {number}"),
+        readable: installation(Path::new(real)),
+    })
 }
 
 fn ask(path: &Path, args: &[&str]) -> Result<String, String> {
-    let output = Command::new(path).args(args).env("LC_ALL", "C").stdin(Stdio::null()).output();
+    let output = Command::new(path)
+        .args(args)
+        .env("LC_ALL", "C")
+        .stdin(Stdio::null())
+        .output();
     let output = output.map_err(|error| error.to_string())?;
-    let told = format!("{}\n{}", String::from_utf8_lossy(&output.stderr), String::from_utf8_lossy(&output.stdout));
-    if output.status.success() { Ok(told) } else { Err(told.trim().lines().next().unwrap_or("it failed").to_owned()) }
+    let told = format!(
+        "{}\n{}",
+        String::from_utf8_lossy(&output.stderr),
+        String::from_utf8_lossy(&output.stdout)
+    );
+    if output.status.success() {
+        Ok(told)
+    } else {
+        Err(told.trim().lines().next().unwrap_or("it failed").to_owned())
+    }
 }
 
 fn after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    text.lines().find_map(|line| line.trim().strip_prefix(label))
+    text.lines()
+        .find_map(|line| line.trim().strip_prefix(label))
 }
 
 /// A program, and the folders that were installed with it.
 pub(super) fn installation(executable: &Path) -> Vec<PathBuf> {
     let mut readable = vec![executable.to_owned()];
     let real = executable.canonicalize().unwrap_or_default();
-    let prefix = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+    let prefix = real
+        .parent()
+        .filter(|folder| folder.ends_with("bin"))
+        .and_then(Path::parent);
     // The system's own are readable anyway, and a home folder's `share` and `lib` hold private things too.
     let is_own = |prefix: &&Path| {
-        prefix.parent().is_some() && !prefix.ends_with(".local") && std::env::home_dir().as_deref() != Some(*prefix)
+        prefix.parent().is_some()
+            && !prefix.ends_with(".local")
+            && std::env::home_dir().as_deref() != Some(*prefix)
     };
-    for entry in prefix.filter(is_own).and_then(|prefix| prefix.read_dir().ok()).into_iter().flatten().flatten() {
+    for entry in prefix
+        .filter(is_own)
+        .and_then(|prefix| prefix.read_dir().ok())
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
         let name = entry.file_name().to_string_lossy().into_owned();
-        if ["bin", "lib", "lib64", "libexec", "include", "share"].contains(&&*name) || name.contains("-linux-") {
+        if ["bin", "lib", "lib64", "libexec", "include", "share"].contains(&&*name)
+            || name.contains("-linux-")
+        {
             readable.push(entry.path());
         }
     }

@@ -39,7 +39,9 @@ pub fn without_stack_traces(text: &str) -> String {
         let is_frame = is_frame(line);
         if is_frame && !after_frame {
             let mut recent = kept.iter().enumerate().rev().take(MOST_HEADING_LINES);
-            match recent.find_map(|(index, line)| Some((index, &line[..HEADING.find(line)?.start()]))) {
+            match recent
+                .find_map(|(index, line)| Some((index, &line[..HEADING.find(line)?.start()])))
+            {
                 Some((index, before)) => drop(kept.splice(index.., [before, "\n"])),
                 None => drop(kept.pop()),
             }
@@ -53,18 +55,22 @@ pub fn without_stack_traces(text: &str) -> String {
 
 /// The advice whose sign comes first in the list, of those that the summary holds.
 pub fn advice(summary: &str, table: &[(&str, &'static str)]) -> Option<&'static str> {
-    table.iter().find(|(sign, _)| summary.contains(sign)).map(|(_, advice)| *advice)
+    table
+        .iter()
+        .find(|(sign, _)| summary.contains(sign))
+        .map(|(_, advice)| *advice)
 }
 
 pub fn summary(line: &str) -> String {
     line.trim().chars().take(300).collect()
 }
 
-pub const OUT_OF_MEMORY: &str = "It ran out of memory. Look for a list or a string that grows without end.";
-pub const ENDLESS_RECURSION: &str = "A function keeps calling itself: check the case that should stop it.";
+pub const OUT_OF_MEMORY: &str =
+    "It ran out of memory. Look for a list or a string that grows without end.";
+pub const ENDLESS_RECURSION: &str =
+    "A function keeps calling itself: check the case that should stop it.";
 pub const BAD_INDEX: &str = "An index goes from 0 to one less than the length.";
-pub const MISSING_FILE: &str =
-    "A program can use only the files in its own folder. Name a file without a folder, and hand it in too.";
+pub const MISSING_FILE: &str = "A program can use only the files in its own folder. Name a file without a folder, and hand it in too.";
 
 #[cfg(test)]
 mod tests {
@@ -75,8 +81,7 @@ mod tests {
         let java = "Bill: java.lang.IllegalStateException: Tip: 3\nsecond line\n\tat A.main(A.java:3)\n\
                     Caused by: Oops\n\tat java.base/B.c(B.java:1)\n\t... 1 more\nBye\n";
         assert_eq!(without_stack_traces(java), "Bill: \nBye\n");
-        let node =
-            "Hi\nTypeError: Tip: 3\n    at f (/a b.js:1:2)\n    at Array.map (<anonymous>)\n    at /a.js:3:4\nBye";
+        let node = "Hi\nTypeError: Tip: 3\n    at f (/a b.js:1:2)\n    at Array.map (<anonymous>)\n    at /a.js:3:4\nBye";
         assert_eq!(without_stack_traces(node), "Hi\n\nBye");
     }
 

@@ -44,8 +44,16 @@ impl From<process::Error> for Unbuilt {
 impl<'a> Workshop<'a> {
     pub fn open(files: Files, access: &'a Access, how: &Build) -> Result<Self, Unbuilt> {
         let limits = how.limits.at_least(&BUDGET);
-        let setup = Setup { files, readable: access.readable.clone(), limits };
-        Ok(Self { host: process::open(setup, how.sandbox)?, access, time_left: limits.wall })
+        let setup = Setup {
+            files,
+            readable: access.readable.clone(),
+            limits,
+        };
+        Ok(Self {
+            host: process::open(setup, how.sandbox)?,
+            access,
+            time_left: limits.wall,
+        })
     }
 
     /// Each step starts on fresh files, with `more` laid over them.
@@ -59,7 +67,9 @@ impl<'a> Workshop<'a> {
         let ending = loop {
             let turn = self.host.next_turn(Some(self.time_left))?;
             // A floor on each turn's cost ends a step that asks for input for ever.
-            self.time_left = self.time_left.saturating_sub(turn.spent.max(Duration::from_millis(20)));
+            self.time_left = self
+                .time_left
+                .saturating_sub(turn.spent.max(Duration::from_millis(20)));
             output.extend(turn.output);
             match turn.ending {
                 Some(ending) => break ending,
@@ -67,12 +77,14 @@ impl<'a> Workshop<'a> {
                 None => self.host.send(&Input::EndOfFile)?,
             }
         };
-        let said = screen_text(&output).replace(&format!("{}/", self.host.work_folder().display()), "");
+        let said =
+            screen_text(&output).replace(&format!("{}/", self.host.work_folder().display()), "");
         match ending {
             Ending::Exited(status) => Ok(Step { status, said }),
-            Ending::Signalled(signal) => {
-                Err(Unbuilt::Ours(format!("`{}` was ended by signal {signal} during the build", words[0])))
-            }
+            Ending::Signalled(signal) => Err(Unbuilt::Ours(format!(
+                "`{}` was ended by signal {signal} during the build",
+                words[0]
+            ))),
             Ending::Stopped(limit) => Err(refusal(stopped(limit), None, &said)),
         }
     }
@@ -91,17 +103,26 @@ fn stopped(limit: Limit) -> String {
         Limit::Disk => "wrote too much to files",
         Limit::Processes => "started too many processes",
     };
-    format!("Building your program {what}, so we stopped.\nLook for a huge array, or a file that includes itself.")
+    format!(
+        "Building your program {what}, so we stopped.\nLook for a huge array, or a file that includes itself."
+    )
 }
 
 /// The student's failed build, with the first lines that the compiler printed.
 pub fn refusal(message: String, place: Option<Place>, said: &str) -> Unbuilt {
     let mut lines = said.lines().filter(|line| !line.trim().is_empty());
-    let mut shown: Vec<String> =
-        lines.by_ref().take(MOST_LINES).map(|line| line.trim_end().chars().take(MOST_CHARACTERS).collect()).collect();
+    let mut shown: Vec<String> = lines
+        .by_ref()
+        .take(MOST_LINES)
+        .map(|line| line.trim_end().chars().take(MOST_CHARACTERS).collect())
+        .collect();
     shown.extend(lines.next().map(|_| "...".to_owned()));
     let excerpt = (!shown.is_empty()).then(|| shown.join("\n"));
-    Unbuilt::Student(Box::new(Finding { place, excerpt, ..Finding::root_cause(message) }))
+    Unbuilt::Student(Box::new(Finding {
+        place,
+        excerpt,
+        ..Finding::root_cause(message)
+    }))
 }
 
 pub fn words<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<String> {

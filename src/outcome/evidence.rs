@@ -73,15 +73,25 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), ..Self::default() }
+        Self {
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     pub fn root_cause(message: impl Into<String>) -> Self {
-        Self { root_cause: true, ..Self::new(message) }
+        Self {
+            root_cause: true,
+            ..Self::new(message)
+        }
     }
 
     pub fn comparing(self, expected: impl Into<String>, actual: Option<String>) -> Self {
-        Self { expected: Some(expected.into()), actual, ..self }
+        Self {
+            expected: Some(expected.into()),
+            actual,
+            ..self
+        }
     }
 }
 
@@ -119,11 +129,23 @@ pub enum Typed {
 impl CheckResult {
     /// Passed if there is nothing to report.
     pub fn from_findings(findings: Vec<Finding>) -> Self {
-        let verdict = if findings.is_empty() { Verdict::Passed } else { Verdict::Failed };
-        Self { verdict, findings, ..Self::default() }
+        let verdict = if findings.is_empty() {
+            Verdict::Passed
+        } else {
+            Verdict::Failed
+        };
+        Self {
+            verdict,
+            findings,
+            ..Self::default()
+        }
     }
 
     pub fn not_graded(reason: String) -> Self {
-        Self { verdict: Verdict::NotGraded, notes: vec![reason], ..Self::default() }
+        Self {
+            verdict: Verdict::NotGraded,
+            notes: vec![reason],
+            ..Self::default()
+        }
     }
 }

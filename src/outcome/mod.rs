@@ -113,7 +113,12 @@ pub struct Provenance {
 impl Outcome {
     /// Leaves only the verdict of each hidden check. Call it before any report that a student may read.
     pub fn conceal_hidden(&mut self) {
-        for check in self.items.iter_mut().flat_map(|item| &mut item.checks).filter(|check| check.hidden) {
+        for check in self
+            .items
+            .iter_mut()
+            .flat_map(|item| &mut item.checks)
+            .filter(|check| check.hidden)
+        {
             let failed = (check.verdict == Verdict::Failed)
                 .then(|| Finding::new("What this check typed and expected is not shown."));
             if check.verdict == Verdict::NotGraded {
@@ -122,7 +127,9 @@ impl Outcome {
                     .filter(|problem| check.notes.contains(problem))
                     .for_each(|problem| *problem = "A hidden check could not be run.".to_owned());
             }
-            let CheckResult { verdict, weight, .. } = *check;
+            let CheckResult {
+                verdict, weight, ..
+            } = *check;
             *check = CheckResult {
                 name: "Hidden checks".to_owned(),
                 verdict,
@@ -136,16 +143,23 @@ impl Outcome {
 
     /// Ties a mark to the work that the marker saw. The letter keeps spreadsheets from reading it as a number.
     pub fn version(&self) -> String {
-        format!("v{}", self.provenance.submission_hash.get(..8).unwrap_or("0"))
+        format!(
+            "v{}",
+            self.provenance.submission_hash.get(..8).unwrap_or("0")
+        )
     }
 
     /// Lends the result without its transcripts, which are most of its size.
     pub fn without_transcripts<T>(&mut self, read: impl FnOnce(&Self) -> T) -> T {
         let checks = self.items.iter_mut().flat_map(|item| &mut item.checks);
-        let taken: Vec<_> = checks.map(|check| std::mem::take(&mut check.transcripts)).collect();
+        let taken: Vec<_> = checks
+            .map(|check| std::mem::take(&mut check.transcripts))
+            .collect();
         let done = read(self);
         let checks = self.items.iter_mut().flat_map(|item| &mut item.checks);
-        checks.zip(taken).for_each(|(check, transcripts)| check.transcripts = transcripts);
+        checks
+            .zip(taken)
+            .for_each(|(check, transcripts)| check.transcripts = transcripts);
         done
     }
 }
@@ -153,7 +167,11 @@ impl Outcome {
 impl ItemResult {
     /// What the checks gave, whether or not a person has replaced it.
     pub fn score_of_checks(&self) -> Option<Points> {
-        if self.marked { self.automatic_score } else { self.score }
+        if self.marked {
+            self.automatic_score
+        } else {
+            self.score
+        }
     }
 
     pub fn lost_points(&self) -> bool {

@@ -17,9 +17,14 @@ impl Points {
     pub fn from_f64(points: f64) -> Result<Self, String> {
         let hundredths = points * 100.0;
         if !(0.0..=Self::MOST).contains(&points) {
-            Err(format!("points go from 0 to {}, and {points} is outside that", Self::MOST))
+            Err(format!(
+                "points go from 0 to {}, and {points} is outside that",
+                Self::MOST
+            ))
         } else if (hundredths - hundredths.round()).abs() > 1e-6 {
-            Err(format!("points have at most two decimals, and {points} has more"))
+            Err(format!(
+                "points have at most two decimals, and {points} has more"
+            ))
         } else {
             Ok(Self(hundredths.round() as i64))
         }
@@ -40,7 +45,11 @@ impl Points {
     /// These points times `over / under`, to the nearest hundredth.
     pub fn scaled(self, over: u64, under: u64) -> Self {
         let (over, under) = (i128::from(over), i128::from(under));
-        Self(((2 * i128::from(self.0) * over + under) / (2 * under)).try_into().unwrap_or(i64::MAX))
+        Self(
+            ((2 * i128::from(self.0) * over + under) / (2 * under))
+                .try_into()
+                .unwrap_or(i64::MAX),
+        )
     }
 }
 
@@ -73,15 +82,21 @@ impl fmt::Display for Points {
 impl FromStr for Points {
     type Err = String;
     fn from_str(text: &str) -> Result<Self, String> {
-        let number =
-            text.trim().parse().map_err(|_| format!("`{text}` is not a number of points, such as 8 or 7.5"))?;
+        let number = text
+            .trim()
+            .parse()
+            .map_err(|_| format!("`{text}` is not a number of points, such as 8 or 7.5"))?;
         Self::from_f64(number)
     }
 }
 
 impl Serialize for Points {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if self.0 % 100 == 0 { to.serialize_i64(self.0 / 100) } else { to.serialize_f64(self.as_f64()) }
+        if self.0 % 100 == 0 {
+            to.serialize_i64(self.0 / 100)
+        } else {
+            to.serialize_f64(self.as_f64())
+        }
     }
 }
 

@@ -21,7 +21,9 @@ pub struct Student {
 impl Student {
     /// The id, and the name if there is one.
     pub fn shown(&self) -> String {
-        self.name.as_ref().map_or_else(|| self.id.clone(), |name| format!("{} ({name})", self.id))
+        self.name
+            .as_ref()
+            .map_or_else(|| self.id.clone(), |name| format!("{} ({name})", self.id))
     }
 }
 
@@ -30,7 +32,11 @@ const MOST_STEM_BYTES: usize = 100;
 /// A name for a student's files that is safe on every system and in a link. Different ids get different names.
 pub fn file_stem(id: &str) -> String {
     let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "-_.@".contains(letter);
-    let base = id.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let base = id
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let is_device = ["con", "prn", "aux", "nul"].contains(&&*base)
         || base.len() == 4 && (base.starts_with("com") || base.starts_with("lpt"));
     if id.chars().all(is_safe) && id.len() <= MOST_STEM_BYTES && !base.is_empty() && !is_device {
@@ -38,7 +44,13 @@ pub fn file_stem(id: &str) -> String {
     }
     let readable: String = id
         .chars()
-        .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' })
+        .map(|letter| {
+            if letter.is_ascii_alphanumeric() {
+                letter
+            } else {
+                '_'
+            }
+        })
         .take(MOST_STEM_BYTES)
         .collect();
     format!("{readable}~{}", &crate::text::sha256([id])[..10])
@@ -54,7 +66,10 @@ mod tests {
         assert_ne!(file_stem("José"), file_stem("Josè"));
         for id in ["../x", "..", "", "a b", "NUL", "a#b", &"x".repeat(300)] {
             let stem = file_stem(id);
-            assert!(stem.contains('~') && !stem.contains(['/', '.', ' ', '#']) && stem.len() < 120, "{stem}");
+            assert!(
+                stem.contains('~') && !stem.contains(['/', '.', ' ', '#']) && stem.len() < 120,
+                "{stem}"
+            );
         }
     }
 }

@@ -29,14 +29,31 @@ pub struct Folders {
 
 impl Folders {
     pub fn under(root: PathBuf) -> Self {
-        let [work, support, home, temp] = ["work", "support", "home", "tmp"].map(|name| root.join(name));
-        Self { root, work, support, home, temp, scratch: Vec::new(), fixtures: Vec::new(), owner: None }
+        let [work, support, home, temp] =
+            ["work", "support", "home", "tmp"].map(|name| root.join(name));
+        Self {
+            root,
+            work,
+            support,
+            home,
+            temp,
+            scratch: Vec::new(),
+            fixtures: Vec::new(),
+            owner: None,
+        }
     }
 
     pub fn new_in(temp_folder: &Path) -> io::Result<Self> {
         // Programs see the real path, except on Windows, where that would be one that few of them can use.
-        let place = if cfg!(windows) { temp_folder.to_owned() } else { temp_folder.canonicalize()? };
-        let root = tempfile::Builder::new().prefix("gradeline-").tempdir_in(place)?.keep();
+        let place = if cfg!(windows) {
+            temp_folder.to_owned()
+        } else {
+            temp_folder.canonicalize()?
+        };
+        let root = tempfile::Builder::new()
+            .prefix("gradeline-")
+            .tempdir_in(place)?
+            .keep();
         rights::reserve(&root, &root.metadata()?, None, true).map(|()| Self::under(root))
     }
 
@@ -96,30 +113,47 @@ impl Folders {
 
 /// Joins a relative path to a folder, unless it could lead out of it.
 pub fn inside(folder: &Path, relative: &str) -> io::Result<PathBuf> {
-    if Path::new(relative).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+    if Path::new(relative)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    {
         Ok(folder.join(relative))
     } else {
-        Err(io::Error::other(format!("{relative:?} must be a relative path without `..`")))
+        Err(io::Error::other(format!(
+            "{relative:?} must be a relative path without `..`"
+        )))
     }
 }
 
 /// Writes the files that one run starts with.
 pub fn lay_work(folder: &Path, base: &Files, launch: &super::Launch) -> Result<(), Error> {
     let mut base = std::borrow::Cow::Borrowed(base);
-    launch.left_out.iter().for_each(|name| drop(base.to_mut().remove(name)));
+    launch
+        .left_out
+        .iter()
+        .for_each(|name| drop(base.to_mut().remove(name)));
     lay(folder, &base, &launch.files)?;
     // The program may count on their folders.
-    let mut folders = launch.left_out.iter().filter_map(|name| name.rsplit_once('/'));
+    let mut folders = launch
+        .left_out
+        .iter()
+        .filter_map(|name| name.rsplit_once('/'));
     folders.try_for_each(|(name, _)| {
-        inside(folder, name).and_then(fs::create_dir_all).doing(format_args!("make {name:?}"))
+        inside(folder, name)
+            .and_then(fs::create_dir_all)
+            .doing(format_args!("make {name:?}"))
     })
 }
 
 /// Writes `over`, and those of `base` that are not in its way.
 pub fn lay(folder: &Path, base: &Files, over: &Files) -> Result<(), Error> {
     let clash = |a: &str, b: &str| Path::new(a).starts_with(b) || Path::new(b).starts_with(a);
-    let kept = base.iter().filter(|(name, _)| !over.keys().any(|other| clash(name, other)));
-    kept.chain(over).try_for_each(|(name, file)| write(folder, name, file).doing(format_args!("write {name:?}")))
+    let kept = base
+        .iter()
+        .filter(|(name, _)| !over.keys().any(|other| clash(name, other)));
+    kept.chain(over).try_for_each(|(name, file)| {
+        write(folder, name, file).doing(format_args!("write {name:?}"))
+    })
 }
 
 fn write(folder: &Path, name: &str, file: &File) -> io::Result<()> {
@@ -211,13 +245,23 @@ fn read_plain(path: &Path, most_bytes: u64) -> io::Result<Option<File>> {
     };
     grant(path, &metadata, 0o400)?;
     let mut bytes = Vec::new();
-    fs::File::open(path)?.take(most_bytes).read_to_end(&mut bytes)?;
-    Ok(Some(File { bytes: bytes.into(), executable: rights::is_executable(&metadata) }))
+    fs::File::open(path)?
+        .take(most_bytes)
+        .read_to_end(&mut bytes)?;
+    Ok(Some(File {
+        bytes: bytes.into(),
+        executable: rights::is_executable(&metadata),
+    }))
 }
 
 /// Fails rather than cuts: half of a build's output would look like the program's own fault.
 fn read_everything(work: &Path) -> io::Result<Files> {
-    let too_much = || io::Error::other(format!("there are over {MOST_ENTRIES} files or {} MB", ALL_FILES_BYTES >> 20));
+    let too_much = || {
+        io::Error::other(format!(
+            "there are over {MOST_ENTRIES} files or {} MB",
+            ALL_FILES_BYTES >> 20
+        ))
+    };
     let (mut files, mut room, mut entries) = (Files::new(), ALL_FILES_BYTES, 0);
     let mut prefixes = vec![String::new()];
     while let Some(prefix) = prefixes.pop() {
@@ -231,7 +275,9 @@ fn read_everything(work: &Path) -> io::Result<Files> {
             if open_up_folder(&work.join(&name))? {
                 prefixes.push(name + "/");
             } else if let Some(file) = read_plain(&entry.path(), room + 1)? {
-                room = room.checked_sub(file.bytes.len() as u64).ok_or_else(too_much)?;
+                room = room
+                    .checked_sub(file.bytes.len() as u64)
+                    .ok_or_else(too_much)?;
                 files.insert(name, file);
             }
         }
@@ -253,14 +299,22 @@ mod tests {
     }
 
     fn files(entries: &[(&str, &str)]) -> Files {
-        entries.iter().map(|(name, text)| (name.to_string(), File::plain(text.as_bytes()))).collect()
+        entries
+            .iter()
+            .map(|(name, text)| (name.to_string(), File::plain(text.as_bytes())))
+            .collect()
     }
 
     #[test]
     fn a_runs_own_files_replace_whatever_is_in_their_way() {
         let (_outside, folders) = fresh();
         let base = files(&[("a", "old"), ("b", "file"), ("c/d", "kept")]);
-        lay(&folders.work, &base, &files(&[("a", "new"), ("b/e", "folder")])).unwrap();
+        lay(
+            &folders.work,
+            &base,
+            &files(&[("a", "new"), ("b/e", "folder")]),
+        )
+        .unwrap();
         let expected = files(&[("a", "new"), ("b/e", "folder"), ("c/d", "kept")]);
         assert_eq!(folders.collect().unwrap(), expected);
     }
@@ -304,7 +358,10 @@ mod tests {
     #[test]
     fn a_huge_file_is_refused() {
         let (_outside, folders) = fresh();
-        fs::File::create(folders.work.join("big")).unwrap().set_len(ALL_FILES_BYTES + 1).unwrap();
+        fs::File::create(folders.work.join("big"))
+            .unwrap()
+            .set_len(ALL_FILES_BYTES + 1)
+            .unwrap();
         assert!(folders.collect().is_err());
     }
 }

@@ -44,7 +44,10 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, ..Self::default() }
+        Self {
+            limits,
+            ..Self::default()
+        }
     }
 
     pub fn begin_turn(&mut self) {
@@ -58,7 +61,11 @@ impl Meter {
         let used = cpu.saturating_sub(self.run.cpu);
         self.run.cpu += used;
         // A turn's first sample also sees what earlier turns used since they were last sampled.
-        self.turn.cpu += if self.sampled_this_turn { used } else { used.min(gap) };
+        self.turn.cpu += if self.sampled_this_turn {
+            used
+        } else {
+            used.min(gap)
+        };
         self.sampled_this_turn = true;
         self.real += gap.min(LONGEST_GAP);
         if activity != Activity::Runnable {
@@ -91,7 +98,11 @@ impl Meter {
         } else if self.run.total() >= self.limits.wall {
             Ok(Some(Limit::Wall))
         } else if patience.is_some_and(|patience| self.turn.total() >= patience) {
-            Ok(Some(if self.turn.cpu >= self.turn.asleep { Limit::Cpu } else { Limit::Wall }))
+            Ok(Some(if self.turn.cpu >= self.turn.asleep {
+                Limit::Cpu
+            } else {
+                Limit::Wall
+            }))
         } else if self.real > self.limits.wall.saturating_mul(STARVED_AFTER_WALLS) {
             Err(Error::Starved)
         } else {
@@ -114,23 +125,40 @@ mod tests {
     }
 
     fn meter() -> Meter {
-        Meter::new(Limits { cpu: ms(1000), wall: ms(2000), ..Limits::default() })
+        Meter::new(Limits {
+            cpu: ms(1000),
+            wall: ms(2000),
+            ..Limits::default()
+        })
     }
 
     /// The tick at which a steady program is stopped, and why.
-    fn stopped(cpu_per_tick: u64, activity: Activity, patience: Option<Duration>) -> (u64, Option<Limit>) {
+    fn stopped(
+        cpu_per_tick: u64,
+        activity: Activity,
+        patience: Option<Duration>,
+    ) -> (u64, Option<Limit>) {
         let mut meter = meter();
         let verdict = |tick| {
             meter.sample(TICK, ms(tick * cpu_per_tick), activity);
-            meter.limit_reached(patience).transpose().map(|limit| (tick, limit.ok()))
+            meter
+                .limit_reached(patience)
+                .transpose()
+                .map(|limit| (tick, limit.ok()))
         };
         (1..1000).find_map(verdict).unwrap()
     }
 
     #[test]
     fn a_busy_machine_delays_the_verdict_but_does_not_change_it() {
-        assert_eq!(stopped(20, Activity::Runnable, None), (50, Some(Limit::Cpu)));
-        assert_eq!(stopped(4, Activity::Runnable, None), (250, Some(Limit::Cpu)));
+        assert_eq!(
+            stopped(20, Activity::Runnable, None),
+            (50, Some(Limit::Cpu))
+        );
+        assert_eq!(
+            stopped(4, Activity::Runnable, None),
+            (250, Some(Limit::Cpu))
+        );
     }
 
     #[test]
@@ -145,8 +173,14 @@ mod tests {
 
     #[test]
     fn patience_names_what_dominated() {
-        assert_eq!(stopped(20, Activity::Runnable, Some(ms(100))), (5, Some(Limit::Cpu)));
-        assert_eq!(stopped(0, Activity::Asleep, Some(ms(100))), (5, Some(Limit::Wall)));
+        assert_eq!(
+            stopped(20, Activity::Runnable, Some(ms(100))),
+            (5, Some(Limit::Cpu))
+        );
+        assert_eq!(
+            stopped(0, Activity::Asleep, Some(ms(100))),
+            (5, Some(Limit::Wall))
+        );
     }
 
     #[test]

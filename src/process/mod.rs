@@ -25,7 +25,9 @@ pub fn starts_cold() -> bool {
 pub fn open(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, Error> {
     Ok(match &sandbox.back_end {
         #[cfg(target_os = "linux")]
-        sandbox::BackEnd::Terminal(policy) => Box::new(linux::TerminalHost::open(setup, policy.clone())?),
+        sandbox::BackEnd::Terminal(policy) => {
+            Box::new(linux::TerminalHost::open(setup, policy.clone())?)
+        }
         sandbox::BackEnd::Portable => Box::new(portable::PipeHost::open(setup)?),
     })
 }
@@ -38,7 +40,11 @@ pub fn open_or_reuse(setup: Setup, sandbox: &Sandbox) -> Result<Box<dyn Host>, E
 }
 
 fn take_spare(sandbox: &Sandbox) -> Option<Box<dyn Host>> {
-    sandbox.spares.lock().ok()?.remove(&std::thread::current().id())
+    sandbox
+        .spares
+        .lock()
+        .ok()?
+        .remove(&std::thread::current().id())
 }
 
 /// For a thread that will run nothing more.

@@ -18,7 +18,10 @@ pub struct File {
 
 impl File {
     pub fn plain(bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { bytes: bytes.into(), executable: false }
+        Self {
+            bytes: bytes.into(),
+            executable: false,
+        }
     }
 }
 
@@ -80,10 +83,19 @@ impl Setup {
         let page = rustix::param::page_size();
         #[cfg(not(unix))]
         let page = 4096;
-        let (bytes, entries) = self.files.iter().fold((0, 0), |(bytes, entries), (name, file)| {
-            (bytes + file.bytes.len().next_multiple_of(page) as u64, entries + name.split('/').count())
-        });
-        (bytes.next_multiple_of(512 << 10), entries.next_multiple_of(256))
+        let (bytes, entries) = self
+            .files
+            .iter()
+            .fold((0, 0), |(bytes, entries), (name, file)| {
+                (
+                    bytes + file.bytes.len().next_multiple_of(page) as u64,
+                    entries + name.split('/').count(),
+                )
+            });
+        (
+            bytes.next_multiple_of(512 << 10),
+            entries.next_multiple_of(256),
+        )
     }
 }
 
@@ -173,8 +185,13 @@ impl From<std::process::ExitStatus> for Ending {
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("could not {doing}: {source}")]
-    System { doing: String, source: std::io::Error },
-    #[error("the machine was too busy to give the program its time; grade it again when the load is lower")]
+    System {
+        doing: String,
+        source: std::io::Error,
+    },
+    #[error(
+        "the machine was too busy to give the program its time; grade it again when the load is lower"
+    )]
     Starved,
 }
 
@@ -214,6 +231,9 @@ pub(super) trait Doing<T> {
 
 impl<T, E: Into<std::io::Error>> Doing<T> for Result<T, E> {
     fn doing(self, what: impl std::fmt::Display) -> Result<T, Error> {
-        self.map_err(|source| Error::System { doing: what.to_string(), source: source.into() })
+        self.map_err(|source| Error::System {
+            doing: what.to_string(),
+            source: source.into(),
+        })
     }
 }

@@ -15,7 +15,10 @@ pub fn is_executable(_: &Metadata) -> bool {
 }
 
 /// Makes or empties a file.
-pub fn create(path: &Path, #[cfg_attr(not(unix), expect(unused))] executable: bool) -> io::Result<fs::File> {
+pub fn create(
+    path: &Path,
+    #[cfg_attr(not(unix), expect(unused))] executable: bool,
+) -> io::Result<fs::File> {
     let mut options = fs::OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if executable { 0o755 } else { 0o644 });
@@ -27,7 +30,11 @@ pub fn create(path: &Path, #[cfg_attr(not(unix), expect(unused))] executable: bo
 pub(super) fn grant(path: &Path, metadata: &Metadata, rights: u32) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     let mode = metadata.permissions().mode();
-    if mode & rights == rights { Ok(()) } else { fs::set_permissions(path, fs::Permissions::from_mode(mode | rights)) }
+    if mode & rights == rights {
+        Ok(())
+    } else {
+        fs::set_permissions(path, fs::Permissions::from_mode(mode | rights))
+    }
 }
 
 #[cfg(not(unix))]
@@ -37,13 +44,22 @@ pub(super) fn grant(_: &Path, _: &Metadata, _: u32) -> io::Result<()> {
 
 /// Closes a folder to all but us and the group `guest`, whose user also owns it if it is `writable`.
 #[cfg(unix)]
-pub(super) fn reserve(folder: &Path, found: &Metadata, guest: Option<u32>, writable: bool) -> io::Result<()> {
+pub(super) fn reserve(
+    folder: &Path,
+    found: &Metadata,
+    guest: Option<u32>,
+    writable: bool,
+) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
     if guest.is_some_and(|guest| found.gid() != guest || writable && found.uid() != guest) {
         std::os::unix::fs::chown(folder, guest.filter(|_| writable), guest)?;
     }
     let mode = if guest.is_some() { 0o750 } else { 0o700 };
-    if found.mode() & 0o7777 == mode { Ok(()) } else { fs::set_permissions(folder, fs::Permissions::from_mode(mode)) }
+    if found.mode() & 0o7777 == mode {
+        Ok(())
+    } else {
+        fs::set_permissions(folder, fs::Permissions::from_mode(mode))
+    }
 }
 
 /// The temporary folder is already the user's own.
@@ -55,7 +71,9 @@ pub(super) fn reserve(_: &Path, _: &Metadata, _: Option<u32>, _: bool) -> io::Re
 /// A file with holes takes less room than its length.
 pub(super) fn bytes_on_disk(metadata: &Metadata) -> u64 {
     #[cfg(unix)]
-    return metadata.len().min(std::os::unix::fs::MetadataExt::blocks(metadata) * 512);
+    return metadata
+        .len()
+        .min(std::os::unix::fs::MetadataExt::blocks(metadata) * 512);
     #[cfg(not(unix))]
     metadata.len()
 }

@@ -40,10 +40,16 @@ impl Sandbox {
     pub fn probe(private: Vec<PathBuf>) -> Self {
         let disabled = std::env::var(Self::DISABLE).unwrap_or_default();
         let layer = |name, probe: &dyn Fn() -> Result<String, String>| {
-            let is_disabled = disabled.split(',').any(|word| word.trim().eq_ignore_ascii_case(name));
+            let is_disabled = disabled
+                .split(',')
+                .any(|word| word.trim().eq_ignore_ascii_case(name));
             Layer {
                 name,
-                state: if is_disabled { Err(format!("{} names it; unset that", Self::DISABLE)) } else { probe() },
+                state: if is_disabled {
+                    Err(format!("{} names it; unset that", Self::DISABLE))
+                } else {
+                    probe()
+                },
             }
         };
         let landlock = layer("landlock", &confine::probe_landlock);
@@ -52,10 +58,16 @@ impl Sandbox {
             namespaces: true,
             landlock: landlock.state.is_ok(),
             seccomp: seccomp.state.is_ok(),
-            private: private.into_iter().filter_map(|path| std::path::absolute(path).ok()).collect(),
+            private: private
+                .into_iter()
+                .filter_map(|path| std::path::absolute(path).ok())
+                .collect(),
         };
         let namespaces = layer("namespaces", &|| confine::probe_namespaces(&policy));
-        let policy = Policy { namespaces: namespaces.state.is_ok(), ..policy };
+        let policy = Policy {
+            namespaces: namespaces.state.is_ok(),
+            ..policy
+        };
         Self {
             back_end: BackEnd::Terminal(Some(policy)),
             layers: vec![namespaces, landlock, seccomp],
@@ -64,7 +76,11 @@ impl Sandbox {
     }
 
     pub fn off() -> Self {
-        Self { back_end: BackEnd::Terminal(None), layers: Vec::new(), spares: Mutex::default() }
+        Self {
+            back_end: BackEnd::Terminal(None),
+            layers: Vec::new(),
+            spares: Mutex::default(),
+        }
     }
 }
 
@@ -81,7 +97,11 @@ impl Sandbox {
 
 impl Sandbox {
     pub fn portable() -> Self {
-        Self { back_end: BackEnd::Portable, layers: Vec::new(), spares: Mutex::default() }
+        Self {
+            back_end: BackEnd::Portable,
+            layers: Vec::new(),
+            spares: Mutex::default(),
+        }
     }
 
     pub fn is_portable(&self) -> bool {
@@ -90,7 +110,11 @@ impl Sandbox {
 
     /// The names of those in force.
     pub fn layers(&self) -> Vec<String> {
-        self.layers.iter().filter(|layer| layer.state.is_ok()).map(|layer| layer.name.to_owned()).collect()
+        self.layers
+            .iter()
+            .filter(|layer| layer.state.is_ok())
+            .map(|layer| layer.name.to_owned())
+            .collect()
     }
 
     pub fn probed_layers(&self) -> &[Layer] {
@@ -104,8 +128,19 @@ impl Sandbox {
         } else if self.layers.is_empty() {
             return Some("--no-sandbox was given".to_owned());
         }
-        let missing = |layer: &Layer| Some(format!("no {} ({})", layer.name, layer.state.as_ref().err()?));
-        let causes: Option<Vec<_>> = self.layers.iter().filter(|layer| layer.name != "seccomp").map(missing).collect();
+        let missing = |layer: &Layer| {
+            Some(format!(
+                "no {} ({})",
+                layer.name,
+                layer.state.as_ref().err()?
+            ))
+        };
+        let causes: Option<Vec<_>> = self
+            .layers
+            .iter()
+            .filter(|layer| layer.name != "seccomp")
+            .map(missing)
+            .collect();
         causes.map(|causes| causes.join(" and "))
     }
 }

@@ -23,26 +23,53 @@ pub struct Moved {
 
 impl Change {
     pub fn line(&self) -> String {
-        let shown = |points: Option<Points>| points.map_or_else(|| "none".to_owned(), |points| points.to_string());
+        let shown = |points: Option<Points>| {
+            points.map_or_else(|| "none".to_owned(), |points| points.to_string())
+        };
         let item = |moved: &Moved| {
-            let remark = if moved.overridden { " but a marker's score stands" } else { "" };
-            format!("{} {} → {}{remark}", moved.item, shown(moved.before), shown(moved.after))
+            let remark = if moved.overridden {
+                " but a marker's score stands"
+            } else {
+                ""
+            };
+            format!(
+                "{} {} → {}{remark}",
+                moved.item,
+                shown(moved.before),
+                shown(moved.after)
+            )
         };
         let items = self.items.iter().map(item).collect::<Vec<_>>().join(", ");
         let why = if self.new_work { ", with new work" } else { "" };
-        format!("{}: {} → {}{why} ({items})", self.student.shown(), self.before, self.after)
+        format!(
+            "{}: {} → {}{why} ({items})",
+            self.student.shown(),
+            self.before,
+            self.after
+        )
     }
 }
 
 pub fn csv(changes: &[Change]) -> Vec<u8> {
-    let header = ["submission", "name", "item", "before", "after", "new_work"].map(str::to_owned).to_vec();
+    let header = ["submission", "name", "item", "before", "after", "new_work"]
+        .map(str::to_owned)
+        .to_vec();
     let rows = changes.iter().flat_map(|change| {
         change.items.iter().map(|moved| {
             let student = &change.student;
-            let who = [&student.id, student.name.as_deref().unwrap_or_default(), &moved.item];
-            let scores = [moved.before, moved.after].map(|points| points.map(|it| it.to_string()).unwrap_or_default());
+            let who = [
+                &student.id,
+                student.name.as_deref().unwrap_or_default(),
+                &moved.item,
+            ];
+            let scores = [moved.before, moved.after]
+                .map(|points| points.map(|it| it.to_string()).unwrap_or_default());
             let new_work = if change.new_work { "yes" } else { "no" }.to_owned();
-            who.map(|text| table::as_text(text).into_owned()).into_iter().chain(scores).chain([new_work]).collect()
+            who.map(|text| table::as_text(text).into_owned())
+                .into_iter()
+                .chain(scores)
+                .chain([new_work])
+                .collect()
         })
     });
     table::write([header].into_iter().chain(rows))

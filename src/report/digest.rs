@@ -46,37 +46,66 @@ fn cause(finding: &Finding) -> Option<Cause<'_>> {
 
 impl<'a> Digest<'a> {
     pub fn failures_of(&self, item: &ItemResult) -> impl Iterator<Item = &Failure<'a>> {
-        self.items.iter().filter(|(failed, _)| failed.id == item.id).flat_map(|(_, failures)| failures)
+        self.items
+            .iter()
+            .filter(|(failed, _)| failed.id == item.id)
+            .flat_map(|(_, failures)| failures)
     }
 
     pub fn of(outcome: &'a Outcome) -> Self {
         let mut causes: IndexMap<Cause, RootCause> = IndexMap::new();
         for item in &outcome.items {
             for finding in item.checks.iter().flat_map(|check| &check.findings) {
-                let Some(cause) = cause(finding) else { continue };
-                let root = causes.entry(cause).or_insert(RootCause { finding, items: Vec::new() });
+                let Some(cause) = cause(finding) else {
+                    continue;
+                };
+                let root = causes.entry(cause).or_insert(RootCause {
+                    finding,
+                    items: Vec::new(),
+                });
                 if root.items.last() != Some(&item.id.as_str()) {
                     root.items.push(&item.id);
                 }
             }
         }
         causes.retain(|_, root| root.items.len() > 1);
-        let mut said: IndexSet<_> = causes.values().filter_map(|root| cause(root.finding)).collect();
-        let items = outcome.items.iter().map(|item| (item, failures(item, &mut said)));
-        let checks =
-            || outcome.items.iter().flat_map(|item| &item.checks).filter(|check| check.verdict != Verdict::NotGraded);
-        let forgiven: IndexSet<_> = checks().flat_map(|check| &check.forgiven).map(String::as_str).collect();
+        let mut said: IndexSet<_> = causes
+            .values()
+            .filter_map(|root| cause(root.finding))
+            .collect();
+        let items = outcome
+            .items
+            .iter()
+            .map(|item| (item, failures(item, &mut said)));
+        let checks = || {
+            outcome
+                .items
+                .iter()
+                .flat_map(|item| &item.checks)
+                .filter(|check| check.verdict != Verdict::NotGraded)
+        };
+        let forgiven: IndexSet<_> = checks()
+            .flat_map(|check| &check.forgiven)
+            .map(String::as_str)
+            .collect();
         Self {
             items: items.filter(|(_, failures)| !failures.is_empty()).collect(),
             root_causes: causes.into_values().collect(),
-            notes: outcome.notes.iter().cloned().chain(notes_of_checks(checks())).collect(),
+            notes: outcome
+                .notes
+                .iter()
+                .cloned()
+                .chain(notes_of_checks(checks()))
+                .collect(),
             forgiven: forgiven.into_iter().collect(),
         }
     }
 }
 
 /// Each note once, with the checks that it is about.
-fn notes_of_checks<'a>(checks: impl Iterator<Item = &'a CheckResult>) -> impl Iterator<Item = String> {
+fn notes_of_checks<'a>(
+    checks: impl Iterator<Item = &'a CheckResult>,
+) -> impl Iterator<Item = String> {
     let mut notes: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
     for check in checks {
         for note in &check.notes {
@@ -85,14 +114,20 @@ fn notes_of_checks<'a>(checks: impl Iterator<Item = &'a CheckResult>) -> impl It
     }
     notes.into_iter().map(|(note, names)| match names.len() {
         1 => format!("In the check \"{}\": {note}", names[0]),
-        count => format!("In the check \"{}\" and {} more: {note}", names[0], count - 1),
+        count => format!(
+            "In the check \"{}\" and {} more: {note}",
+            names[0],
+            count - 1
+        ),
     })
 }
 
 /// A dialog that goes wrong in the same words after another input shows the same fault.
 fn say_the_same(one: &Finding, other: &Finding) -> bool {
-    let is_echo = || one.turn.is_some() && (&one.actual, &one.excerpt) == (&other.actual, &other.excerpt);
-    (&one.message, &one.expected) == (&other.message, &other.expected) && (one.when == other.when || is_echo())
+    let is_echo =
+        || one.turn.is_some() && (&one.actual, &one.excerpt) == (&other.actual, &other.excerpt);
+    (&one.message, &one.expected) == (&other.message, &other.expected)
+        && (one.when == other.when || is_echo())
 }
 
 fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Failure<'a>> {
@@ -100,7 +135,10 @@ fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Fai
     let mut failures = Vec::new();
     for cases in item.checks.chunk_by(|one, other| one.name == other.name) {
         let mut examples = Vec::new();
-        for (case, finding) in cases.iter().flat_map(|case| case.findings.iter().map(move |finding| (case, finding))) {
+        for (case, finding) in cases
+            .iter()
+            .flat_map(|case| case.findings.iter().map(move |finding| (case, finding)))
+        {
             if cause(finding).is_none_or(|cause| said.insert(cause))
                 && !seen.iter().any(|other| say_the_same(finding, other))
             {
@@ -108,13 +146,20 @@ fn failures<'a>(item: &'a ItemResult, said: &mut IndexSet<Cause<'a>>) -> Vec<Fai
                 examples.push((case, finding));
             }
         }
-        let Some(&(first, _)) = examples.first() else { continue };
+        let Some(&(first, _)) = examples.first() else {
+            continue;
+        };
         // A single further one takes no more room than saying that there is one.
-        let more = Some(examples.len().saturating_sub(MOST_EXAMPLES)).filter(|more| *more > 1).unwrap_or(0);
+        let more = Some(examples.len().saturating_sub(MOST_EXAMPLES))
+            .filter(|more| *more > 1)
+            .unwrap_or(0);
         examples.truncate(examples.len() - more);
         failures.push(Failure {
             name: &first.name,
-            failed_cases: cases.iter().filter(|case| case.verdict == Verdict::Failed).count(),
+            failed_cases: cases
+                .iter()
+                .filter(|case| case.verdict == Verdict::Failed)
+                .count(),
             cases: cases.len(),
             examples,
             more,
@@ -133,9 +178,15 @@ pub fn total(outcome: &Outcome) -> String {
         Some(score) => format!("{score}/{most}"),
         None if has(NotGraded) => "none yet, because not everything could be graded".to_owned(),
         None if has(Skipped) && !has(Manual) => {
-            format!("{earned}/{most} so far; {} not checked", counted(pending, "point was", "points were"))
+            format!(
+                "{earned}/{most} so far; {} not checked",
+                counted(pending, "point was", "points were")
+            )
         }
-        None => format!("{earned}/{most} so far; {} marked later", counted(pending, "point is", "points are")),
+        None => format!(
+            "{earned}/{most} so far; {} marked later",
+            counted(pending, "point is", "points are")
+        ),
     }
 }
 
@@ -152,9 +203,15 @@ pub fn remark(item: &ItemResult) -> &'static str {
 }
 
 pub fn sign(item: &ItemResult) -> &'static str {
-    item.score.map_or("?", |_| if item.lost_points() { "✗" } else { "✓" })
+    item.score
+        .map_or("?", |_| if item.lost_points() { "✗" } else { "✓" })
 }
 
 pub fn fraction(item: &ItemResult) -> String {
-    format!("{}/{}", item.score.map_or_else(|| "-".to_owned(), |score| score.to_string()), item.max_score)
+    format!(
+        "{}/{}",
+        item.score
+            .map_or_else(|| "-".to_owned(), |score| score.to_string()),
+        item.max_score
+    )
 }

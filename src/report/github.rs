@@ -10,35 +10,83 @@ const MOST_CHARACTERS: usize = 1_500;
 /// `locate` turns a path within the submission into one within the repository.
 pub fn annotations(outcome: &Outcome, locate: impl Fn(&str) -> String) -> String {
     let digest = Digest::of(outcome);
-    let roots = digest.root_causes.iter().map(|root| ("Fix this first".to_owned(), root.finding, None));
+    let roots = digest
+        .root_causes
+        .iter()
+        .map(|root| ("Fix this first".to_owned(), root.finding, None));
     let others = digest.items.iter().flat_map(|(item, failures)| {
         let examples = failures.iter().flat_map(|failure| {
             // Each further example earns an annotation only if it has a line of its own.
-            let own =
-                failure.examples.iter().enumerate().filter(|(at, (_, finding))| *at == 0 || finding.place.is_some());
+            let own = failure
+                .examples
+                .iter()
+                .enumerate()
+                .filter(|(at, (_, finding))| *at == 0 || finding.place.is_some());
             own.map(move |(_, (_, finding))| (failure, *finding))
         });
-        examples.map(|(failure, finding)| (format!("{}: {}", item.id, failure.name), finding, failure.hint))
+        examples.map(|(failure, finding)| {
+            (
+                format!("{}: {}", item.id, failure.name),
+                finding,
+                failure.hint,
+            )
+        })
     });
     let mut all: Vec<_> = roots.chain(others).collect();
     all.sort_by_key(|(_, finding, _)| finding.place.is_none());
     let annotation = |(title, finding, hint): (String, &Finding, Option<&str>)| {
-        let file = finding.place.as_ref().map(|place| &place.file).or(outcome.program.as_ref());
-        let file = file.map(|file| format!("file={},", property(&locate(file)))).unwrap_or_default();
-        let line = finding.place.as_ref().map(|place| format!("line={},", place.line)).unwrap_or_default();
-        let labelled =
-            [("Expected", finding.expected.as_deref()), ("Printed", finding.actual.as_deref()), ("Hint", hint)];
-        let labelled = labelled.into_iter().filter_map(|(label, text)| Some(format!("{label}: {}", text?)));
-        let lines: Vec<_> = finding.when.iter().chain([&finding.message]).cloned().chain(labelled).collect();
-        format!("::error {file}{line}title={}::{}\n", property(&title), data(&lines.join("\n")))
+        let file = finding
+            .place
+            .as_ref()
+            .map(|place| &place.file)
+            .or(outcome.program.as_ref());
+        let file = file
+            .map(|file| format!("file={},", property(&locate(file))))
+            .unwrap_or_default();
+        let line = finding
+            .place
+            .as_ref()
+            .map(|place| format!("line={},", place.line))
+            .unwrap_or_default();
+        let labelled = [
+            ("Expected", finding.expected.as_deref()),
+            ("Printed", finding.actual.as_deref()),
+            ("Hint", hint),
+        ];
+        let labelled = labelled
+            .into_iter()
+            .filter_map(|(label, text)| Some(format!("{label}: {}", text?)));
+        let lines: Vec<_> = finding
+            .when
+            .iter()
+            .chain([&finding.message])
+            .cloned()
+            .chain(labelled)
+            .collect();
+        format!(
+            "::error {file}{line}title={}::{}\n",
+            property(&title),
+            data(&lines.join("\n"))
+        )
     };
-    let errors: String = all.into_iter().take(MOST_ANNOTATIONS).map(annotation).collect();
-    format!("{errors}::notice title={}::Score: {}\n", property(&outcome.title), digest::total(outcome))
+    let errors: String = all
+        .into_iter()
+        .take(MOST_ANNOTATIONS)
+        .map(annotation)
+        .collect();
+    format!(
+        "{errors}::notice title={}::Score: {}\n",
+        property(&outcome.title),
+        digest::total(outcome)
+    )
 }
 
 fn data(text: &str) -> String {
     let text: String = text.chars().take(MOST_CHARACTERS).collect();
-    let lines: Vec<_> = text.lines().map(|line| crate::text::printable(line).replace('%', "%25")).collect();
+    let lines: Vec<_> = text
+        .lines()
+        .map(|line| crate::text::printable(line).replace('%', "%25"))
+        .collect();
     defused(&lines.join("%0A"), " ")
 }
 
@@ -58,5 +106,8 @@ pub fn defused(text: &str, filler: &str) -> String {
         true => line.replacen("::", &format!(":{filler}:"), 1),
         false => line.to_owned(),
     };
-    text.split_inclusive(['\n', '\r']).map(defuse).collect::<String>().replace("##[", &format!("##{filler}["))
+    text.split_inclusive(['\n', '\r'])
+        .map(defuse)
+        .collect::<String>()
+        .replace("##[", &format!("##{filler}["))
 }

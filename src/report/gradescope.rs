@@ -17,17 +17,28 @@ pub fn render(outcome: &Outcome) -> String {
         });
         if let Some(score) = item.score {
             test["score"] = json!(score);
-            test["max_score"] = json!(if item.bonus { Points::ZERO } else { item.max_score });
+            test["max_score"] = json!(if item.bonus {
+                Points::ZERO
+            } else {
+                item.max_score
+            });
         }
         test
     };
     let mut lines = vec![format!("Score: {}", digest::total(outcome))];
     if outcome.status != Status::Graded {
-        lines.push("This is NOT your grade. If you cannot fix what follows, show it to your instructor.".to_owned());
+        lines.push(
+            "This is NOT your grade. If you cannot fix what follows, show it to your instructor."
+                .to_owned(),
+        );
     }
     lines.extend(outcome.problems.iter().chain(&digest.notes).cloned());
     // Gradescope has its own rubric for what a person marks.
-    let automatic = outcome.items.iter().zip(1..).filter(|(item, _)| !item.checks.is_empty());
+    let automatic = outcome
+        .items
+        .iter()
+        .zip(1..)
+        .filter(|(item, _)| !item.checks.is_empty());
     let results = json!({
         "score": outcome.earned,
         "output": lines.join("\n"),

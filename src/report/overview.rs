@@ -90,7 +90,11 @@ impl Overview {
             self.max_score = result.max_score;
             let items = result.items.iter();
             self.items = items
-                .map(|it| Heading { id: it.id.clone(), title: it.title.clone(), max_score: it.max_score })
+                .map(|it| Heading {
+                    id: it.id.clone(),
+                    title: it.title.clone(),
+                    max_score: it.max_score,
+                })
                 .collect();
         }
         for item in &result.items {
@@ -100,12 +104,14 @@ impl Overview {
         }
         self.rows.push(Row {
             lacks_program: result.status == Status::Graded && result.program.is_none(),
-            student: result
-                .student
-                .clone()
-                .unwrap_or_else(|| Student { id: result.submission.clone(), ..Student::default() }),
+            student: result.student.clone().unwrap_or_else(|| Student {
+                id: result.submission.clone(),
+                ..Student::default()
+            }),
             version: result.version(),
-            marked: (0..result.items.len()).filter(|&at| result.items[at].marked).collect(),
+            marked: (0..result.items.len())
+                .filter(|&at| result.items[at].marked)
+                .collect(),
             status: result.status,
             score: result.score,
             earned: result.earned,
@@ -120,15 +126,29 @@ impl Overview {
     fn add_check(&mut self, item: &str, cases: &[CheckResult]) {
         let (row, name) = (self.rows.len(), &cases[0].name);
         let any = |verdict| cases.iter().any(|case| case.verdict == verdict);
-        let tally = self.checks.entry((item.to_owned(), name.clone())).or_default();
+        let tally = self
+            .checks
+            .entry((item.to_owned(), name.clone()))
+            .or_default();
         tally.judged += usize::from(any(Verdict::Passed) || any(Verdict::Failed));
         tally.failed.extend(any(Verdict::Failed).then_some(row));
-        let Some(finding) = cases.iter().flat_map(|case| &case.findings).next() else { return };
+        let Some(finding) = cases.iter().flat_map(|case| &case.findings).next() else {
+            return;
+        };
         let (check, example) = (format!("{item}: {name}"), in_brief(finding));
         // A crash is one failure, in however many checks.
         let scope = if finding.root_cause { "" } else { &check };
-        let key = format!("{scope}\n{}", example.replace(|letter: char| letter.is_ascii_digit(), "").to_lowercase());
-        let group = self.same_failures.entry(key).or_insert(Group { check, example, rows: Vec::new() });
+        let key = format!(
+            "{scope}\n{}",
+            example
+                .replace(|letter: char| letter.is_ascii_digit(), "")
+                .to_lowercase()
+        );
+        let group = self.same_failures.entry(key).or_insert(Group {
+            check,
+            example,
+            rows: Vec::new(),
+        });
         if group.rows.last() != Some(&row) {
             group.rows.push(row);
         }
@@ -149,8 +169,12 @@ impl Overview {
 
     /// One band for each tenth of the points, and one for full marks and above.
     pub fn bands(&self) -> Vec<Band> {
-        let mut bands: Vec<_> =
-            (0..=10).map(|tenths| Band { from: self.max_score.share(tenths, 10), count: 0 }).collect();
+        let mut bands: Vec<_> = (0..=10)
+            .map(|tenths| Band {
+                from: self.max_score.share(tenths, 10),
+                count: 0,
+            })
+            .collect();
         for earned in self.earned() {
             if let Some(band) = bands.iter_mut().rfind(|band| band.from <= earned) {
                 band.count += 1;
@@ -161,15 +185,32 @@ impl Overview {
 
     /// The checks that anyone failed, the most failed first.
     pub fn most_failed(&self) -> Vec<(&(String, String), &Tally)> {
-        let mut failed: Vec<_> = self.checks.iter().filter(|(_, tally)| !tally.failed.is_empty()).collect();
+        let mut failed: Vec<_> = self
+            .checks
+            .iter()
+            .filter(|(_, tally)| !tally.failed.is_empty())
+            .collect();
         failed.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.failed.len()));
         failed
     }
 }
 
 fn in_brief(finding: &Finding) -> String {
-    let message = finding.message.lines().next().unwrap_or_default().trim_end_matches(" It printed:");
-    let sides = [("Expected", &finding.expected), ("Printed", &finding.actual)];
-    let sides = sides.iter().filter_map(|(label, text)| Some(format!("\n{label}: {}", text.as_ref()?)));
-    (message.to_owned() + &sides.collect::<String>()).chars().take(MOST_EXAMPLE_CHARACTERS).collect()
+    let message = finding
+        .message
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(" It printed:");
+    let sides = [
+        ("Expected", &finding.expected),
+        ("Printed", &finding.actual),
+    ];
+    let sides = sides
+        .iter()
+        .filter_map(|(label, text)| Some(format!("\n{label}: {}", text.as_ref()?)));
+    (message.to_owned() + &sides.collect::<String>())
+        .chars()
+        .take(MOST_EXAMPLE_CHARACTERS)
+        .collect()
 }

@@ -27,11 +27,13 @@ impl Summary {
 
     pub fn heading(&mut self, heading: &str) {
         let gap = if self.text.is_empty() { "" } else { "\n" };
-        self.text.push_str(&format!("{gap}{}\n", printable(heading).bold()));
+        self.text
+            .push_str(&format!("{gap}{}\n", printable(heading).bold()));
     }
 
     pub fn line(&mut self, line: &str) {
-        self.text.push_str(&format!("  {}\n", printable(line).trim_end()));
+        self.text
+            .push_str(&format!("  {}\n", printable(line).trim_end()));
     }
 
     /// Says nothing if there are no lines. Every one is shown, as each needs a person.
@@ -48,19 +50,41 @@ impl Summary {
         if !lines.is_empty() {
             self.heading(&format!("{heading} ({})", lines.len()));
         }
-        lines.iter().take(MOST_LISTED).for_each(|line| self.line(line));
+        lines
+            .iter()
+            .take(MOST_LISTED)
+            .for_each(|line| self.line(line));
         if lines.len() > MOST_LISTED {
-            self.line(&format!("and {} more, in {file}", lines.len() - MOST_LISTED));
+            self.line(&format!(
+                "and {} more, in {file}",
+                lines.len() - MOST_LISTED
+            ));
         }
     }
 
     pub fn late(&mut self, overview: &Overview, file: &str) {
         let line = |row: &Row| {
-            let cost =
-                if row.penalty == Points::ZERO { "no penalty".to_owned() } else { format!("{} off", row.penalty) };
-            format!("{}: {}, {cost}", row.student.shown(), counted(row.days_late, "day", "days"))
+            let cost = if row.penalty == Points::ZERO {
+                "no penalty".to_owned()
+            } else {
+                format!("{} off", row.penalty)
+            };
+            format!(
+                "{}: {}, {cost}",
+                row.student.shown(),
+                counted(row.days_late, "day", "days")
+            )
         };
-        self.sample("Late", &overview.rows.iter().filter(|row| row.days_late > 0).map(line).collect::<Vec<_>>(), file);
+        self.sample(
+            "Late",
+            &overview
+                .rows
+                .iter()
+                .filter(|row| row.days_late > 0)
+                .map(line)
+                .collect::<Vec<_>>(),
+            file,
+        );
     }
 
     pub fn class(&mut self, overview: &Overview) {
@@ -70,13 +94,24 @@ impl Summary {
             self.heading("Most failed checks");
         }
         for ((item, check), tally) in most_failed.into_iter().take(MOST_CHECKS) {
-            self.line(&format!("{:>4} of {}  {item}: {check}", tally.failed.len(), tally.judged));
+            self.line(&format!(
+                "{:>4} of {}  {item}: {check}",
+                tally.failed.len(),
+                tally.judged
+            ));
         }
-        let lacking: Vec<_> =
-            overview.rows.iter().filter(|row| row.lacks_program).map(|row| row.student.shown()).collect();
+        let lacking: Vec<_> = overview
+            .rows
+            .iter()
+            .filter(|row| row.lacks_program)
+            .map(|row| row.student.shown())
+            .collect();
         if !lacking.is_empty() {
             self.heading(&format!("No program to run ({})", lacking.len()));
-            self.students(&lacking, "it is missing or does not compile, which earns 0; their feedback says which.");
+            self.students(
+                &lacking,
+                "it is missing or does not compile, which earns 0; their feedback says which.",
+            );
         }
         self.problems(overview, Status::NeedsReview, "Needs review");
         self.problems(
@@ -89,10 +124,16 @@ impl Summary {
     fn spread(&mut self, overview: &Overview) {
         let earned = overview.earned();
         let [lowest, .., highest] = earned[..] else {
-            return earned.iter().for_each(|only| self.heading(&format!("Points: {only} of {}", overview.max_score)));
+            return earned.iter().for_each(|only| {
+                self.heading(&format!("Points: {only} of {}", overview.max_score))
+            });
         };
         let median = overview.median().unwrap_or_default();
-        let so_far = if overview.rows.iter().any(|row| row.status == Status::Graded && row.score.is_none()) {
+        let so_far = if overview
+            .rows
+            .iter()
+            .any(|row| row.status == Status::Graded && row.score.is_none())
+        {
             " so far"
         } else {
             ""
@@ -102,7 +143,12 @@ impl Summary {
             overview.max_score
         ));
         let bands = overview.bands();
-        let most = bands.iter().map(|band| band.count).max().unwrap_or(0).max(WIDEST_BAR);
+        let most = bands
+            .iter()
+            .map(|band| band.count)
+            .max()
+            .unwrap_or(0)
+            .max(WIDEST_BAR);
         for band in bands.iter().rev() {
             let bar = "█".repeat((band.count * WIDEST_BAR).div_ceil(most));
             self.line(&format!("from {:>5}  {:>4} {bar}", band.from, band.count));
@@ -111,9 +157,18 @@ impl Summary {
 
     /// Each problem once, with the students who have it.
     fn problems(&mut self, overview: &Overview, status: Status, heading: &str) {
-        let rows: Vec<_> = overview.rows.iter().filter(|row| row.status == status).collect();
+        let rows: Vec<_> = overview
+            .rows
+            .iter()
+            .filter(|row| row.status == status)
+            .collect();
         let mut students: indexmap::IndexMap<String, Vec<String>> = indexmap::IndexMap::new();
-        rows.iter().for_each(|row| students.entry(row.problems.join(" ")).or_default().push(row.student.shown()));
+        rows.iter().for_each(|row| {
+            students
+                .entry(row.problems.join(" "))
+                .or_default()
+                .push(row.student.shown())
+        });
         if !rows.is_empty() {
             self.heading(&format!("{heading} ({})", rows.len()));
         }
@@ -124,21 +179,34 @@ impl Summary {
 
     /// One remark about many students.
     pub fn students(&mut self, who: &[String], remark: &str) {
-        let more =
-            if who.len() > MOST_LISTED { format!(" and {} more", who.len() - MOST_LISTED) } else { String::new() };
-        self.line(&format!("{}{more}: {remark}", who[..who.len().min(MOST_LISTED)].join(", ")));
+        let more = if who.len() > MOST_LISTED {
+            format!(" and {} more", who.len() - MOST_LISTED)
+        } else {
+            String::new()
+        };
+        self.line(&format!(
+            "{}{more}: {remark}",
+            who[..who.len().min(MOST_LISTED)].join(", ")
+        ));
     }
 
     pub fn upload(&mut self, filled: &Filled) {
         let unmatched = filled.unmatched.iter().map(|one| {
-            let name = one.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+            let name = one
+                .name
+                .as_ref()
+                .map(|name| format!(" ({name})"))
+                .unwrap_or_default();
             format!("{}{name}: {}", one.submission, one.reason)
         });
         self.list("Not matched to the gradebook, and so left out", unmatched);
         if !filled.unmatched.is_empty() {
             self.line("Settle these in a CSV with the columns submission,student and pass it as --students FILE.");
         }
-        self.list("In the gradebook, but handed nothing in; their cells are unchanged", &filled.non_submitters);
+        self.list(
+            "In the gradebook, but handed nothing in; their cells are unchanged",
+            &filled.non_submitters,
+        );
         self.list("Gradebook warnings", &filled.warnings);
     }
 }

@@ -25,7 +25,10 @@ struct Page {
 
 pub fn render(outcome: &Outcome, style: Style) -> String {
     colored::control::set_override(style.colour);
-    let mut page = Page { text: String::new(), style };
+    let mut page = Page {
+        text: String::new(),
+        style,
+    };
     page.report(outcome);
     page.text
 }
@@ -33,41 +36,72 @@ pub fn render(outcome: &Outcome, style: Style) -> String {
 /// Why one item lost points or has none, as plain text for the other formats.
 pub fn explain(outcome: &Outcome, digest: &Digest, item: &ItemResult) -> String {
     colored::control::set_override(false);
-    let mut page = Page { text: String::new(), style: Style { colour: false, width: None, transcripts: false } };
+    let mut page = Page {
+        text: String::new(),
+        style: Style {
+            colour: false,
+            width: None,
+            transcripts: false,
+        },
+    };
     if item.status == ItemStatus::NotGraded {
-        outcome.problems.iter().for_each(|problem| page.quoted(0, problem, |text| text.normal()));
+        outcome
+            .problems
+            .iter()
+            .for_each(|problem| page.quoted(0, problem, |text| text.normal()));
     }
-    for root in digest.root_causes.iter().filter(|root| root.items.contains(&item.id.as_str())) {
+    for root in digest
+        .root_causes
+        .iter()
+        .filter(|root| root.items.contains(&item.id.as_str()))
+    {
         page.finding(0, root.finding);
     }
-    digest.failures_of(item).for_each(|failure| page.failure(0, failure));
+    digest
+        .failures_of(item)
+        .for_each(|failure| page.failure(0, failure));
     page.text
 }
 
 pub fn explain_alone(outcome: &Outcome, item: &ItemResult) -> String {
-    let alone = Outcome { items: vec![item.clone()], ..outcome.clone() };
+    let alone = Outcome {
+        items: vec![item.clone()],
+        ..outcome.clone()
+    };
     explain(&alone, &Digest::of(&alone), item)
 }
 
 impl Page {
     fn line(&mut self, indent: usize, text: impl std::fmt::Display) {
-        self.text.push_str(format!("{:indent$}{text}", "").trim_end());
+        self.text
+            .push_str(format!("{:indent$}{text}", "").trim_end());
         self.text.push('\n');
     }
 
     /// Text from a program or a spec, which must not reach the terminal as anything but text.
     fn quoted(&mut self, indent: usize, text: &str, paint: impl Fn(&str) -> ColoredString) {
         for line in text.lines() {
-            self.wrapped(indent, &printable(line)).iter().for_each(|part| self.line(indent, paint(part)));
+            self.wrapped(indent, &printable(line))
+                .iter()
+                .for_each(|part| self.line(indent, paint(part)));
         }
     }
 
     /// Breaks between words, where the terminal would break inside one.
     fn wrapped(&self, indent: usize, line: &str) -> Vec<String> {
-        match self.style.width.map(|width| width.saturating_sub(indent)).filter(|room| *room >= LEAST_ROOM) {
+        match self
+            .style
+            .width
+            .map(|width| width.saturating_sub(indent))
+            .filter(|room| *room >= LEAST_ROOM)
+        {
             Some(room) => {
-                let options = textwrap::Options::new(room).word_splitter(textwrap::WordSplitter::NoHyphenation);
-                textwrap::wrap(line, options).into_iter().map(String::from).collect()
+                let options = textwrap::Options::new(room)
+                    .word_splitter(textwrap::WordSplitter::NoHyphenation);
+                textwrap::wrap(line, options)
+                    .into_iter()
+                    .map(String::from)
+                    .collect()
             }
             None => vec![line.to_owned()],
         }
@@ -76,7 +110,14 @@ impl Page {
     fn report(&mut self, outcome: &Outcome) {
         let digest = Digest::of(outcome);
         let subject = outcome.program.as_ref().unwrap_or(&outcome.submission);
-        self.line(0, format!("{}: {}", printable(&outcome.title).bold(), printable(subject)));
+        self.line(
+            0,
+            format!(
+                "{}: {}",
+                printable(&outcome.title).bold(),
+                printable(subject)
+            ),
+        );
         self.text.push('\n');
         self.rubric(outcome);
         if !outcome.problems.is_empty() {
@@ -87,16 +128,35 @@ impl Page {
                 "Needs review"
             };
             self.line(0, heading.yellow().bold());
-            outcome.problems.iter().for_each(|problem| self.quoted(2, problem, |text| text.normal()));
+            outcome
+                .problems
+                .iter()
+                .for_each(|problem| self.quoted(2, problem, |text| text.normal()));
         }
         for root in &digest.root_causes {
             self.text.push('\n');
-            self.line(0, format!("{} (it costs points in {})", "Fix this first".red().bold(), root.items.join(", ")));
+            self.line(
+                0,
+                format!(
+                    "{} (it costs points in {})",
+                    "Fix this first".red().bold(),
+                    root.items.join(", ")
+                ),
+            );
             self.finding(2, root.finding);
         }
         for (item, failures) in &digest.items {
             self.text.push('\n');
-            self.line(0, format!("{} {}: {} ({})", mark(item), item.id.bold(), printable(&item.title), fraction(item)));
+            self.line(
+                0,
+                format!(
+                    "{} {}: {} ({})",
+                    mark(item),
+                    item.id.bold(),
+                    printable(&item.title),
+                    fraction(item)
+                ),
+            );
             failures.iter().for_each(|failure| self.failure(2, failure));
         }
         self.notes(&digest);
@@ -109,7 +169,12 @@ impl Page {
 
     fn rubric(&mut self, outcome: &Outcome) {
         let widest = |text: fn(&ItemResult) -> String| {
-            outcome.items.iter().map(|item| text(item).chars().count()).max().unwrap_or(0)
+            outcome
+                .items
+                .iter()
+                .map(|item| text(item).chars().count())
+                .max()
+                .unwrap_or(0)
         };
         let (id_width, score_width) = (widest(|item| item.id.clone()), widest(fraction));
         for item in &outcome.items {
@@ -121,7 +186,13 @@ impl Page {
             if let Some(title) = text.strip_suffix(remark) {
                 text = format!("{title}{}", remark.dimmed());
             }
-            self.line(2, format!("{} {id:id_width$}  {score:>score_width$}  {text}", mark(item)));
+            self.line(
+                2,
+                format!(
+                    "{} {id:id_width$}  {score:>score_width$}  {text}",
+                    mark(item)
+                ),
+            );
         }
     }
 
@@ -131,10 +202,19 @@ impl Page {
         } else {
             String::new()
         };
-        self.line(indent, format!("{}{count}", printable(failure.name).underline()));
-        failure.examples.iter().for_each(|(_, finding)| self.finding(indent + 2, finding));
+        self.line(
+            indent,
+            format!("{}{count}", printable(failure.name).underline()),
+        );
+        failure
+            .examples
+            .iter()
+            .for_each(|(_, finding)| self.finding(indent + 2, finding));
         if failure.more > 0 {
-            self.line(indent + 2, format!("... and {} more like these", failure.more).dimmed());
+            self.line(
+                indent + 2,
+                format!("... and {} more like these", failure.more).dimmed(),
+            );
         }
         if let Some(hint) = failure.hint {
             self.quoted(indent + 2, &format!("Hint: {hint}"), |text| text.cyan());
@@ -148,9 +228,11 @@ impl Page {
         }
         self.quoted(indent, &finding.message, |text| text.normal());
         if let Some(place) = &finding.place {
-            self.quoted(indent + 2, &format!("{}, line {}:  {}", place.file, place.line, place.code), |text| {
-                text.yellow()
-            });
+            self.quoted(
+                indent + 2,
+                &format!("{}, line {}:  {}", place.file, place.line, place.code),
+                |text| text.yellow(),
+            );
         }
         match (&finding.expected, &finding.actual) {
             (Some(expected), Some(actual)) => {
@@ -158,11 +240,20 @@ impl Page {
                 self.compared(indent + 2, "expected", &expected, |text| text.green());
                 self.compared(indent + 2, "printed", &actual, |text| text.red());
             }
-            (Some(text), None) => self.line(indent + 2, format!("expected: {}", printable(text).green())),
-            (None, Some(text)) => self.line(indent + 2, format!("printed:  {}", printable(text).red())),
+            (Some(text), None) => {
+                self.line(indent + 2, format!("expected: {}", printable(text).green()))
+            }
+            (None, Some(text)) => {
+                self.line(indent + 2, format!("printed:  {}", printable(text).red()))
+            }
             (None, None) => {}
         }
-        for (index, line) in finding.excerpt.iter().flat_map(|excerpt| excerpt.lines()).enumerate() {
+        for (index, line) in finding
+            .excerpt
+            .iter()
+            .flat_map(|excerpt| excerpt.lines())
+            .enumerate()
+        {
             let label = match (index, &finding.expected) {
                 (0, Some(_)) => "printed:  ",
                 (_, Some(_)) => "          ",
@@ -173,12 +264,25 @@ impl Page {
     }
 
     /// Marks the differing words by colour or, without it, by carets below them.
-    fn compared(&mut self, indent: usize, label: &str, segments: &[Segment], paint: fn(&str) -> ColoredString) {
+    fn compared(
+        &mut self,
+        indent: usize,
+        label: &str,
+        segments: &[Segment],
+        paint: fn(&str) -> ColoredString,
+    ) {
         let (mut line, mut carets) = (String::new(), String::new());
         for segment in segments {
             let text = printable(&segment.text.replace('\n', " "));
-            carets.extend(text.chars().map(|_| if segment.differs { '^' } else { ' ' }));
-            line.push_str(&if segment.differs { paint(&text).bold().reversed().to_string() } else { text });
+            carets.extend(
+                text.chars()
+                    .map(|_| if segment.differs { '^' } else { ' ' }),
+            );
+            line.push_str(&if segment.differs {
+                paint(&text).bold().reversed().to_string()
+            } else {
+                text
+            });
         }
         self.line(indent, format!("{:10}{line}", format!("{label}:")));
         if !self.style.colour && carets.contains('^') {
@@ -190,24 +294,38 @@ impl Page {
         if !digest.notes.is_empty() || !digest.forgiven.is_empty() {
             self.text.push('\n');
         }
-        digest.notes.iter().for_each(|note| self.quoted(0, &format!("Note: {note}"), |text| text.dimmed()));
+        digest
+            .notes
+            .iter()
+            .for_each(|note| self.quoted(0, &format!("Note: {note}"), |text| text.dimmed()));
         if !digest.forgiven.is_empty() {
-            self.quoted(0, &format!("Note: these differences cost nothing: {}.", digest.forgiven.join(", ")), |text| {
-                text.dimmed()
-            });
+            self.quoted(
+                0,
+                &format!(
+                    "Note: these differences cost nothing: {}.",
+                    digest.forgiven.join(", ")
+                ),
+                |text| text.dimmed(),
+            );
         }
     }
 
     fn transcripts(&mut self, outcome: &Outcome) {
         let mut shown: Vec<&Transcript> = Vec::new();
         for item in &outcome.items {
-            for (check, transcript) in
-                item.checks.iter().flat_map(|check| check.transcripts.iter().map(move |run| (check, run)))
+            for (check, transcript) in item
+                .checks
+                .iter()
+                .flat_map(|check| check.transcripts.iter().map(move |run| (check, run)))
             {
                 if !shown.contains(&transcript) {
                     shown.push(transcript);
                     self.text.push('\n');
-                    self.quoted(0, &format!("Transcript of {}: {}", item.id, check.name), |text| text.bold());
+                    self.quoted(
+                        0,
+                        &format!("Transcript of {}: {}", item.id, check.name),
+                        |text| text.bold(),
+                    );
                     self.transcript(transcript);
                 }
             }
@@ -224,9 +342,18 @@ impl Page {
             if let Some(typed) = typed {
                 screen.push_str(&format!("{}\n", format!("<<{typed}>>").cyan()));
             }
-            screen.push_str(&exchange.printed.split('\n').map(printable).collect::<Vec<_>>().join("\n"));
+            screen.push_str(
+                &exchange
+                    .printed
+                    .split('\n')
+                    .map(printable)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            );
         }
-        screen.lines().for_each(|line| self.line(2, format!("| {line}")));
+        screen
+            .lines()
+            .for_each(|line| self.line(2, format!("| {line}")));
         self.line(2, format!("({})", transcript.ending).dimmed());
     }
 }

@@ -52,14 +52,20 @@ struct Sink {
 
 impl Sink {
     fn add(&mut self, aspect: Aspect, line: usize, value: impl Hash, words: Option<String>) {
-        self.features.push(Feature { key: hash(value) << 2 | aspect as u64, file: self.file, line, words });
+        self.features.push(Feature {
+            key: hash(value) << 2 | aspect as u64,
+            file: self.file,
+            line,
+            words,
+        });
     }
 }
 
 /// `sources` holds only files in a language that we parse.
 pub fn of(sources: &Listing) -> Vec<Feature> {
-    let parse =
-        |(path, text): (&String, &'_ String)| grammar::parse(super::language_of(path).unwrap_or(Language::Cpp), text);
+    let parse = |(path, text): (&String, &'_ String)| {
+        grammar::parse(super::language_of(path).unwrap_or(Language::Cpp), text)
+    };
     let trees: Vec<_> = sources.iter().map(parse).collect();
     let files = || {
         sources
@@ -70,10 +76,17 @@ pub fn of(sources: &Listing) -> Vec<Feature> {
     };
     let mut own_names = HashSet::new();
     files().for_each(|(_, text, root)| statements::own_names(root, text, &mut own_names));
-    let mut sink = Sink { features: Vec::new(), file: 0 };
+    let mut sink = Sink {
+        features: Vec::new(),
+        file: 0,
+    };
     for (file, source, root) in files() {
         sink.file = file;
-        let mut reducer = Reducer { source, own_names: &own_names, statements: Vec::new() };
+        let mut reducer = Reducer {
+            source,
+            own_names: &own_names,
+            statements: Vec::new(),
+        };
         reducer.statement(root, Within::default());
         structure(&reducer.statements, &mut sink);
         prose(root, source, &mut sink);
@@ -84,9 +97,13 @@ pub fn of(sources: &Listing) -> Vec<Feature> {
 /// Each of the student's own names stands for the place where it first comes.
 fn shape(tokens: &[Token]) -> u64 {
     let first_place = |token: &Token| tokens.iter().take(32).position(|other| other == token);
-    hash(Vec::from_iter(
-        tokens.iter().map(|token| if let Token::Fixed(text) = token { Ok(text) } else { Err(first_place(token)) }),
-    ))
+    hash(Vec::from_iter(tokens.iter().map(|token| {
+        if let Token::Fixed(text) = token {
+            Ok(text)
+        } else {
+            Err(first_place(token))
+        }
+    })))
 }
 
 fn structure(statements: &[Statement], sink: &mut Sink) {
@@ -97,16 +114,26 @@ fn structure(statements: &[Statement], sink: &mut Sink) {
         }
     }
     let is_dead = |statement: &Statement| matches!(statement.tokens[..], [Token::Own(name), Token::Fixed("="), ..] if mentions[name] == 1);
-    let shapes: Vec<_> = statements.iter().map(|statement| shape(&statement.tokens)).collect();
+    let shapes: Vec<_> = statements
+        .iter()
+        .map(|statement| shape(&statement.tokens))
+        .collect();
     let mut uses: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut last_in: HashMap<Option<usize>, u64> = HashMap::new();
-    for (at, (statement, &own)) in
-        statements.iter().zip(&shapes).enumerate().filter(|(_, (statement, _))| !is_dead(statement))
+    for (at, (statement, &own)) in statements
+        .iter()
+        .zip(&shapes)
+        .enumerate()
+        .filter(|(_, (statement, _))| !is_dead(statement))
     {
-        let mut add =
-            |kind: &str, one: u64, other: u64| sink.add(Aspect::Structure, statement.line, (kind, one, other), None);
+        let mut add = |kind: &str, one: u64, other: u64| {
+            sink.add(Aspect::Structure, statement.line, (kind, one, other), None)
+        };
         add("statement", own, 0);
-        statement.tokens.windows(RUN_OF_TOKENS).for_each(|run| add("run", shape(run), 0));
+        statement
+            .tokens
+            .windows(RUN_OF_TOKENS)
+            .for_each(|run| add("run", shape(run), 0));
         if let Some(parent) = statement.parent {
             add("inside", shapes[parent], own);
             last_in
@@ -117,19 +144,41 @@ fn structure(statements: &[Statement], sink: &mut Sink) {
         for (place, token) in statement.tokens.iter().enumerate() {
             if let Token::Own(name) = token {
                 // A function's heading holds its parameters.
-                let is_heading = statements.get(at + 1).is_some_and(|next| next.function == Some(at));
-                uses.entry((if is_heading { Some(at) } else { statement.function }, *name))
-                    .or_default()
-                    .push((hash((own, place)), statement.line));
-                sink.add(Aspect::Names, statement.line, name, Some((*name).to_owned()));
+                let is_heading = statements
+                    .get(at + 1)
+                    .is_some_and(|next| next.function == Some(at));
+                uses.entry((
+                    if is_heading {
+                        Some(at)
+                    } else {
+                        statement.function
+                    },
+                    *name,
+                ))
+                .or_default()
+                .push((hash((own, place)), statement.line));
+                sink.add(
+                    Aspect::Names,
+                    statement.line,
+                    name,
+                    Some((*name).to_owned()),
+                );
             }
         }
     }
     // Statements that share a variable do so whatever it is called, and wherever they stand.
     for uses in uses.values().map(|uses| &uses[..uses.len().min(MOST_USES)]) {
         for (at, (one, line)) in uses.iter().enumerate() {
-            for (other, _) in uses[..at].iter().filter(|(_, other_line)| other_line != line) {
-                sink.add(Aspect::Structure, *line, ("variable", one.min(other), one.max(other)), None);
+            for (other, _) in uses[..at]
+                .iter()
+                .filter(|(_, other_line)| other_line != line)
+            {
+                sink.add(
+                    Aspect::Structure,
+                    *line,
+                    ("variable", one.min(other), one.max(other)),
+                    None,
+                );
             }
         }
     }
@@ -146,14 +195,30 @@ fn prose(root: Node, source: &str, sink: &mut Sink) {
         };
         done = node.end_byte();
         // What is filled into a string is code, and may have been renamed.
-        let pieces =
-            source[node.byte_range()].split(['{', '}']).step_by(if aspect == Aspect::Messages { 2 } else { 1 });
-        for (text, line) in pieces.collect::<Vec<_>>().join(" ").lines().zip(node.start_position().row + 1..) {
-            let text =
-                text.strip_prefix("f\"").or(text.strip_prefix("f'")).unwrap_or(text).replace("\\n", " ").to_lowercase();
-            let words: Vec<_> =
-                text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-            for run in words.chunks(1).filter(|word| word[0].len() > 3).chain(words.windows(3)) {
+        let pieces = source[node.byte_range()]
+            .split(['{', '}'])
+            .step_by(if aspect == Aspect::Messages { 2 } else { 1 });
+        for (text, line) in pieces
+            .collect::<Vec<_>>()
+            .join(" ")
+            .lines()
+            .zip(node.start_position().row + 1..)
+        {
+            let text = text
+                .strip_prefix("f\"")
+                .or(text.strip_prefix("f'"))
+                .unwrap_or(text)
+                .replace("\\n", " ")
+                .to_lowercase();
+            let words: Vec<_> = text
+                .split(|letter: char| !letter.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .collect();
+            for run in words
+                .chunks(1)
+                .filter(|word| word[0].len() > 3)
+                .chain(words.windows(3))
+            {
                 sink.add(aspect, line, run, Some(run.join(" ")));
             }
         }

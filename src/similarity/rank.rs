@@ -26,12 +26,18 @@ impl Index {
     pub fn of(keys: Vec<Vec<u64>>) -> Self {
         let mut owners: HashMap<_, Vec<_>> = HashMap::new();
         for (submission, keys) in (0..).zip(&keys) {
-            keys.iter().for_each(|key| owners.entry(*key).or_default().push(submission));
+            keys.iter()
+                .for_each(|key| owners.entry(*key).or_default().push(submission));
         }
-        let mut index = Self { owners, keys, totals: Vec::new() };
+        let mut index = Self {
+            owners,
+            keys,
+            totals: Vec::new(),
+        };
         let total = |keys: &Vec<u64>| {
             let mut total = [0.0; ASPECTS];
-            keys.iter().for_each(|key| total[aspect_of(*key)] += index.weight(*key));
+            keys.iter()
+                .for_each(|key| total[aspect_of(*key)] += index.weight(*key));
             total
         };
         index.totals = index.keys.par_iter().map(total).collect();
@@ -42,14 +48,18 @@ impl Index {
     pub fn weight(&self, key: u64) -> f32 {
         let common = (self.keys.len() as f32 / 3.0).max(LEAST_COMMON);
         let rarity = |owners: usize| (common / owners.max(2) as f32).ln().max(0.0);
-        self.owners.get(&key).map_or(0.0, |owners| (rarity(owners.len()) / rarity(2)).powi(2))
+        self.owners
+            .get(&key)
+            .map_or(0.0, |owners| (rarity(owners.len()) / rarity(2)).powi(2))
     }
 
     /// The scores of one submission with each one after it, from 0 to 1.
     pub fn scores_after(&self, one: usize) -> Vec<f32> {
         let mut shared = vec![[0.0; ASPECTS]; self.keys.len() - one - 1];
-        for (key, weight) in
-            self.keys[one].iter().map(|key| (key, self.weight(*key))).filter(|(_, weight)| *weight > 0.0)
+        for (key, weight) in self.keys[one]
+            .iter()
+            .map(|key| (key, self.weight(*key)))
+            .filter(|(_, weight)| *weight > 0.0)
         {
             let owners = &self.owners[key];
             for &other in &owners[owners.partition_point(|other| *other as usize <= one)..] {
@@ -63,8 +73,15 @@ impl Index {
                 let at_stake = ours.min(theirs).powf(0.75) * ours.max(theirs).powf(0.25);
                 1.0 - REACH[aspect] * shared[aspect] / (at_stake + DOUBT[aspect])
             };
-            1.0 - (0..ASPECTS).filter(|aspect| shared[*aspect] > 0.0).map(unlike).product::<f32>()
+            1.0 - (0..ASPECTS)
+                .filter(|aspect| shared[*aspect] > 0.0)
+                .map(unlike)
+                .product::<f32>()
         };
-        shared.iter().zip(&self.totals[one + 1..]).map(score).collect()
+        shared
+            .iter()
+            .zip(&self.totals[one + 1..])
+            .map(score)
+            .collect()
     }
 }

@@ -32,21 +32,31 @@ pub type Variables = BTreeMap<String, Variable>;
 
 impl Variable {
     pub fn new(value: impl Into<Value>) -> Self {
-        Self { value: value.into(), spelling: None }
+        Self {
+            value: value.into(),
+            spelling: None,
+        }
     }
 
     pub fn captured(kind: CaptureKind, text: String) -> Self {
         let number = match kind {
-            CaptureKind::Int | CaptureKind::Number => {
-                text.parse::<i64>().map(Value::from).or_else(|_| text.parse::<f64>().map(Value::from)).ok()
-            }
+            CaptureKind::Int | CaptureKind::Number => text
+                .parse::<i64>()
+                .map(Value::from)
+                .or_else(|_| text.parse::<f64>().map(Value::from))
+                .ok(),
             CaptureKind::Word | CaptureKind::Text => None,
         };
-        Self { value: number.unwrap_or_else(|| Value::from(text.as_str())), spelling: Some(text) }
+        Self {
+            value: number.unwrap_or_else(|| Value::from(text.as_str())),
+            spelling: Some(text),
+        }
     }
 
     pub fn text(&self) -> String {
-        self.spelling.clone().unwrap_or_else(|| filters::plain(&self.value))
+        self.spelling
+            .clone()
+            .unwrap_or_else(|| filters::plain(&self.value))
     }
 }
 
@@ -82,19 +92,29 @@ impl Expr {
     pub fn parse(source: &str) -> Result<Self, String> {
         let source = source.trim();
         if source.len() > MOST_CHARACTERS {
-            return Err(format!("an expression may have {MOST_CHARACTERS} characters, and this one has more"));
+            return Err(format!(
+                "an expression may have {MOST_CHARACTERS} characters, and this one has more"
+            ));
         }
         let compiled = ENVIRONMENT
             .compile_expression_owned(source.to_owned())
             .map_err(|error| format!("`{source}` is not an expression: {}", describe(&error)))?;
         let unsliced = without_slices(source);
-        let unsliced = (unsliced != source).then(|| ENVIRONMENT.compile_expression(&unsliced).ok()).flatten();
-        let read =
-            unsliced.map_or_else(|| compiled.undeclared_variables(false), |other| other.undeclared_variables(false));
+        let unsliced = (unsliced != source)
+            .then(|| ENVIRONMENT.compile_expression(&unsliced).ok())
+            .flatten();
+        let read = unsliced.map_or_else(
+            || compiled.undeclared_variables(false),
+            |other| other.undeclared_variables(false),
+        );
         let is_global = |name: &String| ENVIRONMENT.globals().any(|(global, _)| global == name);
         let mut names: Vec<_> = read.into_iter().filter(|name| !is_global(name)).collect();
         names.sort();
-        Ok(Self { source: source.into(), compiled: compiled.into(), names: names.into() })
+        Ok(Self {
+            source: source.into(),
+            compiled: compiled.into(),
+            names: names.into(),
+        })
     }
 
     pub fn source(&self) -> &str {
@@ -109,9 +129,14 @@ impl Expr {
     /// May be undefined, if the expression is just a variable without a value.
     pub fn evaluate(&self, scope: &dyn Scope) -> Result<Variable, ExprError> {
         if *self.names == [&*self.source] {
-            return Ok(scope.variable(&self.source).unwrap_or(Variable::new(Value::UNDEFINED)));
+            return Ok(scope
+                .variable(&self.source)
+                .unwrap_or(Variable::new(Value::UNDEFINED)));
         }
-        let known = self.names.iter().filter_map(|name| Some((name.as_str(), scope.variable(name)?.value)));
+        let known = self
+            .names
+            .iter()
+            .filter_map(|name| Some((name.as_str(), scope.variable(name)?.value)));
         self.compiled
             .eval(Value::from_pairs(known))
             .map(Variable::new)
@@ -131,7 +156,11 @@ impl Expr {
     }
 
     fn failure(&self, reason: String, scope: &dyn Scope) -> ExprError {
-        let is_unset = |name: &&String| scope.variable(name).is_none_or(|variable| variable.value.is_undefined());
+        let is_unset = |name: &&String| {
+            scope
+                .variable(name)
+                .is_none_or(|variable| variable.value.is_undefined())
+        };
         ExprError {
             expression: self.source.to_string(),
             reason,
@@ -152,8 +181,17 @@ fn without_slices(source: &str) -> String {
             ('[' | '(' | '{', None) => open.push(letter),
             (']' | ')' | '}', None) => drop(open.pop()),
             (':', None) if open.last() == Some(&'[') => {
-                plain.push_str(if plain.trim_end().ends_with(['[', '~']) { "0~" } else { "~" });
-                plain.extend(source[at + 1..].trim_start().starts_with(']').then_some('0'));
+                plain.push_str(if plain.trim_end().ends_with(['[', '~']) {
+                    "0~"
+                } else {
+                    "~"
+                });
+                plain.extend(
+                    source[at + 1..]
+                        .trim_start()
+                        .starts_with(']')
+                        .then_some('0'),
+                );
                 continue;
             }
             _ => {}
@@ -167,7 +205,9 @@ fn describe(error: &minijinja::Error) -> String {
     if error.kind() == minijinja::ErrorKind::OutOfFuel {
         return format!("it takes more than {FUEL} operations; compute with smaller values");
     }
-    error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+    error
+        .detail()
+        .map_or_else(|| error.kind().to_string(), str::to_owned)
 }
 
 #[derive(Debug, Clone)]
@@ -189,8 +229,14 @@ impl Template {
             Piece::Value(expression) => Expr::parse(&expression).map(Part::Computed),
             fixed => Ok(Part::Fixed(fixed)),
         };
-        let parts = parse_template(source)?.into_iter().map(part).collect::<Result<_, _>>()?;
-        Ok(Self { source: source.into(), parts })
+        let parts = parse_template(source)?
+            .into_iter()
+            .map(part)
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            source: source.into(),
+            parts,
+        })
     }
 
     /// Text in which `${` means nothing.

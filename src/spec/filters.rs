@@ -12,20 +12,32 @@ use crate::text::{Matching, Output, Pattern, parse_template, words};
 
 pub fn add_to(environment: &mut Environment) {
     environment.add_filter("repr", |value: Value| python_repr(&value));
-    environment.add_filter("fixed", |number: f64, decimals: u8| format!("{number:.*}", usize::from(decimals)));
+    environment.add_filter("fixed", |number: f64, decimals: u8| {
+        format!("{number:.*}", usize::from(decimals))
+    });
     environment.add_filter("round", round);
     environment.add_filter("words", |text: &str| words(text));
     environment.add_filter("numbers", numbers);
-    environment.add_filter("among", |list: Vec<Value>, others: Vec<Value>| sift(list, &others, true));
-    environment.add_filter("without", |list: Vec<Value>, others: Vec<Value>| sift(list, &others, false));
+    environment.add_filter("among", |list: Vec<Value>, others: Vec<Value>| {
+        sift(list, &others, true)
+    });
+    environment.add_filter("without", |list: Vec<Value>, others: Vec<Value>| {
+        sift(list, &others, false)
+    });
     environment.add_test("matching", matching);
-    environment.add_test("saying", |text: &str, pattern: &str| says(text, pattern, &Matching::default()));
+    environment.add_test("saying", |text: &str, pattern: &str| {
+        says(text, pattern, &Matching::default())
+    });
 }
 
 fn numbers(text: &str) -> Vec<f64> {
-    static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").expect("a valid pattern"));
-    NUMBER.find_iter(text).filter_map(|number| number.as_str().parse().ok()).collect()
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").expect("a valid pattern")
+    });
+    NUMBER
+        .find_iter(text)
+        .filter_map(|number| number.as_str().parse().ok())
+        .collect()
 }
 
 fn sift(mut list: Vec<Value>, others: &[Value], keep_those: bool) -> Vec<Value> {
@@ -35,12 +47,18 @@ fn sift(mut list: Vec<Value>, others: &[Value], keep_those: bool) -> Vec<Value> 
 
 /// Whether a text holds a pattern, as `expect` would find it.
 pub fn says(text: &str, pattern: &str, matching: &Matching) -> bool {
-    parse_template(pattern).is_ok_and(|pieces| Pattern::new(&pieces, matching).find(&Output::new(text), 0).is_some())
+    parse_template(pattern).is_ok_and(|pieces| {
+        Pattern::new(&pieces, matching)
+            .find(&Output::new(text), 0)
+            .is_some()
+    })
 }
 
 /// As Python's `round` and C's `printf` do it: by the exact value, and a tie to the even digit.
 fn round(number: f64, decimals: Option<u8>) -> f64 {
-    format!("{number:.*}", usize::from(decimals.unwrap_or(0))).parse().unwrap_or(number)
+    format!("{number:.*}", usize::from(decimals.unwrap_or(0)))
+        .parse()
+        .unwrap_or(number)
 }
 
 /// Whether the whole of a text fits a regular expression.
@@ -48,7 +66,9 @@ fn matching(value: Value, pattern: &str) -> Result<bool, Error> {
     thread_local! {
         static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default();
     }
-    let Some(text) = value.as_str() else { return Ok(false) };
+    let Some(text) = value.as_str() else {
+        return Ok(false);
+    };
     COMPILED.with_borrow_mut(|compiled| {
         if !compiled.contains_key(pattern) {
             let whole = Regex::new(&format!(r"\A(?:{pattern})\z"))
@@ -63,7 +83,10 @@ fn matching(value: Value, pattern: &str) -> Result<bool, Error> {
 pub fn plain(value: &Value) -> String {
     match (value.as_str(), float(value)) {
         (Some(text), _) => text.to_owned(),
-        (_, Some(number)) => format!("{number:.13e}").parse().map_or(number, |tidy: f64| tidy + 0.0).to_string(),
+        (_, Some(number)) => format!("{number:.13e}")
+            .parse()
+            .map_or(number, |tidy: f64| tidy + 0.0)
+            .to_string(),
         _ => python_repr(value),
     }
 }
@@ -80,11 +103,21 @@ pub fn python_repr(value: &Value) -> String {
         ValueKind::Bool => if value.is_true() { "True" } else { "False" }.to_owned(),
         ValueKind::String => python_string(value.as_str().unwrap_or_default()),
         ValueKind::Seq | ValueKind::Iterable => {
-            format!("[{}]", items().map(|item| python_repr(&item)).collect::<Vec<_>>().join(", "))
+            format!(
+                "[{}]",
+                items()
+                    .map(|item| python_repr(&item))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
         }
         ValueKind::Map => {
             let entry = |key: Value| {
-                format!("{}: {}", python_repr(&key), python_repr(&value.get_item(&key).unwrap_or_default()))
+                format!(
+                    "{}: {}",
+                    python_repr(&key),
+                    python_repr(&value.get_item(&key).unwrap_or_default())
+                )
             };
             format!("{{{}}}", items().map(entry).collect::<Vec<_>>().join(", "))
         }
@@ -108,24 +141,39 @@ mod tests {
     use crate::spec::{Template, Variables};
 
     fn rendered(text: &str) -> String {
-        Template::parse(text).unwrap().render(&Variables::new()).unwrap()
+        Template::parse(text)
+            .unwrap()
+            .render(&Variables::new())
+            .unwrap()
     }
 
     #[test]
     fn numbers_are_written_as_people_type_them() {
-        assert_eq!(rendered("${12 / 4} ${0.1 + 0.2} ${7 / 2} ${0 * -1.5}"), "3 0.3 3.5 0");
-        assert_eq!(rendered("${(21 / 8) | round(2)} ${2.5 | round} ${2.675 | round(2)}"), "2.62 2 2.67");
+        assert_eq!(
+            rendered("${12 / 4} ${0.1 + 0.2} ${7 / 2} ${0 * -1.5}"),
+            "3 0.3 3.5 0"
+        );
+        assert_eq!(
+            rendered("${(21 / 8) | round(2)} ${2.5 | round} ${2.675 | round(2)}"),
+            "2.62 2 2.67"
+        );
         assert_eq!(rendered("$${2.7 | fixed(2)}"), "$2.70");
     }
 
     #[test]
     fn what_is_sliced_counts_as_read() {
         let names = |source| crate::spec::Expr::parse(source).unwrap().names().join(" ");
-        assert_eq!(names("a[1:] ~ (b | list)[::-1] ~ c[:d] ~ {'[': e}['x:']"), "a b c d e");
+        assert_eq!(
+            names("a[1:] ~ (b | list)[::-1] ~ c[:d] ~ {'[': e}['x:']"),
+            "a b c d e"
+        );
     }
 
     #[test]
     fn repr_makes_python_source() {
-        assert_eq!(rendered(r#"${{"it's": [1, 2.0, none, true]} | repr}"#), r"{'it\'s': [1, 2.0, None, True]}");
+        assert_eq!(
+            rendered(r#"${{"it's": [1, 2.0, none, true]} | repr}"#),
+            r"{'it\'s': [1, 2.0, None, True]}"
+        );
     }
 }

@@ -15,13 +15,20 @@ pub fn functions(seed: u64) -> Variables {
     let stream = Arc::new(Mutex::new(ChaCha8Rng::seed_from_u64(seed)));
     let draw = move |low: i64, high: i64| {
         if low > high {
-            return Err(Error::new(ErrorKind::InvalidOperation, "there is nothing to draw from"));
+            return Err(Error::new(
+                ErrorKind::InvalidOperation,
+                "there is nothing to draw from",
+            ));
         }
-        Ok(stream.lock().unwrap_or_else(PoisonError::into_inner).random_range(low..=high))
+        Ok(stream
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .random_range(low..=high))
     };
     let (for_choice, for_letters) = (draw.clone(), draw.clone());
-    let choice =
-        move |values: Vec<Value>| Ok::<_, Error>(values[for_choice(0, values.len() as i64 - 1)? as usize].clone());
+    let choice = move |values: Vec<Value>| {
+        Ok::<_, Error>(values[for_choice(0, values.len() as i64 - 1)? as usize].clone())
+    };
     let letters = move |count: usize| {
         (0..count.min(MOST_LETTERS))
             .map(|_| Ok(char::from(b'a' + for_letters(0, 25)? as u8)))

@@ -53,7 +53,11 @@ pub struct Mistake {
 
 impl Mistake {
     pub fn new(spot: impl Into<Spot>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { spot: spot.into(), message: message.into(), help: Some(help.into()).filter(|help| !help.is_empty()) }
+        Self {
+            spot: spot.into(),
+            message: message.into(),
+            help: Some(help.into()).filter(|help| !help.is_empty()),
+        }
     }
 }
 
@@ -78,7 +82,11 @@ const MOST_SHOWN: usize = 30;
 
 /// Draws the mistakes in the order of the file, each with its line.
 pub fn render(mistakes: &[Mistake], file: &str, source: &str) -> String {
-    let mut drawn: Vec<_> = mistakes.iter().take(MOST_SHOWN).map(|mistake| draw(mistake, file, source)).collect();
+    let mut drawn: Vec<_> = mistakes
+        .iter()
+        .take(MOST_SHOWN)
+        .map(|mistake| draw(mistake, file, source))
+        .collect();
     drawn.sort();
     drawn.dedup();
     let mut parts: Vec<_> = drawn.into_iter().map(|(_, text)| text).collect();
@@ -91,7 +99,12 @@ pub fn render(mistakes: &[Mistake], file: &str, source: &str) -> String {
 fn draw(mistake: &Mistake, file: &str, source: &str) -> (usize, String) {
     let in_source = |(line, column): (usize, usize)| {
         let line = line.clamp(1, source.lines().count().max(1));
-        (file, line, column, source.lines().nth(line - 1).unwrap_or_default())
+        (
+            file,
+            line,
+            column,
+            source.lines().nth(line - 1).unwrap_or_default(),
+        )
     };
     let (file, line, column, text) = match &mistake.spot {
         Spot::Value(at) => in_source(locate(source, at, false)),
@@ -99,11 +112,22 @@ fn draw(mistake: &Mistake, file: &str, source: &str) -> (usize, String) {
         Spot::Position(line, column) => in_source((*line, *column)),
         Spot::Elsewhere { file, line, text } => (file.as_str(), *line, 1, text.as_str()),
     };
-    let start = text.char_indices().nth(column.saturating_sub(1)).map_or(text.len(), |(start, _)| start);
-    let end = start + text[start..].find([' ', ':', ',']).filter(|&end| end > 0).unwrap_or(text.len() - start);
-    let snippet =
-        Snippet::source(text).line_start(line).path(file).annotation(AnnotationKind::Primary.span(start..end));
-    let mut group = Level::ERROR.primary_title(printable(&mistake.message)).element(snippet);
+    let start = text
+        .char_indices()
+        .nth(column.saturating_sub(1))
+        .map_or(text.len(), |(start, _)| start);
+    let end = start
+        + text[start..]
+            .find([' ', ':', ','])
+            .filter(|&end| end > 0)
+            .unwrap_or(text.len() - start);
+    let snippet = Snippet::source(text)
+        .line_start(line)
+        .path(file)
+        .annotation(AnnotationKind::Primary.span(start..end));
+    let mut group = Level::ERROR
+        .primary_title(printable(&mistake.message))
+        .element(snippet);
     if let Some(help) = &mistake.help {
         group = group.element(Level::HELP.message(printable(help)));
     }

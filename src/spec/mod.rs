@@ -47,15 +47,24 @@ pub enum Error {
 /// Loads a built-in, a YAML file, or the `gradeline.yaml` in a folder.
 pub fn load(name: &Path, seed: u64) -> Result<Spec, Error> {
     let source = Source::find(name).map_err(Error::Unreadable)?;
-    if crate::submission::is_zip_name(&source.main) || crate::language::Language::of(&source.main).is_ok() {
+    if crate::submission::is_zip_name(&source.main)
+        || crate::language::Language::of(&source.main).is_ok()
+    {
         return Err(Error::Unreadable(format!(
             "`{}` is not a spec\nthe spec comes first: a YAML file, its folder, or a built-in; `gradeline init SOLUTION` starts one",
             name.display()
         )));
     }
-    let text = source.text(&source.main).map_err(|Unreadable(problem, _)| Error::Unreadable(problem))?;
-    build(&text, &source, seed)
-        .map_err(|mistakes| Error::Mistakes(mistake::render(&mistakes, &source.shown(&source.main), &text)))
+    let text = source
+        .text(&source.main)
+        .map_err(|Unreadable(problem, _)| Error::Unreadable(problem))?;
+    build(&text, &source, seed).map_err(|mistakes| {
+        Error::Mistakes(mistake::render(
+            &mistakes,
+            &source.shown(&source.main),
+            &text,
+        ))
+    })
 }
 
 fn build(text: &str, source: &Source, seed: u64) -> Result<Spec, Vec<Mistake>> {
@@ -80,10 +89,16 @@ fn refuse_other_files(tree: &Node) -> Result<(), Mistake> {
         ));
     };
     match entries.get("format") {
-        Some(Node::Scalar { value, .. }) if value.as_u64().is_some_and(|format| format > u64::from(FORMAT)) => {
+        Some(Node::Scalar { value, .. })
+            if value
+                .as_u64()
+                .is_some_and(|format| format > u64::from(FORMAT)) =>
+        {
             Err(Mistake::new(
                 At::default().key("format"),
-                format!("this spec has format {value}, which is newer than this gradeline can read"),
+                format!(
+                    "this spec has format {value}, which is newer than this gradeline can read"
+                ),
                 format!("install a newer gradeline; this one reads format {FORMAT}"),
             ))
         }

@@ -86,8 +86,11 @@ pub struct ClueText {
 }
 
 /// The variables that hold the right clues for the last guess.
-pub const CLUE_VARIABLES: [(&str, Clue); 3] =
-    [("found", Clue::Found), ("placed", Clue::Placed), ("misplaced", Clue::Misplaced)];
+pub const CLUE_VARIABLES: [(&str, Clue); 3] = [
+    ("found", Clue::Found),
+    ("placed", Clue::Placed),
+    ("misplaced", Clue::Misplaced),
+];
 
 #[derive(Debug, Clone)]
 pub struct Item {
@@ -183,7 +186,12 @@ pub struct Step {
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
-        Self { action, condition: None, repeat: Repeat::Times(1, None), message: None }
+        Self {
+            action,
+            condition: None,
+            repeat: Repeat::Times(1, None),
+            message: None,
+        }
     }
 }
 
@@ -273,8 +281,11 @@ pub enum Value {
 impl Dialog {
     /// The watch that would have given a value that the expression lacked.
     pub fn watch_behind(&self, error: &super::ExprError) -> Option<&Expectation> {
-        self.watch
-            .iter()
-            .find(|watch| watch.template.captures().any(|name| error.unset.iter().any(|unset| unset == name)))
+        self.watch.iter().find(|watch| {
+            watch
+                .template
+                .captures()
+                .any(|name| error.unset.iter().any(|unset| unset == name))
+        })
     }
 }

@@ -26,7 +26,10 @@ impl Node {
         match self {
             Self::Scalar { value, .. } => value.clone(),
             Self::List(items) => items.iter().map(Self::to_json).collect(),
-            Self::Map(entries) => entries.iter().map(|(key, node)| (key.clone(), node.to_json())).collect(),
+            Self::Map(entries) => entries
+                .iter()
+                .map(|(key, node)| (key.clone(), node.to_json()))
+                .collect(),
         }
     }
 }
@@ -42,32 +45,50 @@ fn straighten_quotes(node: &mut Node, source: &str) {
     match node {
         Node::Scalar { spelling, .. } => {
             let straightened = |(curls, straight): ([char; 3], char)| {
-                let inner = spelling.strip_prefix(curls)?.strip_suffix(curls).filter(|inner| !inner.contains(curls))?;
-                let is_bare =
-                    |(at, _): (usize, &str)| source[..at].trim_end_matches(' ').ends_with([':', '-', ',', '[']);
-                source.match_indices(&**spelling).all(is_bare).then_some(())?;
+                let inner = spelling
+                    .strip_prefix(curls)?
+                    .strip_suffix(curls)
+                    .filter(|inner| !inner.contains(curls))?;
+                let is_bare = |(at, _): (usize, &str)| {
+                    source[..at]
+                        .trim_end_matches(' ')
+                        .ends_with([':', '-', ',', '['])
+                };
+                source
+                    .match_indices(&**spelling)
+                    .all(is_bare)
+                    .then_some(())?;
                 source
                     .contains(&**spelling)
                     .then(|| parse_as_written(&format!("[{straight}{inner}{straight}]")).ok())?
             };
-            if let Some(Node::List(mut one)) =
-                [(['“', '”', '„'], '"'), (['‘', '’', '‚'], '\'')].into_iter().find_map(straightened)
+            if let Some(Node::List(mut one)) = [(['“', '”', '„'], '"'), (['‘', '’', '‚'], '\'')]
+                .into_iter()
+                .find_map(straightened)
                 && one.len() == 1
             {
                 *node = one.remove(0);
             }
         }
-        Node::List(items) => items.iter_mut().for_each(|item| straighten_quotes(item, source)),
-        Node::Map(entries) => entries.values_mut().for_each(|value| straighten_quotes(value, source)),
+        Node::List(items) => items
+            .iter_mut()
+            .for_each(|item| straighten_quotes(item, source)),
+        Node::Map(entries) => entries
+            .values_mut()
+            .for_each(|value| straighten_quotes(value, source)),
     }
 }
 
 fn parse_as_written(source: &str) -> Result<Node, Mistake> {
     refuse_deep_brackets(source)?;
     let reader = || serde_yaml::Deserializer::from_str(source);
-    let mut tree = Shape(&Cell::new(0)).deserialize(reader()).map_err(|error| explain(&error, source))?;
+    let mut tree = Shape(&Cell::new(0))
+        .deserialize(reader())
+        .map_err(|error| explain(&error, source))?;
     if !matches!(tree, Node::Scalar { .. }) {
-        Spelling(&mut tree).deserialize(reader()).map_err(|error| explain(&error, source))?;
+        Spelling(&mut tree)
+            .deserialize(reader())
+            .map_err(|error| explain(&error, source))?;
     }
     merge_keys(&mut tree);
     Ok(tree)
@@ -79,11 +100,19 @@ fn refuse_deep_brackets(source: &str) -> Result<(), Mistake> {
     const SUSPICIOUS: usize = 5_000;
     let mut open = 0_usize;
     for (at, bracket) in source.match_indices(['[', '{', ']', '}']) {
-        open = if matches!(bracket, "[" | "{") { open + 1 } else { open.saturating_sub(1) };
+        open = if matches!(bracket, "[" | "{") {
+            open + 1
+        } else {
+            open.saturating_sub(1)
+        };
         if open == SUSPICIOUS {
             open = 0;
-            let head = Shape(&Cell::new(0)).deserialize(serde_yaml::Deserializer::from_str(&source[..at]));
-            if let Some(error) = head.err().filter(|error| error.to_string().contains("limit exceeded")) {
+            let head =
+                Shape(&Cell::new(0)).deserialize(serde_yaml::Deserializer::from_str(&source[..at]));
+            if let Some(error) = head
+                .err()
+                .filter(|error| error.to_string().contains("limit exceeded"))
+            {
                 return Err(explain(&error, source));
             }
         }
@@ -108,8 +137,13 @@ fn merge_keys(node: &mut Node) {
 }
 
 fn explain(error: &serde_yaml::Error, source: &str) -> Mistake {
-    let (line, column) = error.location().map_or((1, 1), |place| (place.line(), place.column()));
-    let text = source.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let (line, column) = error
+        .location()
+        .map_or((1, 1), |place| (place.line(), place.column()));
+    let text = source
+        .lines()
+        .nth(line.saturating_sub(1))
+        .unwrap_or_default();
     let whole = error.to_string();
     let message = whole.split(" at line ").next().unwrap_or(&whole);
     let help = if message.contains("is given twice") {
@@ -122,7 +156,12 @@ fn explain(error: &serde_yaml::Error, source: &str) -> Mistake {
         "indent with spaces: YAML does not allow tabs"
     } else if text.starts_with("```") {
         "remove the ``` lines around the spec"
-    } else if source.lines().take(line).skip(line.saturating_sub(2)).any(|line| line.contains('\u{a0}')) {
+    } else if source
+        .lines()
+        .take(line)
+        .skip(line.saturating_sub(2))
+        .any(|line| line.contains('\u{a0}'))
+    {
         "this line or the one before has a no-break space, as text from a web page may; type its spaces again"
     } else if text.contains(['“', '‘']) {
         "use straight quotes, \" or ', in place of curly ones"
@@ -137,7 +176,11 @@ fn explain(error: &serde_yaml::Error, source: &str) -> Mistake {
     } else {
         "check the indentation, and put quotes around text that holds a colon or starts with a symbol"
     };
-    Mistake::new(Spot::Position(line, column), format!("this is not valid YAML: {message}"), help)
+    Mistake::new(
+        Spot::Position(line, column),
+        format!("this is not valid YAML: {message}"),
+        help,
+    )
 }
 
 /// The first pass: structure and types. Refuses duplicate keys and alias floods.
@@ -148,7 +191,9 @@ impl Shape<'_> {
     fn spend<E: de::Error>(self, bytes: usize) -> Result<(), E> {
         self.0.set(self.0.get() + NODE_COST + bytes);
         if self.0.get() > MOST_EXPANDED_BYTES {
-            return Err(E::custom("with its aliases written out, the file would pass 8 MB"));
+            return Err(E::custom(
+                "with its aliases written out, the file would pass 8 MB",
+            ));
         }
         Ok(())
     }
@@ -203,7 +248,9 @@ impl<'de> Visitor<'de> for Shape<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
         self.spend(0)?;
-        std::iter::from_fn(|| list.next_element_seed(self).transpose()).collect::<Result<_, _>>().map(Node::List)
+        std::iter::from_fn(|| list.next_element_seed(self).transpose())
+            .collect::<Result<_, _>>()
+            .map(Node::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
@@ -234,7 +281,11 @@ impl Visitor<'_> for NewKey<'_> {
     }
 
     fn visit_str<E: de::Error>(self, key: &str) -> Result<String, E> {
-        if self.0.contains_key(key) { Err(E::custom(format!("`{key}` is given twice"))) } else { Ok(key.to_owned()) }
+        if self.0.contains_key(key) {
+            Err(E::custom(format!("`{key}` is given twice")))
+        } else {
+            Ok(key.to_owned())
+        }
     }
 }
 
@@ -259,12 +310,18 @@ impl<'de> Visitor<'de> for Spelling<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let Node::List(items) = self.0 else { return Ok(()) };
-        items.iter_mut().try_for_each(|item| list.next_element_seed(Spelling(item)).map(drop))
+        let Node::List(items) = self.0 else {
+            return Ok(());
+        };
+        items
+            .iter_mut()
+            .try_for_each(|item| list.next_element_seed(Spelling(item)).map(drop))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let Node::Map(entries) = self.0 else { return Ok(()) };
+        let Node::Map(entries) = self.0 else {
+            return Ok(());
+        };
         entries.values_mut().try_for_each(|value| {
             map.next_key::<IgnoredAny>()?;
             map.next_value_seed(Spelling(value))

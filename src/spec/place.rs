@@ -10,7 +10,9 @@ use super::node::{NewKey, Node};
 /// The line and column of a value or its key. The YAML reader gives places only with errors, so we provoke one there.
 pub fn locate(source: &str, at: &At, key: bool) -> (usize, usize) {
     let stop = Seek { rest: &at.0, key }.deserialize(serde_yaml::Deserializer::from_str(source));
-    stop.err().and_then(|error| error.location()).map_or((1, 1), |place| (place.line(), place.column()))
+    stop.err()
+        .and_then(|error| error.location())
+        .map_or((1, 1), |place| (place.line(), place.column()))
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +47,8 @@ impl<'de> Visitor<'de> for Seek<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         if let [Turning::Key(wanted), rest @ ..] = self.rest {
-            let stop_at = (self.key && rest.is_empty()).then(|| (wanted.clone(), Node::List(Vec::new())));
+            let stop_at =
+                (self.key && rest.is_empty()).then(|| (wanted.clone(), Node::List(Vec::new())));
             let stop_at = stop_at.into_iter().collect();
             while let Some(key) = map.next_key_seed(NewKey(&stop_at))? {
                 if key == *wanted {

@@ -15,10 +15,22 @@ const PLACE_FIELD: &str = "$at";
 /// A newtype of this name receives the tree itself.
 const TREE_TYPE: &str = "Literal";
 
-pub fn read<T: DeserializeOwned>(node: &Node, at: At, mistakes: &RefCell<Vec<Mistake>>) -> Option<T> {
-    T::deserialize(Reader { node: Some(node), at: at.clone(), mistakes })
-        .map_err(|error| mistakes.borrow_mut().push(Mistake::new(at, error.to_string(), "")))
-        .ok()
+pub fn read<T: DeserializeOwned>(
+    node: &Node,
+    at: At,
+    mistakes: &RefCell<Vec<Mistake>>,
+) -> Option<T> {
+    T::deserialize(Reader {
+        node: Some(node),
+        at: at.clone(),
+        mistakes,
+    })
+    .map_err(|error| {
+        mistakes
+            .borrow_mut()
+            .push(Mistake::new(at, error.to_string(), ""))
+    })
+    .ok()
 }
 
 struct Reader<'a> {
@@ -30,7 +42,11 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn child(&self, node: &'a Node, at: At) -> Self {
-        Self { node: Some(node), at, mistakes: self.mistakes }
+        Self {
+            node: Some(node),
+            at,
+            mistakes: self.mistakes,
+        }
     }
 
     fn complain(&self, wanted: &str, help: &str) {
@@ -59,18 +75,26 @@ impl<'a> Reader<'a> {
             self.complain("keys and values", help);
             return Vec::new();
         };
-        entries.iter().map(|(key, node)| (key.as_str(), self.child(node, self.at.key(key)))).collect()
+        entries
+            .iter()
+            .map(|(key, node)| (key.as_str(), self.child(node, self.at.key(key))))
+            .collect()
     }
 
     fn unknown_key(&self, key: &str, fields: &[&str]) {
         let known = fields.iter().copied().filter(|field| *field != PLACE_FIELD);
         let help = match self.spelling() {
             Some("") if crate::text::closest(key, known.clone()).is_none() => {
-                "inside { }, a comma ends the text before it: put quotes around that text".to_owned()
+                "inside { }, a comma ends the text before it: put quotes around that text"
+                    .to_owned()
             }
             _ => suggestion(key, known),
         };
-        self.mistakes.borrow_mut().push(Mistake::new(Spot::Key(self.at.clone()), format!("unknown key `{key}`"), help));
+        self.mistakes.borrow_mut().push(Mistake::new(
+            Spot::Key(self.at.clone()),
+            format!("unknown key `{key}`"),
+            help,
+        ));
     }
 }
 
@@ -92,7 +116,10 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         match self.spelling() {
             Some(text) => visitor.visit_str(text),
             None => {
-                self.complain("text", "put quotes around text that holds a colon or starts with [ or {");
+                self.complain(
+                    "text",
+                    "put quotes around text that holds a colon or starts with [ or {",
+                );
                 visitor.visit_str("?")
             }
         }
@@ -115,9 +142,15 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let number = self.spelling().and_then(|text| text.parse().ok()).filter(|number: &f64| number.is_finite());
+        let number = self
+            .spelling()
+            .and_then(|text| text.parse().ok())
+            .filter(|number: &f64| number.is_finite());
         if number.is_none() {
-            self.complain("a number", "write it with a decimal point and no unit, such as 2.5");
+            self.complain(
+                "a number",
+                "write it with a decimal point and no unit, such as 2.5",
+            );
         }
         visitor.visit_f64(number.unwrap_or(1.0))
     }
@@ -126,28 +159,38 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
         let whole = match self.node {
             None => as_json(&self.at.0)?,
             Some(node) if name == TREE_TYPE => as_json(node)?,
             Some(_) => return visitor.visit_newtype_struct(self),
         };
-        visitor.visit_newtype_struct(whole).map_err(de::Error::custom)
+        visitor
+            .visit_newtype_struct(whole)
+            .map_err(de::Error::custom)
     }
 
     /// A lone value is a list of one.
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let items = match self.node {
-            Some(Node::List(items)) => {
-                items.iter().enumerate().map(|(index, item)| self.child(item, self.at.index(index))).collect()
-            }
+            Some(Node::List(items)) => items
+                .iter()
+                .enumerate()
+                .map(|(index, item)| self.child(item, self.at.index(index)))
+                .collect(),
             _ => vec![self],
         };
         visitor.visit_seq(SeqDeserializer::new(items.into_iter()))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_map(MapDeserializer::new(self.entries("write them as name: value").into_iter()))
+        visitor.visit_map(MapDeserializer::new(
+            self.entries("write them as name: value").into_iter(),
+        ))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -156,9 +199,16 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let names: Vec<_> = fields.iter().copied().filter(|field| *field != PLACE_FIELD).collect();
+        let names: Vec<_> = fields
+            .iter()
+            .copied()
+            .filter(|field| *field != PLACE_FIELD)
+            .collect();
         let mut entries = IndexMap::new();
-        for (key, value) in self.entries(&format!("write key: value, with one of: {}", names.join(", "))) {
+        for (key, value) in self.entries(&format!(
+            "write key: value, with one of: {}",
+            names.join(", ")
+        )) {
             if names.contains(&key) {
                 entries.insert(key, value);
             } else {
@@ -178,11 +228,22 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         let text = self.spelling().unwrap_or_default();
-        let variant = variants.iter().find(|variant| variant.eq_ignore_ascii_case(text));
+        let variant = variants
+            .iter()
+            .find(|variant| variant.eq_ignore_ascii_case(text));
         if variant.is_none() {
-            self.complain(&format!("`{}`", variants.join("` or `")), &suggestion(text, variants.iter().copied()));
+            self.complain(
+                &format!("`{}`", variants.join("` or `")),
+                &suggestion(text, variants.iter().copied()),
+            );
         }
-        visitor.visit_enum(variant.or(variants.first()).copied().unwrap_or_default().into_deserializer())
+        visitor.visit_enum(
+            variant
+                .or(variants.first())
+                .copied()
+                .unwrap_or_default()
+                .into_deserializer(),
+        )
     }
 
     serde::forward_to_deserialize_any! {

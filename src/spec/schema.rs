@@ -20,18 +20,31 @@ impl JsonSchema for syntax::Literal {
 }
 
 pub fn schema() -> String {
-    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(as_the_reader_takes_it));
-    format!("{:#}\n", settings.into_generator().into_root_schema_for::<syntax::Spec>().as_value())
+    let settings =
+        SchemaSettings::draft07().with_transform(RecursiveTransform(as_the_reader_takes_it));
+    format!(
+        "{:#}\n",
+        settings
+            .into_generator()
+            .into_root_schema_for::<syntax::Spec>()
+            .as_value()
+    )
 }
 
 fn as_the_reader_takes_it(schema: &mut Schema) {
     schema.remove("default");
     schema.remove("format");
-    let kind = schema.get("type").map(|kind| kind.get(0).unwrap_or(kind).clone()).unwrap_or_default();
+    let kind = schema
+        .get("type")
+        .map(|kind| kind.get(0).unwrap_or(kind).clone())
+        .unwrap_or_default();
     match kind.as_str() {
         // Text is taken as it is spelt, so `2` and `true` are text too.
         Some("string") if schema.get("enum").or(schema.get("const")).is_none() => {
-            schema.insert("type".to_owned(), json!(["string", "number", "boolean", "null"]));
+            schema.insert(
+                "type".to_owned(),
+                json!(["string", "number", "boolean", "null"]),
+            );
         }
         Some("object") if schema.get("properties").is_some() => {
             schema.insert("additionalProperties".to_owned(), false.into());

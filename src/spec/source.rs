@@ -12,7 +12,13 @@ use crate::text::{bounded, decode_lines, sha256};
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 
-pub const BUILT_INS: [&str; 5] = ["mindnumber", "mindnumber-dialog", "roster", "login", "cowbull"];
+pub const BUILT_INS: [&str; 5] = [
+    "mindnumber",
+    "mindnumber-dialog",
+    "roster",
+    "login",
+    "cowbull",
+];
 pub const DEFAULT_NAME: &str = "gradeline.yaml";
 const MOST_MEGABYTES: u64 = 8;
 
@@ -42,7 +48,9 @@ impl Source {
         if let Some(built_in) = built_in(name) {
             Ok(source(Path::new(built_in), true, DEFAULT_NAME))
         } else if name.is_dir() {
-            let main = [DEFAULT_NAME, "gradeline.yml"].into_iter().find(|main| name.join(main).is_file());
+            let main = [DEFAULT_NAME, "gradeline.yml"]
+                .into_iter()
+                .find(|main| name.join(main).is_file());
             let missing = || {
                 format!(
                     "the folder `{shown}` holds no {DEFAULT_NAME}; name the spec's YAML file, or a built-in: {}",
@@ -50,7 +58,9 @@ impl Source {
                 )
             };
             Ok(source(name, false, main.ok_or_else(missing)?))
-        } else if let (true, Some(folder), Some(main)) = (name.exists(), name.parent(), name.file_name()) {
+        } else if let (true, Some(folder), Some(main)) =
+            (name.exists(), name.parent(), name.file_name())
+        {
             Ok(source(folder, false, &main.to_string_lossy()))
         } else {
             Err(format!(
@@ -76,12 +86,17 @@ impl Source {
     pub fn bytes(&self, file: &str) -> Result<Vec<u8>, Unreadable> {
         let path = self.path(file);
         let bytes = if self.embedded {
-            SHIPPED.get_file(&path).ok_or_else(|| self.missing(file))?.contents().to_vec()
+            SHIPPED
+                .get_file(&path)
+                .ok_or_else(|| self.missing(file))?
+                .contents()
+                .to_vec()
         } else {
-            let bytes = bounded::read_file(&path, MOST_MEGABYTES).map_err(|error| match error.kind() {
-                std::io::ErrorKind::NotFound => self.missing(file),
-                _ => Unreadable(format!("cannot read `{file}`: {error}"), String::new()),
-            })?;
+            let bytes =
+                bounded::read_file(&path, MOST_MEGABYTES).map_err(|error| match error.kind() {
+                    std::io::ErrorKind::NotFound => self.missing(file),
+                    _ => Unreadable(format!("cannot read `{file}`: {error}"), String::new()),
+                })?;
             self.paths.borrow_mut().push(path);
             bytes
         };
@@ -100,11 +115,16 @@ impl Source {
         if let (true, Some(folder)) = (self.embedded, SHIPPED.get_dir(&path)) {
             gather(folder, folder.path(), &mut files);
         } else if !self.embedded && path.is_dir() {
-            files = Submission::open(&path, &[]).map_err(|error| Unreadable(error.to_string(), String::new()))?.files;
+            files = Submission::open(&path, &[])
+                .map_err(|error| Unreadable(error.to_string(), String::new()))?
+                .files;
             self.paths.borrow_mut().push(path);
         } else {
             let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
-            return Ok(Files::from([(base.to_owned(), File::plain(self.bytes(name)?))]));
+            return Ok(Files::from([(
+                base.to_owned(),
+                File::plain(self.bytes(name)?),
+            )]));
         }
         for (name, file) in &files {
             self.remember(name.as_bytes());
@@ -123,8 +143,13 @@ impl Source {
     }
 
     fn missing(&self, file: &str) -> Unreadable {
-        let beside = std::fs::read_dir(Path::new(".").join(&self.folder)).into_iter().flatten().flatten();
-        let beside: Vec<_> = beside.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        let beside = std::fs::read_dir(Path::new(".").join(&self.folder))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let beside: Vec<_> = beside
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect();
         let help = match crate::text::closest(file, beside.iter().map(String::as_str)) {
             Some(near) => format!("did you mean `{near}`?"),
             None => "paths start from the folder that holds the spec".to_owned(),
@@ -135,15 +160,23 @@ impl Source {
 
 /// The built-in of this name, in any letter case.
 pub fn built_in(name: &Path) -> Option<&'static str> {
-    BUILT_INS.into_iter().find(|built_in| name.as_os_str().eq_ignore_ascii_case(built_in))
+    BUILT_INS
+        .into_iter()
+        .find(|built_in| name.as_os_str().eq_ignore_ascii_case(built_in))
 }
 
 fn gather(folder: &Dir, top: &Path, files: &mut Files) {
     for file in folder.files() {
         let name = file.path().strip_prefix(top).unwrap_or(file.path());
-        files.insert(name.to_string_lossy().replace('\\', "/"), File::plain(file.contents()));
+        files.insert(
+            name.to_string_lossy().replace('\\', "/"),
+            File::plain(file.contents()),
+        );
     }
-    for inner in folder.dirs().filter(|inner| !inner.path().ends_with("__pycache__")) {
+    for inner in folder
+        .dirs()
+        .filter(|inner| !inner.path().ends_with("__pycache__"))
+    {
         gather(inner, top, files);
     }
 }

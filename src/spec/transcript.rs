@@ -26,11 +26,17 @@ pub fn read_line(line: &str) -> Result<Vec<Entry>, String> {
     match split_typed(line)? {
         None => printed(line),
         Some((_, _, after)) if !after.trim().is_empty() => {
-            return Err("text follows `>>`, but typing ends the line: move it to the next line".to_owned());
+            return Err(
+                "text follows `>>`, but typing ends the line: move it to the next line".to_owned(),
+            );
         }
         Some((before, typed, _)) => {
             printed(&before);
-            entries.push(if typed == "^D" { Entry::EndOfFile } else { Entry::Typed(typed) });
+            entries.push(if typed == "^D" {
+                Entry::EndOfFile
+            } else {
+                Entry::Typed(typed)
+            });
         }
     }
     Ok(entries)
@@ -43,7 +49,11 @@ pub fn literal(text: &str) -> String {
 
 /// The mark that types this line.
 pub fn typed(line: &str) -> String {
-    if line == "^D" { "<<${'^D'}>>".to_owned() } else { format!("<<{}>>", literal(line).replace(">>", "${'>>'}")) }
+    if line == "^D" {
+        "<<${'^D'}>>".to_owned()
+    } else {
+        format!("<<{}>>", literal(line).replace(">>", "${'>>'}"))
+    }
 }
 
 #[cfg(test)]
@@ -55,7 +65,10 @@ mod tests {
 
     #[test]
     fn an_empty_line_and_end_of_file_are_different_inputs() {
-        assert_eq!(read_line("Name: <<>>").unwrap(), [Entry::Printed("Name: ".into()), Entry::Typed(String::new())]);
+        assert_eq!(
+            read_line("Name: <<>>").unwrap(),
+            [Entry::Printed("Name: ".into()), Entry::Typed(String::new())]
+        );
         assert_eq!(read_line("<<^D>>").unwrap(), [Entry::EndOfFile]);
     }
 

@@ -9,9 +9,17 @@ impl From<Value> for Node {
     fn from(value: Value) -> Self {
         match value {
             Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
-            Value::Object(entries) => Self::Map(entries.into_iter().map(|(key, value)| (key, value.into())).collect()),
+            Value::Object(entries) => Self::Map(
+                entries
+                    .into_iter()
+                    .map(|(key, value)| (key, value.into()))
+                    .collect(),
+            ),
             Value::String(text) => Self::text(&text),
-            value => Self::Scalar { spelling: value.to_string(), value },
+            value => Self::Scalar {
+                spelling: value.to_string(),
+                value,
+            },
         }
     }
 }
@@ -28,23 +36,43 @@ impl Node {
     }
 
     pub fn text(text: &str) -> Self {
-        Self::Scalar { spelling: text.to_owned(), value: text.into() }
+        Self::Scalar {
+            spelling: text.to_owned(),
+            value: text.into(),
+        }
     }
 
     pub fn map<'k>(entries: impl IntoIterator<Item = (&'k str, Self)>) -> Self {
-        Self::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        Self::Map(
+            entries
+                .into_iter()
+                .map(|(key, value)| (key.to_owned(), value))
+                .collect(),
+        )
     }
 
     pub fn spelling(&self) -> Option<&str> {
-        if let Self::Scalar { spelling, .. } = self { Some(spelling) } else { None }
+        if let Self::Scalar { spelling, .. } = self {
+            Some(spelling)
+        } else {
+            None
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        if let Self::Map(entries) = self { entries.get(key) } else { None }
+        if let Self::Map(entries) = self {
+            entries.get(key)
+        } else {
+            None
+        }
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
-        if let Self::Map(entries) = self { entries.get_mut(key) } else { None }
+        if let Self::Map(entries) = self {
+            entries.get_mut(key)
+        } else {
+            None
+        }
     }
 
     /// The list under this key. A lone value is a list of one.
@@ -84,7 +112,9 @@ impl Node {
             Self::Map(entries) => entries.values().collect(),
         };
         let own = self.get(key).and_then(Self::spelling).map(str::to_owned);
-        own.into_iter().chain(below.into_iter().flat_map(|node| node.values_of(key))).collect()
+        own.into_iter()
+            .chain(below.into_iter().flat_map(|node| node.values_of(key)))
+            .collect()
     }
 
     pub fn scalars_mut(&mut self) -> Vec<&mut Self> {
@@ -99,5 +129,11 @@ impl Node {
 /// The line and column of the rubric's first item, or of this item's first check.
 pub fn first_entry(yaml: &str, item: Option<usize>) -> (usize, usize) {
     let rubric = super::mistake::At::default().key("rubric");
-    locate(yaml, &item.map_or(rubric.clone(), |item| rubric.index(item).key("checks")).index(0), false)
+    locate(
+        yaml,
+        &item
+            .map_or(rubric.clone(), |item| rubric.index(item).key("checks"))
+            .index(0),
+        false,
+    )
 }

@@ -16,17 +16,24 @@ pub fn add_mentioned(collector: &mut Collector, program: &Path, name: &str) {
     let paths = match collect::list(program.parent().unwrap_or(program)) {
         Ok(paths) => paths,
         Err(error) => {
-            return collector.notes.push(format!("Left out the files beside {name}: {error}."));
+            return collector
+                .notes
+                .push(format!("Left out the files beside {name}: {error}."));
         }
     };
-    let mut neighbours: Vec<_> =
-        paths.into_iter().filter(|path| path != program).map(|path| (collect::name_of(&path), path)).collect();
+    let mut neighbours: Vec<_> = paths
+        .into_iter()
+        .filter(|path| path != program)
+        .map(|path| (collect::name_of(&path), path))
+        .collect();
     let mut searched = BTreeSet::new();
     loop {
         let texts: Vec<String> = collector
             .files
             .iter()
-            .filter(|(name, file)| file.bytes.len() <= MAX_SEARCHED_BYTES && searched.insert((*name).clone()))
+            .filter(|(name, file)| {
+                file.bytes.len() <= MAX_SEARCHED_BYTES && searched.insert((*name).clone())
+            })
             .map(|(_, file)| decode(&file.bytes).text)
             .filter(|text| !text.contains('\0'))
             .collect();
@@ -34,7 +41,11 @@ pub fn add_mentioned(collector: &mut Collector, program: &Path, name: &str) {
             return;
         }
         let is_mentioned = |name: &str| {
-            let key = if archive::is_zip_name(name) { name } else { split_extension(name).0 };
+            let key = if archive::is_zip_name(name) {
+                name
+            } else {
+                split_extension(name).0
+            };
             texts.iter().any(|text| mentions(text, key))
         };
         for (name, path) in neighbours.extract_if(.., |(name, _)| is_mentioned(name)) {

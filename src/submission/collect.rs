@@ -25,12 +25,17 @@ pub struct Collector {
 }
 
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().nfc().collect()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .nfc()
+        .collect()
 }
 
 /// A folder's entries, in the same order on every machine.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(unreadable(folder))?;
     paths.sort();
     Ok(paths)
@@ -46,7 +51,10 @@ impl Collector {
             files: Files::new(),
             notes: Vec::new(),
             refusals: Vec::new(),
-            exclude: exclude.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            exclude: exclude
+                .iter()
+                .filter_map(|path| path.canonicalize().ok())
+                .collect(),
             budget: Budget::SUBMISSION,
             folders: 0,
             zip_depth: 0,
@@ -61,17 +69,24 @@ impl Collector {
                 "there are more than {MAX_FILES} folders; give only the project's own folder"
             )));
         }
-        list(folder)?.iter().try_for_each(|path| self.add_entry(path, &format!("{prefix}{}", name_of(path))))
+        list(folder)?
+            .iter()
+            .try_for_each(|path| self.add_entry(path, &format!("{prefix}{}", name_of(path))))
     }
 
     pub fn add_entry(&mut self, path: &Path, name: &str) -> Result<(), Error> {
         // The spec's own files, and the report that is being written.
-        if limits::is_junk(base_name(name)) || self.exclude.iter().any(|excluded| excluded == path) {
+        if limits::is_junk(base_name(name)) || self.exclude.iter().any(|excluded| excluded == path)
+        {
             return Ok(());
         }
-        let kind = path.symlink_metadata().map_err(unreadable(path))?.file_type();
+        let kind = path
+            .symlink_metadata()
+            .map_err(unreadable(path))?
+            .file_type();
         let reason = if kind.is_symlink() {
-            self.refusals.push(format!("{name:?} is a link; hand in the file itself"));
+            self.refusals
+                .push(format!("{name:?} is a link; hand in the file itself"));
             "it is a link"
         } else if self.holds(name) {
             "its name reads the same as another file's"
@@ -92,15 +107,26 @@ impl Collector {
     pub fn add_file(&mut self, path: &Path, name: &str) -> Result<(), Error> {
         let file = fs::File::open(path).map_err(unreadable(path))?;
         let executable = is_executable(&file.metadata().map_err(unreadable(path))?);
-        let bytes = self.budget.read(name, file).map_err(unreadable(path))?.map_err(Error::Refused)?;
-        self.files.insert(name.to_owned(), File { bytes: bytes.into(), executable });
+        let bytes = self
+            .budget
+            .read(name, file)
+            .map_err(unreadable(path))?
+            .map_err(Error::Refused)?;
+        self.files.insert(
+            name.to_owned(),
+            File {
+                bytes: bytes.into(),
+                executable,
+            },
+        );
         Ok(())
     }
 
     /// Takes a zip on disk as the whole submission.
     pub fn add_zip(&mut self, path: &Path, name: &str) -> Result<(), Error> {
         let file = BufReader::new(fs::File::open(path).map_err(unreadable(path))?);
-        self.files = archive::read(file, &mut self.budget).map_err(|reason| refused_zip(name, &reason))?;
+        self.files =
+            archive::read(file, &mut self.budget).map_err(|reason| refused_zip(name, &reason))?;
         self.zip_depth = 1;
         Ok(())
     }
@@ -109,7 +135,10 @@ impl Collector {
     pub fn unpack_zips(&mut self) -> Result<(), Error> {
         let mut refusal = None;
         for depth in self.zip_depth.. {
-            let zips: Vec<_> = self.files.extract_if(.., |name, _| archive::is_zip_name(base_name(name))).collect();
+            let zips: Vec<_> = self
+                .files
+                .extract_if(.., |name, _| archive::is_zip_name(base_name(name)))
+                .collect();
             if zips.is_empty() {
                 break;
             }
@@ -121,12 +150,16 @@ impl Collector {
                 }
             }
         }
-        refusal.filter(|_| self.files.is_empty()).map_or(Ok(()), Err)
+        refusal
+            .filter(|_| self.files.is_empty())
+            .map_or(Ok(()), Err)
     }
 
     fn unpack(&mut self, name: &str, zip: &File, depth: usize) -> Result<(), String> {
         if depth >= MAX_ZIP_DEPTH {
-            return Err(format!("it lies inside {MAX_ZIP_DEPTH} other zips; zip the files only once"));
+            return Err(format!(
+                "it lies inside {MAX_ZIP_DEPTH} other zips; zip the files only once"
+            ));
         }
         let files = archive::read(Cursor::new(&zip.bytes), &mut self.budget)?;
         let stem = split_extension(name).0;
@@ -136,8 +169,13 @@ impl Collector {
             copy += 1;
             folder = format!("{stem} ({copy})");
         }
-        let files: Files = files.into_iter().map(|(path, file)| (format!("{folder}/{path}"), file)).collect();
-        files.keys().try_for_each(|path| limits::check_depth(path))?;
+        let files: Files = files
+            .into_iter()
+            .map(|(path, file)| (format!("{folder}/{path}"), file))
+            .collect();
+        files
+            .keys()
+            .try_for_each(|path| limits::check_depth(path))?;
         self.files.extend(files);
         self.notes.push(format!("Unpacked {name} into {folder}/."));
         Ok(())

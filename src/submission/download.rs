@@ -40,7 +40,9 @@ impl Entry {
     pub fn holds(&self, name: &str) -> bool {
         match &self.place {
             Place::Disk(path) => self.is_folder && path.join(name).symlink_metadata().is_ok(),
-            Place::Zip(members) => members.iter().any(|(_, path)| path.split('/').next() == Some(name)),
+            Place::Zip(members) => members
+                .iter()
+                .any(|(_, path)| path.split('/').next() == Some(name)),
         }
     }
 
@@ -51,16 +53,30 @@ impl Entry {
 
 impl Download {
     /// Returns the download and its top folder. Zip entries that lie outside that folder go to `notes`.
-    pub fn open(path: &Path, exclude: &[PathBuf], notes: &mut Vec<String>) -> Result<(Self, Entry), String> {
+    pub fn open(
+        path: &Path,
+        exclude: &[PathBuf],
+        notes: &mut Vec<String>,
+    ) -> Result<(Self, Entry), String> {
         let unreadable = |error: io::Error| match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => not_found(path).to_string(),
             _ => format!("cannot read {}: {error}", path.display()),
         };
         let real = path.canonicalize().map_err(unreadable)?;
         let name = collect::name_of(&real);
-        let exclude = exclude.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let exclude = exclude
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         if real.is_dir() {
-            return Ok((Self { zip: None, exclude }, Entry { name, is_folder: true, place: Place::Disk(real) }));
+            return Ok((
+                Self { zip: None, exclude },
+                Entry {
+                    name,
+                    is_folder: true,
+                    place: Place::Disk(real),
+                },
+            ));
         }
         if !real.is_file() || !archive::is_zip_name(&name) {
             return Err(format!(
@@ -69,7 +85,12 @@ impl Download {
             ));
         }
         let zip = ZipArchive::new(SharedFile::new(fs::File::open(&real).map_err(unreadable)?))
-            .map_err(|error| format!("{} is damaged or is not a zip ({error}); download it again", path.display()))?;
+            .map_err(|error| {
+                format!(
+                    "{} is damaged or is not a zip ({error}); download it again",
+                    path.display()
+                )
+            })?;
         if zip.len() > MAX_ENTRIES {
             return Err(format!(
                 "{} has more than {MAX_ENTRIES} entries; unzip it and give the folder",
@@ -78,35 +99,60 @@ impl Download {
         }
         let mut members = Vec::new();
         for index in 0..zip.len() {
-            let name: String = archive::name_of(&zip, index)?.replace('\\', "/").nfc().collect();
-            let mut parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+            let name: String = archive::name_of(&zip, index)?
+                .replace('\\', "/")
+                .nfc()
+                .collect();
+            let mut parts: Vec<&str> = name
+                .split('/')
+                .filter(|part| !matches!(*part, "" | "."))
+                .collect();
             let Some(top) = parts.first() else { continue };
-            if name.starts_with('/') || archive::clean_path(&format!("{top}/")).is_err() && top.len() <= 2 {
-                notes.push(format!("Left out {name:?}: it would land outside the download's folder."));
+            if name.starts_with('/')
+                || archive::clean_path(&format!("{top}/")).is_err() && top.len() <= 2
+            {
+                notes.push(format!(
+                    "Left out {name:?}: it would land outside the download's folder."
+                ));
                 continue;
             }
             parts.extend(name.ends_with('/').then_some(""));
             members.push((index, parts.join("/")));
         }
-        Ok((Self { zip: Some(zip), exclude }, Entry { name, is_folder: true, place: Place::Zip(members) }))
+        Ok((
+            Self {
+                zip: Some(zip),
+                exclude,
+            },
+            Entry {
+                name,
+                is_folder: true,
+                place: Place::Zip(members),
+            },
+        ))
     }
 
     /// What a folder holds, by name, without clutter and excluded paths.
     pub fn list(&self, folder: &Entry) -> Result<Vec<Entry>, String> {
         let mut entries: Vec<Entry> = match &folder.place {
-            Place::Disk(path) => (collect::list(path).map_err(|error| error.to_string())?.into_iter())
-                .filter(|path| !self.is_excluded(path))
-                .map(|path| Entry {
-                    name: collect::name_of(&path),
-                    is_folder: path.is_dir() && !path.is_symlink(),
-                    place: Place::Disk(path),
-                })
-                .collect(),
+            Place::Disk(path) => (collect::list(path)
+                .map_err(|error| error.to_string())?
+                .into_iter())
+            .filter(|path| !self.is_excluded(path))
+            .map(|path| Entry {
+                name: collect::name_of(&path),
+                is_folder: path.is_dir() && !path.is_symlink(),
+                place: Place::Disk(path),
+            })
+            .collect(),
             Place::Zip(members) => {
                 let mut children = BTreeMap::<_, Vec<_>>::new();
                 for (index, path) in members.iter().filter(|(_, path)| !path.is_empty()) {
                     let (name, below) = path.split_once('/').unwrap_or((path, ""));
-                    children.entry((name, path.contains('/'))).or_default().push((*index, below.to_owned()));
+                    children
+                        .entry((name, path.contains('/')))
+                        .or_default()
+                        .push((*index, below.to_owned()));
                 }
                 let entry = |((name, is_folder), members): ((&str, bool), _)| Entry {
                     name: name.to_owned(),
@@ -117,7 +163,8 @@ impl Download {
             }
         };
         // A student's folder may itself be a virtual environment, so only the usual names count as clutter here.
-        let is_environment = |entry: &Entry| entry.name.ends_with("env") && entry.holds(ENVIRONMENT_MARKER);
+        let is_environment =
+            |entry: &Entry| entry.name.ends_with("env") && entry.holds(ENVIRONMENT_MARKER);
         entries.retain(|entry| !limits::is_junk(&entry.name) && !is_environment(entry));
         Ok(entries)
     }
@@ -125,15 +172,27 @@ impl Download {
     /// Whether `path` is excluded, or is a folder that holds excluded paths and nothing else.
     fn is_excluded(&self, path: &Path) -> bool {
         self.exclude.iter().any(|excluded| excluded == path)
-            || self.exclude.iter().any(|excluded| excluded.starts_with(path))
-                && collect::list(path).is_ok_and(|inside| inside.iter().all(|path| self.is_excluded(path)))
+            || self
+                .exclude
+                .iter()
+                .any(|excluded| excluded.starts_with(path))
+                && collect::list(path)
+                    .is_ok_and(|inside| inside.iter().all(|path| self.is_excluded(path)))
     }
 
     /// Hands one file of any size to `read`, as a stream.
-    pub fn stream<T>(&self, file: &Entry, read: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> io::Result<T> {
+    pub fn stream<T>(
+        &self,
+        file: &Entry,
+        read: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<T> {
         match (&file.place, self.zip.clone()) {
-            (Place::Disk(path), _) if path.symlink_metadata()?.is_file() => read(&mut fs::File::open(path)?),
-            (Place::Zip(members), Some(mut zip)) if !file.is_folder => read(&mut zip.by_index(members[0].0)?),
+            (Place::Disk(path), _) if path.symlink_metadata()?.is_file() => {
+                read(&mut fs::File::open(path)?)
+            }
+            (Place::Zip(members), Some(mut zip)) if !file.is_folder => {
+                read(&mut zip.by_index(members[0].0)?)
+            }
             _ => Err(io::Error::other("it is not an ordinary file")),
         }
     }
@@ -144,15 +203,25 @@ impl Download {
         let mut members = Vec::new();
         for (entry, name) in parts {
             let is_top = entry.is_folder && name.is_empty();
-            let name = if name.is_empty() && !is_top { &entry.name } else { name };
+            let name = if name.is_empty() && !is_top {
+                &entry.name
+            } else {
+                name
+            };
             match &entry.place {
-                Place::Disk(path) if is_top => collector.add_folder(path, "").map_err(|error| error.to_string())?,
+                Place::Disk(path) if is_top => collector
+                    .add_folder(path, "")
+                    .map_err(|error| error.to_string())?,
                 Place::Disk(path) => {
                     let name = archive::clean_path(name)?;
                     if collector.files.contains_key(&name) && !limits::is_junk(base_name(&name)) {
-                        return Err(format!("it holds two files named {name:?}; remove one from the download"));
+                        return Err(format!(
+                            "it holds two files named {name:?}; remove one from the download"
+                        ));
                     }
-                    collector.add_entry(path, &name).map_err(|error| error.to_string())?;
+                    collector
+                        .add_entry(path, &name)
+                        .map_err(|error| error.to_string())?;
                 }
                 Place::Zip(inside) => members.extend(inside.iter().map(|(index, below)| {
                     (
@@ -176,6 +245,11 @@ impl Download {
         if let Some(refusal) = collector.refusals.into_iter().next() {
             return Err(refusal);
         }
-        Ok(Submission { name: String::new(), files: collector.files, chosen: None, notes: collector.notes })
+        Ok(Submission {
+            name: String::new(),
+            files: collector.files,
+            chosen: None,
+            notes: collector.notes,
+        })
     }
 }

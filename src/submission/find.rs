@@ -40,10 +40,12 @@ enum Likeness {
 type Candidate<'a> = (Likeness, &'a String, &'a str);
 
 static ENTRY_POINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)\bmain\s*\(|__main__|^[^\s#].*\binput\s*\(|^input\s*\(|^while\b").expect("a valid pattern")
+    Regex::new(r"(?m)\bmain\s*\(|__main__|^[^\s#].*\binput\s*\(|^input\s*\(|^while\b")
+        .expect("a valid pattern")
 });
-static CODE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^\s*(def \w+\(|print\(|#include\b)|\binput\(").expect("a valid pattern"));
+static CODE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^\s*(def \w+\(|print\(|#include\b)|\binput\(").expect("a valid pattern")
+});
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*(?:from\s+\S+\s+import|import|#\s*include|mod)\b[^#\n]*|\brequire\s*\(.*")
         .expect("a valid pattern")
@@ -52,12 +54,17 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
 impl Submission {
     /// `wanted` holds file names, globs or `package/` names, in order of preference.
     pub fn find_program(&self, wanted: &[String]) -> Found {
-        if let Some(package) = wanted.iter().filter(|name| name.ends_with('/')).find_map(|name| self.find_package(name))
+        if let Some(package) = wanted
+            .iter()
+            .filter(|name| name.ends_with('/'))
+            .find_map(|name| self.find_package(name))
         {
             return package;
         }
         if let Some(path) = &self.chosen {
-            let expected = wanted.iter().any(|name| likeness(path, base_name(name)) == Some(Likeness::Exact));
+            let expected = wanted
+                .iter()
+                .any(|name| likeness(path, base_name(name)) == Some(Likeness::Exact));
             return one(
                 path,
                 wanted
@@ -69,14 +76,20 @@ impl Submission {
         }
         // A starter file that was never filled in must not hide the work beside it.
         let candidates = self.candidates(wanted);
-        let has_code = |(_, _, path): &&Candidate| !holds_no_code(&decode(&self.files[*path].bytes).text);
+        let has_code =
+            |(_, _, path): &&Candidate| !holds_no_code(&decode(&self.files[*path].bytes).text);
         let filled: Vec<_> = candidates.iter().filter(has_code).copied().collect();
-        let has_alike = filled.iter().any(|(likeness, ..)| *likeness <= Likeness::NearSpelling);
+        let has_alike = filled
+            .iter()
+            .any(|(likeness, ..)| *likeness <= Likeness::NearSpelling);
         let candidates = if has_alike { filled } else { candidates };
-        let Some(&(likeness, name, _)) = candidates.iter().min_by_key(|(likeness, ..)| *likeness) else {
+        let Some(&(likeness, name, _)) = candidates.iter().min_by_key(|(likeness, ..)| *likeness)
+        else {
             return Found::None;
         };
-        let equals = candidates.iter().filter(|candidate| (candidate.0, candidate.1) == (likeness, name));
+        let equals = candidates
+            .iter()
+            .filter(|candidate| (candidate.0, candidate.1) == (likeness, name));
         let mut paths: Vec<_> = equals.map(|(.., path)| *path).collect();
 
         let depth = |path: &&str| path.matches('/').count();
@@ -89,53 +102,89 @@ impl Submission {
         paths.retain(|path| contents.insert(&self.files[*path].bytes));
         if is_glob(name) && paths.len() > 1 {
             prefer(&mut paths, |path| !self.is_imported(path));
-            prefer(&mut paths, |path| ENTRY_POINT.is_match(&decode(&self.files[path].bytes).text));
+            prefer(&mut paths, |path| {
+                ENTRY_POINT.is_match(&decode(&self.files[path].bytes).text)
+            });
         }
         match paths[..] {
-            [path] => {
-                self.with_note_of_copies(one(path, (likeness != Likeness::Exact).then_some(name)), name, &candidates)
-            }
+            [path] => self.with_note_of_copies(
+                one(path, (likeness != Likeness::Exact).then_some(name)),
+                name,
+                &candidates,
+            ),
             _ => Found::Several(paths.into_iter().map(str::to_owned).collect()),
         }
     }
 
     /// In the order of `wanted`.
     fn candidates<'a>(&'a self, wanted: &'a [String]) -> Vec<Candidate<'a>> {
-        let pairs = wanted.iter().filter(|name| !name.ends_with('/')).flat_map(|name| {
-            self.files.keys().filter_map(move |path| Some((likeness(path, name)?, name, path.as_str())))
-        });
+        let pairs = wanted
+            .iter()
+            .filter(|name| !name.ends_with('/'))
+            .flat_map(|name| {
+                self.files
+                    .keys()
+                    .filter_map(move |path| Some((likeness(path, name)?, name, path.as_str())))
+            });
         let may_be_code = |(likeness, _, path): &Candidate| {
-            *likeness != Likeness::NoExtension || CODE.is_match(&decode(&self.files[*path].bytes).text)
+            *likeness != Likeness::NoExtension
+                || CODE.is_match(&decode(&self.files[*path].bytes).text)
         };
         pairs.filter(may_be_code).collect()
     }
 
     /// The student may have gone on working in a copy.
     fn with_note_of_copies(&self, found: Found, name: &String, candidates: &[Candidate]) -> Found {
-        let Found::One { path, note } = found else { return found };
-        let is_other_copy = |(likeness, its_name, other): &&Candidate| {
-            *its_name == name && *likeness <= Likeness::Copy && self.files[*other].bytes != self.files[&path].bytes
+        let Found::One { path, note } = found else {
+            return found;
         };
-        let copies = candidates.iter().filter(is_other_copy).map(|(.., other)| *other);
-        let copies: Vec<_> = copies.filter(|other| !is_glob(name) && !self.is_imported(other)).take(5).collect();
+        let is_other_copy = |(likeness, its_name, other): &&Candidate| {
+            *its_name == name
+                && *likeness <= Likeness::Copy
+                && self.files[*other].bytes != self.files[&path].bytes
+        };
+        let copies = candidates
+            .iter()
+            .filter(is_other_copy)
+            .map(|(.., other)| *other);
+        let copies: Vec<_> = copies
+            .filter(|other| !is_glob(name) && !self.is_imported(other))
+            .take(5)
+            .collect();
         if copies.is_empty() {
             return Found::One { path, note };
         }
         let graded = note.unwrap_or_else(|| format!("Graded {path}."));
-        Found::One { note: Some(format!("{graded} We also found {}, and left that aside.", copies.join(", "))), path }
+        Found::One {
+            note: Some(format!(
+                "{graded} We also found {}, and left that aside.",
+                copies.join(", ")
+            )),
+            path,
+        }
     }
 
     /// The shallowest folder of that name with Python in it, or else the submission itself, if it is a package.
     fn find_package(&self, wanted: &str) -> Option<Found> {
         let modules = self.files.keys().filter(|path| path.ends_with(".py"));
         let folders = modules.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
-        let named =
-            |folder: &&str| folder.strip_suffix(wanted).is_some_and(|above| above.is_empty() || above.ends_with('/'));
-        let rank =
-            |folder: &str| (!self.files.contains_key(&format!("{folder}__init__.py")), folder.matches('/').count());
+        let named = |folder: &&str| {
+            folder
+                .strip_suffix(wanted)
+                .is_some_and(|above| above.is_empty() || above.ends_with('/'))
+        };
+        let rank = |folder: &str| {
+            (
+                !self.files.contains_key(&format!("{folder}__init__.py")),
+                folder.matches('/').count(),
+            )
+        };
         let mut folders: Vec<_> = folders.filter(named).collect();
         let Some(best) = folders.iter().map(|folder| rank(folder)).min() else {
-            return self.files.contains_key("__init__.py").then(|| one(wanted, None));
+            return self
+                .files
+                .contains_key("__init__.py")
+                .then(|| one(wanted, None));
         };
         folders.retain(|folder| rank(folder) == best);
         folders.dedup();
@@ -151,7 +200,9 @@ impl Submission {
         let extension = split_extension(name).1;
         self.files
             .iter()
-            .filter(|(other, _)| *other != path && !is_test(other) && split_extension(other).1 == extension)
+            .filter(|(other, _)| {
+                *other != path && !is_test(other) && split_extension(other).1 == extension
+            })
             .any(|(_, file)| imports(&decode(&file.bytes).text, name))
     }
 }
@@ -160,18 +211,24 @@ impl Submission {
 pub fn imports(text: &str, name: &str) -> bool {
     let stem = split_extension(name).0;
     text.contains(stem)
-        && IMPORT.find_iter(text).any(|line| match line.as_str().trim_start() {
-            line if line.starts_with('#') => mentions(line, name),
-            line if line.starts_with("from") && !line.starts_with("from .") => {
-                mentions(line.split(" import").next().unwrap_or(line), stem)
-            }
-            line => mentions(line, stem),
-        })
+        && IMPORT
+            .find_iter(text)
+            .any(|line| match line.as_str().trim_start() {
+                line if line.starts_with('#') => mentions(line, name),
+                line if line.starts_with("from") && !line.starts_with("from .") => {
+                    mentions(line.split(" import").next().unwrap_or(line), stem)
+                }
+                line => mentions(line, stem),
+            })
 }
 
 fn one(path: &str, instead_of: Option<&String>) -> Found {
-    let note = instead_of.map(|name| format!("Graded {path}; the assignment asks for a file named {name}."));
-    Found::One { path: path.to_owned(), note }
+    let note = instead_of
+        .map(|name| format!("Graded {path}; the assignment asks for a file named {name}."));
+    Found::One {
+        path: path.to_owned(),
+        note,
+    }
 }
 
 /// Keeps the paths that pass, unless none does.
@@ -183,9 +240,11 @@ fn prefer(paths: &mut Vec<&str>, passes: impl Fn(&str) -> bool) {
 }
 
 fn holds_no_code(text: &str) -> bool {
-    text.split(['\n', '\r'])
-        .map(str::trim)
-        .all(|line| line.is_empty() || line.starts_with("//") || line.starts_with('#') && !line.starts_with("#include"))
+    text.split(['\n', '\r']).map(str::trim).all(|line| {
+        line.is_empty()
+            || line.starts_with("//")
+            || line.starts_with('#') && !line.starts_with("#include")
+    })
 }
 
 fn is_glob(name: &str) -> bool {
@@ -194,7 +253,10 @@ fn is_glob(name: &str) -> bool {
 
 fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
     // As many trailing parts of the path as the wanted name has.
-    let start = path.rmatch_indices('/').nth(wanted.matches('/').count()).map_or(0, |(at, _)| at + 1);
+    let start = path
+        .rmatch_indices('/')
+        .nth(wanted.matches('/').count())
+        .map_or(0, |(at, _)| at + 1);
     let tail = &path[start..];
     if tail == wanted {
         return Some(Likeness::Exact);
@@ -209,33 +271,50 @@ fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
         return None;
     }
     if is_glob(wanted) {
-        let glob = GlobBuilder::new(wanted).case_insensitive(true).build().ok()?.compile_matcher();
-        let is_text =
-            || tail.strip_suffix(".txt").is_some_and(|tail| glob.is_match(tail)).then_some(Likeness::SavedAsText);
-        return (glob.is_match(tail) || glob.is_match(path)).then_some(Likeness::Exact).or_else(is_text);
+        let glob = GlobBuilder::new(wanted)
+            .case_insensitive(true)
+            .build()
+            .ok()?
+            .compile_matcher();
+        let is_text = || {
+            tail.strip_suffix(".txt")
+                .is_some_and(|tail| glob.is_match(tail))
+                .then_some(Likeness::SavedAsText)
+        };
+        return (glob.is_match(tail) || glob.is_match(path))
+            .then_some(Likeness::Exact)
+            .or_else(is_text);
     }
 
     let (wanted_stem, extension) = split_extension(base_name(wanted));
     let Some(stem) = stem_before(base_name(path), extension) else {
-        let is_bare = base_name(path).trim_end_matches(".txt").eq_ignore_ascii_case(wanted_stem);
+        let is_bare = base_name(path)
+            .trim_end_matches(".txt")
+            .eq_ignore_ascii_case(wanted_stem);
         return is_bare.then_some(Likeness::NoExtension);
     };
     let (words, target) = (words(stem), words(wanted_stem).concat());
-    let holds_target = (0..words.len()).any(|from| (from..words.len()).any(|to| words[from..=to].concat() == target));
+    let holds_target = (0..words.len())
+        .any(|from| (from..words.len()).any(|to| words[from..=to].concat() == target));
     let slips = (target.chars().count() / 4).min(2);
     // A test file's name may be all in one case, which hides where its words part.
-    if ["test", "tests"]
-        .iter()
-        .any(|test| [format!("{target}{test}"), format!("{test}{target}")].contains(&words.concat()))
-    {
+    if ["test", "tests"].iter().any(|test| {
+        [format!("{target}{test}"), format!("{test}{target}")].contains(&words.concat())
+    }) {
         None
     } else if holds_target {
         Some(Likeness::Copy)
     } else if strsim::damerau_levenshtein(&words.concat(), &target) <= slips {
         Some(Likeness::NearSpelling)
     } else {
-        let ends_right = split_extension(base_name(path)).1.eq_ignore_ascii_case(extension);
-        (!extension.is_empty()).then_some(if ends_right { Likeness::SameExtension } else { Likeness::SavedAsText })
+        let ends_right = split_extension(base_name(path))
+            .1
+            .eq_ignore_ascii_case(extension);
+        (!extension.is_empty()).then_some(if ends_right {
+            Likeness::SameExtension
+        } else {
+            Likeness::SavedAsText
+        })
     }
 }
 
@@ -251,13 +330,19 @@ fn stem_before<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
 
 /// Lower-case words, split at punctuation, at capitals, and between letters and digits.
 fn words(stem: &str) -> Vec<String> {
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\p{Lu}*[\p{L}--\p{Lu}]+|\p{Lu}+|\d+").expect("a valid pattern"));
-    WORD.find_iter(stem).map(|word| word.as_str().to_lowercase()).collect()
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\p{Lu}*[\p{L}--\p{Lu}]+|\p{Lu}+|\d+").expect("a valid pattern")
+    });
+    WORD.find_iter(stem)
+        .map(|word| word.as_str().to_lowercase())
+        .collect()
 }
 
 pub fn is_test(path: &str) -> bool {
     let name = base_name(path);
     let words = words(split_extension(name).0);
-    name == "conftest.py" || words.iter().any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))
+    name == "conftest.py"
+        || words
+            .iter()
+            .any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))
 }

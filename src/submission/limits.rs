@@ -38,7 +38,9 @@ pub fn is_junk(name: &str) -> bool {
 
 pub fn check_depth(path: &str) -> Result<(), String> {
     if path.split('/').count() > MAX_PATH_DEPTH {
-        return Err(format!("{path:?} lies more than {MAX_PATH_DEPTH} folders deep; move it nearer the top"));
+        return Err(format!(
+            "{path:?} lies more than {MAX_PATH_DEPTH} folders deep; move it nearer the top"
+        ));
     }
     Ok(())
 }
@@ -51,7 +53,10 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub const SUBMISSION: Self = Self { bytes: MAX_BYTES, files: MAX_FILES };
+    pub const SUBMISSION: Self = Self {
+        bytes: MAX_BYTES,
+        files: MAX_FILES,
+    };
 
     /// Reads one file, counting the bytes that arrive and not a declared size. The inner error says which limit it broke.
     pub fn read(&mut self, path: &str, source: impl Read) -> io::Result<Result<Vec<u8>, String>> {
@@ -65,7 +70,10 @@ impl Budget {
         self.bytes = room.saturating_sub(bytes.len() as u64);
         result?;
         Ok(if bytes.len() as u64 > room {
-            Err(format!("{path:?} takes the files past {} MB; {FIX}", MAX_BYTES >> 20))
+            Err(format!(
+                "{path:?} takes the files past {} MB; {FIX}",
+                MAX_BYTES >> 20
+            ))
         } else {
             Ok(bytes)
         })

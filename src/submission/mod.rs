@@ -52,7 +52,12 @@ impl Submission {
     /// A lone file is the program, whatever its name.
     pub fn of_files(name: &str, files: Files) -> Self {
         let chosen = files.keys().next().filter(|_| files.len() == 1).cloned();
-        Self { name: name.to_owned(), files, chosen, notes: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            files,
+            chosen,
+            notes: Vec::new(),
+        }
     }
 
     /// Reads a folder, a zip, or one file with what it needs. Paths in `exclude` are never copied.
@@ -61,7 +66,11 @@ impl Submission {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => not_found(path),
             _ => Error::Io(path.to_owned(), error),
         })?;
-        let named = if path.file_name().is_some() { path } else { &real };
+        let named = if path.file_name().is_some() {
+            path
+        } else {
+            &real
+        };
         let file_name = collect::name_of(named);
         let mut collector = Collector::new(exclude);
         let mut chosen = None;
@@ -82,7 +91,12 @@ impl Submission {
             chosen = Some(file_name.clone());
         }
         Ok(Submission {
-            name: if real.is_dir() { &file_name } else { split_extension(&file_name).0 }.to_owned(),
+            name: if real.is_dir() {
+                &file_name
+            } else {
+                split_extension(&file_name).0
+            }
+            .to_owned(),
             files: collector.files,
             chosen,
             notes: collector.notes,
@@ -91,13 +105,19 @@ impl Submission {
 
     /// SHA-256 of the files' names and contents, in hex.
     pub fn hash(&self) -> String {
-        crate::text::sha256(self.files.iter().flat_map(|(name, file)| [name.as_bytes(), &file.bytes]))
+        crate::text::sha256(
+            self.files
+                .iter()
+                .flat_map(|(name, file)| [name.as_bytes(), &file.bytes]),
+        )
     }
 }
 
 fn not_found(path: &Path) -> Error {
     let wanted = collect::name_of(path).to_lowercase();
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
     let nearest = fs::read_dir(folder.unwrap_or(Path::new(".")))
         .into_iter()
         .flatten()
@@ -106,25 +126,36 @@ fn not_found(path: &Path) -> Error {
         .map(|name| {
             let lower = name.to_lowercase();
             let distance = |name| strsim::damerau_levenshtein(name, &wanted);
-            (distance(&lower).min(distance(split_extension(&lower).0)), name)
+            (
+                distance(&lower).min(distance(split_extension(&lower).0)),
+                name,
+            )
         })
-        .filter(|(distance, name)| *distance <= wanted.len() / 4 && path.with_file_name(name) != path)
+        .filter(|(distance, name)| {
+            *distance <= wanted.len() / 4 && path.with_file_name(name) != path
+        })
         .min();
     let advice = match nearest {
         Some((_, name)) => format!("did you mean {}?", path.with_file_name(name).display()),
         None => "check the spelling, and which folder you are in".to_owned(),
     };
-    Error::NotFound(format!("there is no file or folder {}; {advice}", path.display()))
+    Error::NotFound(format!(
+        "there is no file or folder {}; {advice}",
+        path.display()
+    ))
 }
 
 /// A file name's stem, and its extension without the dot.
 pub fn split_extension(name: &str) -> (&str, &str) {
-    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+    name.rsplit_once('.')
+        .filter(|(stem, _)| !stem.is_empty())
+        .unwrap_or((name, ""))
 }
 
 /// Whether `name` occurs in `text` other than as part of a longer word.
 fn mentions(text: &str, name: &str) -> bool {
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    text.match_indices(name)
-        .any(|(at, _)| !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word))
+    text.match_indices(name).any(|(at, _)| {
+        !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word)
+    })
 }

@@ -19,18 +19,34 @@ static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
 /// The name without its number, and the number.
 pub fn original(name: &str) -> Option<(String, u32)> {
     let parts = NUMBERED.captures(name)?;
-    let number = parts.get(2).and_then(|number| number.as_str().parse().ok()).unwrap_or(UUID);
-    Some((format!("{}{}", &parts[1], parts.get(3).map_or("", |extension| extension.as_str())), number))
+    let number = parts
+        .get(2)
+        .and_then(|number| number.as_str().parse().ok())
+        .unwrap_or(UUID);
+    Some((
+        format!(
+            "{}{}",
+            &parts[1],
+            parts.get(3).map_or("", |extension| extension.as_str())
+        ),
+        number,
+    ))
 }
 
 impl Submission {
     /// A student's own `lab-1.py` looks the same, so a number goes only where the files show that it was added.
     pub fn restore_numbered_names(&mut self) {
         let sources = Sources::of(&self.files);
-        let is_mentioned =
-            |name: &str, path: &str| sources.0.iter().any(|(other, text)| other != path && mentions(text, name));
+        let is_mentioned = |name: &str, path: &str| {
+            sources
+                .0
+                .iter()
+                .any(|(other, text)| other != path && mentions(text, name))
+        };
         let uploads = self.files.keys().filter(|path| !path.contains('/'));
-        let mut numbered: Vec<_> = uploads.filter_map(|path| Some((original(path)?, path.clone()))).collect();
+        let mut numbered: Vec<_> = uploads
+            .filter_map(|path| Some((original(path)?, path.clone())))
+            .collect();
         numbered.sort();
         for ((name, number), path) in numbered.into_iter().rev() {
             let was_added = number == UUID
@@ -38,16 +54,25 @@ impl Submission {
                 || is_mentioned(&name, &path)
                 || sources.0.contains_key(&path) && {
                     let others = sources.0.iter().filter(|(other, _)| **other != path);
-                    Sources(others.map(|(other, text)| (other.clone(), text.clone())).collect())
-                        .need(&name, &decode(&self.files[&path].bytes).text)
+                    Sources(
+                        others
+                            .map(|(other, text)| (other.clone(), text.clone()))
+                            .collect(),
+                    )
+                    .need(&name, &decode(&self.files[&path].bytes).text)
                 };
-            let is_taken = self.files.keys().any(|other| other.split('/').next() == Some(&name));
+            let is_taken = self
+                .files
+                .keys()
+                .any(|other| other.split('/').next() == Some(&name));
             if was_added
                 && !is_taken
                 && !is_mentioned(&path, &path)
                 && let Some(file) = self.files.remove(&path)
             {
-                self.notes.push(format!("Renamed {path} to {name}: the LMS numbers repeated uploads."));
+                self.notes.push(format!(
+                    "Renamed {path} to {name}: the LMS numbers repeated uploads."
+                ));
                 self.files.insert(name, file);
             }
         }

@@ -10,11 +10,16 @@ use super::{Submission, base_name, mentions, split_extension};
 use crate::process::Files;
 use crate::text::decode;
 
-const SCRIPTS: &[&str] = &["py", "pyw", "ipynb", "js", "mjs", "cjs", "ts", "rb", "sh", "pl", "php", "lua", "r", "jl"];
-const COMPILED: &[&str] =
-    &["java", "c", "h", "cpp", "cc", "cxx", "hpp", "cs", "go", "rs", "kt", "swift", "scala", "hs", "ml", "rkt", "pas"];
+const SCRIPTS: &[&str] = &[
+    "py", "pyw", "ipynb", "js", "mjs", "cjs", "ts", "rb", "sh", "pl", "php", "lua", "r", "jl",
+];
+const COMPILED: &[&str] = &[
+    "java", "c", "h", "cpp", "cc", "cxx", "hpp", "cs", "go", "rs", "kt", "swift", "scala", "hs",
+    "ml", "rkt", "pas",
+];
 
-static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b[mM]ain\s*\(").expect("a valid pattern"));
+static MAIN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b[mM]ain\s*\(").expect("a valid pattern"));
 
 /// An editor may have put `.txt` after the extension.
 fn has_extension(path: &str, extensions: &[&str]) -> bool {
@@ -31,17 +36,29 @@ pub struct Sources(pub BTreeMap<String, String>);
 
 impl Sources {
     pub fn of(files: &Files) -> Self {
-        let sources = files.iter().filter(|(path, _)| is_source_name(path) && !is_test(path));
-        Self(sources.map(|(path, file)| (path.clone(), decode(&file.bytes).text)).collect())
+        let sources = files
+            .iter()
+            .filter(|(path, _)| is_source_name(path) && !is_test(path));
+        Self(
+            sources
+                .map(|(path, file)| (path.clone(), decode(&file.bytes).text))
+                .collect(),
+        )
     }
 
     /// Whether a file of another name uses the one at `path`, which holds `text`, as a module.
     pub fn need(&self, path: &str, text: &str) -> bool {
         let name = base_name(path);
-        let mut others = self.0.iter().filter(|(other, _)| base_name(other) != name).map(|(_, text)| text);
+        let mut others = self
+            .0
+            .iter()
+            .filter(|(other, _)| base_name(other) != name)
+            .map(|(_, text)| text);
         if has_extension(path, COMPILED) {
             // These languages use a neighbour without importing it.
-            !MAIN.is_match(text) && others.any(|other| MAIN.is_match(other) || mentions(other, split_extension(name).0))
+            !MAIN.is_match(text)
+                && others
+                    .any(|other| MAIN.is_match(other) || mentions(other, split_extension(name).0))
         } else {
             name == "__init__.py" || others.any(|other| imports(other, name))
         }
@@ -56,6 +73,9 @@ impl Sources {
 impl Submission {
     /// The source files that are neither tests nor used by another.
     pub fn programs(&self) -> Vec<String> {
-        Sources::of(&self.files).programs().map(|(path, _)| path.clone()).collect()
+        Sources::of(&self.files)
+            .programs()
+            .map(|(path, _)| path.clone())
+            .collect()
     }
 }

@@ -12,7 +12,10 @@ pub struct SharedFile {
 
 impl SharedFile {
     pub fn new(file: File) -> Self {
-        Self { file: Arc::new(Mutex::new(file)), position: 0 }
+        Self {
+            file: Arc::new(Mutex::new(file)),
+            position: 0,
+        }
     }
 
     fn at_position<T>(&mut self, action: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {

@@ -38,8 +38,16 @@ fn names(submission: &Submission) -> Vec<&str> {
 }
 
 fn holding(files: &[(&str, &str)]) -> Submission {
-    let files = files.iter().map(|(name, text)| (name.to_string(), File::plain(text.as_bytes()))).collect();
-    Submission { name: String::new(), files, chosen: None, notes: Vec::new() }
+    let files = files
+        .iter()
+        .map(|(name, text)| (name.to_string(), File::plain(text.as_bytes())))
+        .collect();
+    Submission {
+        name: String::new(),
+        files,
+        chosen: None,
+        notes: Vec::new(),
+    }
 }
 
 fn found(wanted: &str, files: &[(&str, &str)]) -> String {
@@ -53,8 +61,13 @@ fn found(wanted: &str, files: &[(&str, &str)]) -> String {
 #[test]
 #[cfg(unix)]
 fn a_folder_loses_clutter_and_the_spec_silently_and_links_with_a_note() {
-    let root =
-        folder(&[("src/a.py", b""), (".git/HEAD", b""), ("._a.py", b""), ("env/pyvenv.cfg", b""), ("spec.yaml", b"")]);
+    let root = folder(&[
+        ("src/a.py", b""),
+        (".git/HEAD", b""),
+        ("._a.py", b""),
+        ("env/pyvenv.cfg", b""),
+        ("spec.yaml", b""),
+    ]);
     std::os::unix::fs::symlink("src/a.py", root.path().join("link.py")).unwrap();
     let submission = Submission::open(root.path(), &[root.path().join("spec.yaml")]).unwrap();
     assert_eq!(names(&submission), ["src/a.py"]);
@@ -99,41 +112,79 @@ fn zip_names_are_cleaned_and_inner_zips_unpacked() {
         }
     }
     let submission = open_zip(&bytes).unwrap();
-    assert_eq!(names(&submission), [".. (2)/a.py", "café.py", "p (2)/a.py", "p/é.py"]);
+    assert_eq!(
+        names(&submission),
+        [".. (2)/a.py", "café.py", "p (2)/a.py", "p/é.py"]
+    );
     assert!(submission.notes[1].starts_with("Left out bad.zip: it is damaged"));
 }
 
 #[test]
 fn bad_zips_are_refused_with_the_cause() {
-    let nested = |depth| (1..depth).fold(zipped(&[("a.py", b"")]), |inner, _| zipped(&[("z.zip", &inner)]));
+    let nested = |depth| {
+        (1..depth).fold(zipped(&[("a.py", b"")]), |inner, _| {
+            zipped(&[("z.zip", &inner)])
+        })
+    };
     assert_eq!(names(&open_zip(&nested(3)).unwrap()), ["z/z/a.py"]);
     let mut link = ZipWriter::new(Cursor::new(Vec::new()));
-    link.add_symlink("a.py", "b.py", SimpleFileOptions::default()).unwrap();
+    link.add_symlink("a.py", "b.py", SimpleFileOptions::default())
+        .unwrap();
     let mut locked = zipped(&[("a.py", b"")]);
-    let directory = locked.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    let directory = locked
+        .windows(4)
+        .position(|bytes| bytes == b"PK\x01\x02")
+        .unwrap();
     locked[directory + 8] |= 1;
     let many: Vec<String> = (0..=MAX_FILES).map(|n| n.to_string()).collect();
     for (bytes, cause) in [
         (b"text".to_vec(), "not a zip"),
         (zipped(&[("..\\a.py", b"")]), "outside"),
         (zipped(&[("/a.py", b"")]), "outside"),
-        (zipped(&[("a", b""), ("a/b", b"")]), "both a file and a folder"),
+        (
+            zipped(&[("a", b""), ("a/b", b"")]),
+            "both a file and a folder",
+        ),
         (zipped(&[(&format!("{}a", "d/".repeat(30)), b"")]), "deep"),
-        (zipped(&many.iter().map(|name| (name.as_str(), &b""[..])).collect::<Vec<_>>()), "2000 files"),
+        (
+            zipped(
+                &many
+                    .iter()
+                    .map(|name| (name.as_str(), &b""[..]))
+                    .collect::<Vec<_>>(),
+            ),
+            "2000 files",
+        ),
         (link.finish().unwrap().into_inner(), "link"),
         (locked, "password"),
         (nested(4), "other zips"),
     ] {
         let result = open_zip(&bytes);
-        assert!(matches!(&result, Err(Error::Refused(why)) if why.contains(cause)), "{cause}: {result:?}");
+        assert!(
+            matches!(&result, Err(Error::Refused(why)) if why.contains(cause)),
+            "{cause}: {result:?}"
+        );
     }
     let large = Cursor::new(zipped(&[("a", &[0; 60]), ("b", &[0; 60])]));
-    assert!(archive::read(large, &mut Budget { bytes: 100, files: 9 }).unwrap_err().contains("\"b\" takes"));
+    assert!(
+        archive::read(
+            large,
+            &mut Budget {
+                bytes: 100,
+                files: 9
+            }
+        )
+        .unwrap_err()
+        .contains("\"b\" takes")
+    );
 }
 
 #[test]
 fn the_hash_tells_names_from_contents() {
-    assert_ne!(holding(&[("ab", "c")]).hash(), holding(&[("a", "bc")]).hash());
+    assert_ne!(
+        holding(&[("ab", "c")]).hash(),
+        holding(&[("a", "bc")]).hash()
+    );
     assert_eq!(holding(&[]).hash()[..8], *"e3b0c442");
 }
 
@@ -152,19 +203,65 @@ fn a_program_is_found_under_the_names_people_give_it() {
         "word_game.py",
         "wrodGame.py",
     ] {
-        assert_eq!(found("wordGame.py", &[(name, "1"), ("util.py", "2"), ("wordGameTests.py", "3")]), name);
+        assert_eq!(
+            found(
+                "wordGame.py",
+                &[(name, "1"), ("util.py", "2"), ("wordGameTests.py", "3")]
+            ),
+            name
+        );
     }
-    assert_eq!(found("game.py", &[("game.py", "1"), ("old/game.py", "2")]), "game.py");
-    assert_eq!(found("game.py", &[("hw6.py", "1"), ("test_game.py", "2")]), "hw6.py");
-    assert_eq!(found("game.py", &[("gameTest (1).py", "1"), ("gametests.py", "2")]), "");
-    assert_eq!(found("game.py", &[("game-1.py", "1"), ("game-2.py", "2")]), "game-1.py or game-2.py");
-    assert_eq!(found("game.py", &[("game-1.py", "1"), ("game-2.py", "1")]), "game-1.py");
+    assert_eq!(
+        found("game.py", &[("game.py", "1"), ("old/game.py", "2")]),
+        "game.py"
+    );
+    assert_eq!(
+        found("game.py", &[("hw6.py", "1"), ("test_game.py", "2")]),
+        "hw6.py"
+    );
+    assert_eq!(
+        found(
+            "game.py",
+            &[("gameTest (1).py", "1"), ("gametests.py", "2")]
+        ),
+        ""
+    );
+    assert_eq!(
+        found("game.py", &[("game-1.py", "1"), ("game-2.py", "2")]),
+        "game-1.py or game-2.py"
+    );
+    assert_eq!(
+        found("game.py", &[("game-1.py", "1"), ("game-2.py", "1")]),
+        "game-1.py"
+    );
 }
 
 #[test]
 fn a_glob_prefers_the_entry_point() {
-    assert_eq!(found("*.py", &[("a.py", "import b"), ("b.py", "def main(): pass"), ("a_test.py", "import a")]), "a.py");
-    assert_eq!(found("*.py", &[("a.py", "x = 1"), ("b.py", "x = input()")]), "b.py");
-    assert_eq!(found("*.c", &[("a.c", "#include \"b.h\""), ("b.c", "int main() {}")]), "b.c");
-    assert_eq!(found("*.py", &[("a.py", "input()"), ("b.py", "x = input()")]), "a.py or b.py");
+    assert_eq!(
+        found(
+            "*.py",
+            &[
+                ("a.py", "import b"),
+                ("b.py", "def main(): pass"),
+                ("a_test.py", "import a")
+            ]
+        ),
+        "a.py"
+    );
+    assert_eq!(
+        found("*.py", &[("a.py", "x = 1"), ("b.py", "x = input()")]),
+        "b.py"
+    );
+    assert_eq!(
+        found(
+            "*.c",
+            &[("a.c", "#include \"b.h\""), ("b.c", "int main() {}")]
+        ),
+        "b.c"
+    );
+    assert_eq!(
+        found("*.py", &[("a.py", "input()"), ("b.py", "x = input()")]),
+        "a.py or b.py"
+    );
 }

@@ -8,10 +8,16 @@ use super::token::{Kind, Token};
 impl Output {
     /// Whether the token is the sign of `A+` or `AB-`, without which the letter says something else.
     pub(super) fn is_sign_of_letter(&self, index: usize) -> bool {
-        let Some([letter, sign]) = index.checked_sub(1).and_then(|before| self.tokens.get(before..=index)) else {
+        let Some([letter, sign]) = index
+            .checked_sub(1)
+            .and_then(|before| self.tokens.get(before..=index))
+        else {
             return false;
         };
-        if !matches!(sign.key.as_str(), "+" | "-") || letter.span.end != sign.span.start || !self.is_letter(letter) {
+        if !matches!(sign.key.as_str(), "+" | "-")
+            || letter.span.end != sign.span.start
+            || !self.is_letter(letter)
+        {
             return false;
         }
         let rest = &self.text()[sign.span.end..self.lines[sign.line].end];
@@ -23,7 +29,10 @@ impl Output {
         if after.is_empty() {
             return sign.line + 1 < self.lines.len();
         }
-        let before = self.tokens[..index - 1].iter().rev().take_while(|token| token.line == letter.line);
+        let before = self.tokens[..index - 1]
+            .iter()
+            .rev()
+            .take_while(|token| token.line == letter.line);
         !after.starts_with(char::is_uppercase) && { before }.any(|token| token.kind != Kind::Symbol)
     }
 
@@ -34,16 +43,29 @@ impl Output {
 
     /// If the match ends its line with an answer: the lines that say the same but for that answer.
     pub fn other_answers(&self, span: &Range<usize>) -> Vec<Range<usize>> {
-        let last = self.token_from(span.end).checked_sub(1).map(|index| &self.tokens[index]);
-        let Some((label, answer)) = last.and_then(|last| self.label_and_answer(&self.lines[last.line])) else {
+        let last = self
+            .token_from(span.end)
+            .checked_sub(1)
+            .map(|index| &self.tokens[index]);
+        let Some((label, answer)) =
+            last.and_then(|last| self.label_and_answer(&self.lines[last.line]))
+        else {
             return Vec::new();
         };
         if span.start >= answer[0].span.start || span.end < answer[answer.len() - 1].span.end {
             return Vec::new();
         }
-        let same = |one: &[Token], other: &[Token]| one.iter().map(|it| &it.key).eq(other.iter().map(|it| &it.key));
-        let lines = self.lines.iter().filter_map(|line| self.label_and_answer(line));
-        let others = lines.filter(|(its_label, its_answer)| same(label, its_label) && !same(answer, its_answer));
+        let same = |one: &[Token], other: &[Token]| {
+            one.iter()
+                .map(|it| &it.key)
+                .eq(other.iter().map(|it| &it.key))
+        };
+        let lines = self
+            .lines
+            .iter()
+            .filter_map(|line| self.label_and_answer(line));
+        let others = lines
+            .filter(|(its_label, its_answer)| same(label, its_label) && !same(answer, its_answer));
         others.map(|(_, answer)| answer[0].span.clone()).collect()
     }
 
@@ -51,7 +73,8 @@ impl Output {
     fn label_and_answer(&self, line: &Range<usize>) -> Option<(&[Token], &[Token])> {
         let (first, end) = (self.token_from(line.start), self.token_from(line.end));
         let length = 1 + usize::from(self.is_sign_of_letter(end.checked_sub(1)?));
-        let (label, answer) = self.tokens[first..end].split_at_checked((end - first).checked_sub(length)?)?;
+        let (label, answer) =
+            self.tokens[first..end].split_at_checked((end - first).checked_sub(length)?)?;
         let follows_colon = self.text()[label.last()?.span.end..answer[0].span.start].contains(':');
         (follows_colon && self.is_letter(&answer[0])).then_some((label, answer))
     }

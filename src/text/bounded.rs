@@ -11,7 +11,8 @@ pub fn read_file(path: &Path, most_megabytes: u64) -> io::Result<Vec<u8>> {
 pub fn read_all(source: impl Read, most_megabytes: u64) -> io::Result<Vec<u8>> {
     let (most, mut bytes) = (most_megabytes << 20, Vec::new());
     if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-        let problem = format!("it is larger than {most_megabytes} MB; check that it is the right file");
+        let problem =
+            format!("it is larger than {most_megabytes} MB; check that it is the right file");
         return Err(io::Error::new(ErrorKind::FileTooLarge, problem));
     }
     Ok(bytes)

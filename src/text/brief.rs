@@ -6,8 +6,11 @@ const MOST_CHARACTERS: usize = 200;
 /// The first lines of some output that are not blank, if there are any.
 pub fn excerpt(text: &str) -> Option<String> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-    let mut shown: Vec<_> =
-        lines.by_ref().take(MOST_LINES).map(|line| shorten(line.trim_end(), MOST_CHARACTERS)).collect();
+    let mut shown: Vec<_> = lines
+        .by_ref()
+        .take(MOST_LINES)
+        .map(|line| shorten(line.trim_end(), MOST_CHARACTERS))
+        .collect();
     if lines.next().is_some() {
         shown.push("...".to_owned());
     }
@@ -19,6 +22,9 @@ pub fn shorten(text: &str, most_bytes: usize) -> String {
     if text.len() <= most_bytes {
         return text.to_owned();
     }
-    let (head, tail) = (text.floor_char_boundary(most_bytes / 2), text.ceil_char_boundary(text.len() - most_bytes / 2));
+    let (head, tail) = (
+        text.floor_char_boundary(most_bytes / 2),
+        text.ceil_char_boundary(text.len() - most_bytes / 2),
+    );
     format!("{} [...] {}", &text[..head], &text[tail..])
 }

@@ -72,7 +72,13 @@ impl Wording {
                 Piece::Capture { name, kind } => {
                     wording.add_text(done, &values, exact);
                     done = start;
-                    wording.push(Want::Capture { name: name.clone(), kind: *kind }, start..start);
+                    wording.push(
+                        Want::Capture {
+                            name: name.clone(),
+                            kind: *kind,
+                        },
+                        start..start,
+                    );
                     if *kind == CaptureKind::Text {
                         wording.push(Want::MoreText, start..start);
                     }
@@ -93,7 +99,9 @@ impl Wording {
             // Replacing from the right keeps the earlier spans valid.
             for (span, alternatives) in phrases_in(text, synonyms).into_iter().rev() {
                 let known = drafts.len();
-                let choices = alternatives.iter().flat_map(|other| (0..known).map(move |draft| (draft, other)));
+                let choices = alternatives
+                    .iter()
+                    .flat_map(|other| (0..known).map(move |draft| (draft, other)));
                 for (draft, other) in choices.take(MOST_WORDINGS - known) {
                     let (mut pieces, mut notes) = drafts[draft].clone();
                     if let Piece::Literal(text) = &mut pieces[index] {
@@ -104,25 +112,46 @@ impl Wording {
                 }
             }
         }
-        drafts.into_iter().map(|(pieces, notes)| Self { notes, ..Self::new(&pieces, false) }).collect()
+        drafts
+            .into_iter()
+            .map(|(pieces, notes)| Self {
+                notes,
+                ..Self::new(&pieces, false)
+            })
+            .collect()
     }
 
     /// Whether only the rest of a line follows the node at `index`.
     pub fn ends_with_text_at(&self, index: usize) -> bool {
-        matches!(self.nodes[index + 1..], [Node { want: Want::MoreText, .. }])
+        matches!(
+            self.nodes[index + 1..],
+            [Node {
+                want: Want::MoreText,
+                ..
+            }]
+        )
     }
 
     fn push(&mut self, want: Want, span: Range<usize>) {
         let is_capture = |want: &Want| matches!(want, Want::Capture { .. } | Want::MoreText);
         let unlabelled = self.nodes.iter().all(|node| is_capture(&node.want));
-        let adjoins = self.nodes.last().is_some_and(|last| !self.source[last.span.end..span.start].contains('\n'));
+        let adjoins = self
+            .nodes
+            .last()
+            .is_some_and(|last| !self.source[last.span.end..span.start].contains('\n'));
         let tied = adjoins && (is_capture(&want) || unlabelled);
         self.nodes.push(Node { want, span, tied });
     }
 
     fn add_text(&mut self, start: usize, values: &[Range<usize>], exact: bool) {
         let text = self.source[start..].to_owned();
-        let follows_value = matches!(self.nodes.last(), Some(Node { want: Want::Capture { .. }, .. }));
+        let follows_value = matches!(
+            self.nodes.last(),
+            Some(Node {
+                want: Want::Capture { .. },
+                ..
+            })
+        );
         let tokens = tokenize(&text, if follows_value { '0' } else { ' ' });
         let (mut done, mut index) = (start, 0);
         for unit in units(&tokens) {
@@ -136,12 +165,20 @@ impl Wording {
                     }
                     done = span.end;
                     let groups = tokens[parts].iter().map(|part| part.key.clone()).collect();
-                    self.push(Want::Number { key: unit.key, groups }, span);
+                    self.push(
+                        Want::Number {
+                            key: unit.key,
+                            groups,
+                        },
+                        span,
+                    );
                 }
                 _ if exact || is_hyphen(&text, &unit) => {}
                 Kind::Symbol => self.push(Want::Symbol(unit.key), span),
                 Kind::Word => {
-                    let computed = values.iter().any(|value| value.start < span.end && span.start < value.end);
+                    let computed = values
+                        .iter()
+                        .any(|value| value.start < span.end && span.start < value.end);
                     self.add_word(&unit.key, span, computed);
                 }
             }
@@ -152,35 +189,68 @@ impl Wording {
     }
 
     fn add_word(&mut self, key: &str, span: Range<usize>, computed: bool) {
-        if !matches!(self.nodes.last(), Some(Node { want: Want::Words { .. }, .. })) {
-            self.push(Want::Words { letters: String::new(), words: Vec::new() }, span.clone());
+        if !matches!(
+            self.nodes.last(),
+            Some(Node {
+                want: Want::Words { .. },
+                ..
+            })
+        ) {
+            self.push(
+                Want::Words {
+                    letters: String::new(),
+                    words: Vec::new(),
+                },
+                span.clone(),
+            );
         }
-        if let Some(Node { want: Want::Words { letters, words }, span: run, .. }) = self.nodes.last_mut() {
+        if let Some(Node {
+            want: Want::Words { letters, words },
+            span: run,
+            ..
+        }) = self.nodes.last_mut()
+        {
             run.end = span.end;
             let may_have_typo = !computed && key.chars().count() >= 3;
-            words.push(Word { letters: letters.len()..letters.len() + key.len(), span, may_have_typo });
+            words.push(Word {
+                letters: letters.len()..letters.len() + key.len(),
+                span,
+                may_have_typo,
+            });
             letters.push_str(key);
         }
     }
 }
 
 /// Where phrases with synonyms stand in a text, left to right, the longest winning.
-fn phrases_in<'a>(text: &str, synonyms: &'a [(String, Vec<String>)]) -> Vec<(Range<usize>, &'a [String])> {
-    let counted =
-        |text: &str| -> Vec<Token> { units(&tokenize(text, ' ')).filter(|unit| !is_hyphen(text, unit)).collect() };
+fn phrases_in<'a>(
+    text: &str,
+    synonyms: &'a [(String, Vec<String>)],
+) -> Vec<(Range<usize>, &'a [String])> {
+    let counted = |text: &str| -> Vec<Token> {
+        units(&tokenize(text, ' '))
+            .filter(|unit| !is_hyphen(text, unit))
+            .collect()
+    };
     let tokens = counted(text);
-    let phrases: Vec<_> = synonyms.iter().map(|(phrase, others)| (counted(phrase), others)).collect();
+    let phrases: Vec<_> = synonyms
+        .iter()
+        .map(|(phrase, others)| (counted(phrase), others))
+        .collect();
     let mut found = Vec::new();
     let mut rest = &tokens[..];
     while let Some(first) = rest.first() {
         let longest = phrases
             .iter()
             .filter(|(phrase, _)| {
-                (1..=rest.len()).contains(&phrase.len()) && phrase.iter().zip(rest).all(|(a, b)| a.key == b.key)
+                (1..=rest.len()).contains(&phrase.len())
+                    && phrase.iter().zip(rest).all(|(a, b)| a.key == b.key)
             })
             .max_by_key(|(phrase, _)| phrase.len());
         let length = longest.map_or(1, |(phrase, _)| phrase.len());
-        found.extend(longest.map(|(_, others)| (first.span.start..rest[length - 1].span.end, &others[..])));
+        found.extend(
+            longest.map(|(_, others)| (first.span.start..rest[length - 1].span.end, &others[..])),
+        );
         rest = &rest[length..];
     }
     found

@@ -14,7 +14,11 @@ pub struct Decoded {
 pub fn decode(bytes: &[u8]) -> Decoded {
     let (encoding, bom_length) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
     let (text, _) = encoding.decode_without_bom_handling(&bytes[bom_length..]);
-    Decoded { text: text.into_owned(), encoding, bom: bom_length > 0 }
+    Decoded {
+        text: text.into_owned(),
+        encoding,
+        bom: bom_length > 0,
+    }
 }
 
 /// The text alone, with `\n` for every kind of line end.
@@ -26,7 +30,9 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     // In UTF-16 every ASCII character has a zero byte, always on the same side.
     let zeros = |side: usize| bytes.chunks_exact(2).filter(|unit| unit[side] == 0).count();
     let (first, second) = (zeros(0), zeros(1));
-    let lopsided = |many: usize, few: usize| bytes.len().is_multiple_of(2) && many * 8 > bytes.len() && many > few * 4;
+    let lopsided = |many: usize, few: usize| {
+        bytes.len().is_multiple_of(2) && many * 8 > bytes.len() && many > few * 4
+    };
     if lopsided(second, first) {
         UTF_16LE
     } else if lopsided(first, second) {
@@ -56,7 +62,11 @@ mod tests {
             (b"\xfe\xff", &big, UTF_16BE),
             (b"", b"caf\xe9,7\r\n", WINDOWS_1252),
         ] {
-            let expected = Decoded { text: text.into(), encoding, bom: !mark.is_empty() };
+            let expected = Decoded {
+                text: text.into(),
+                encoding,
+                bom: !mark.is_empty(),
+            };
             assert_eq!(decode(&[mark, body].concat()), expected);
         }
     }

@@ -29,9 +29,15 @@ pub fn word_diff(expected: &str, actual: &str, exact: bool) -> (Vec<Segment>, Ve
     fold_placeholders(expected, &mut wanted);
     if !exact {
         // Symbols that only the program prints do not count.
-        printed.retain(|item| item.kind != Some(Kind::Symbol) || wanted.iter().any(|other| other.key == item.key));
+        printed.retain(|item| {
+            item.kind != Some(Kind::Symbol) || wanted.iter().any(|other| other.key == item.key)
+        });
     }
-    for op in capture_diff_slices(Algorithm::Myers, &alignment_keys(&wanted), &alignment_keys(&printed)) {
+    for op in capture_diff_slices(
+        Algorithm::Myers,
+        &alignment_keys(&wanted),
+        &alignment_keys(&printed),
+    ) {
         let (tag, old, new) = op.as_tag_tuple();
         let (old, new) = (&mut wanted[old], &mut printed[new]);
         if tag == DiffTag::Equal {
@@ -40,26 +46,44 @@ pub fn word_diff(expected: &str, actual: &str, exact: bool) -> (Vec<Segment>, Ve
                 b.differs = a.differs;
             }
         } else if is_harmless(old, new, exact) {
-            old.iter_mut().chain(new).for_each(|item| item.differs = false);
+            old.iter_mut()
+                .chain(new)
+                .for_each(|item| item.differs = false);
         }
     }
-    (segments(expected, &wanted, exact), segments(actual, &printed, exact))
+    (
+        segments(expected, &wanted, exact),
+        segments(actual, &printed, exact),
+    )
 }
 
 fn items(text: &str, exact: bool) -> Vec<Item> {
-    let item = |key, span, kind| Item { key, span, kind, placeholder: None, differs: true };
+    let item = |key, span, kind| Item {
+        key,
+        span,
+        kind,
+        placeholder: None,
+        differs: true,
+    };
     let between = |span: Range<usize>| {
-        text[span.clone()].char_indices().filter(move |_| exact).map(move |(offset, c)| {
-            let start = span.start + offset;
-            item(c.into(), start..start + c.len_utf8(), None)
-        })
+        text[span.clone()]
+            .char_indices()
+            .filter(move |_| exact)
+            .map(move |(offset, c)| {
+                let start = span.start + offset;
+                item(c.into(), start..start + c.len_utf8(), None)
+            })
     };
     let mut items = Vec::new();
     let mut done = 0;
     for unit in units(&tokenize(text, ' ')).filter(|unit| exact || !is_hyphen(text, unit)) {
         items.extend(between(done..unit.span.start));
         done = unit.span.end;
-        let key = if exact { text[unit.span.clone()].into() } else { unit.key };
+        let key = if exact {
+            text[unit.span.clone()].into()
+        } else {
+            unit.key
+        };
         items.push(item(key, unit.span, Some(unit.kind)));
     }
     items.extend(between(done..text.len()));
@@ -67,14 +91,22 @@ fn items(text: &str, exact: bool) -> Vec<Item> {
 }
 
 fn fold_placeholders(text: &str, items: &mut Vec<Item>) {
-    let kinds = [CaptureKind::Int, CaptureKind::Number, CaptureKind::Word, CaptureKind::Text];
+    let kinds = [
+        CaptureKind::Int,
+        CaptureKind::Number,
+        CaptureKind::Word,
+        CaptureKind::Text,
+    ];
     let mut done = 0;
     items.retain_mut(|item| {
         let start = item.span.start;
         if start < done {
             return false;
         }
-        if let Some(kind) = kinds.into_iter().find(|kind| text[start..].starts_with(kind.placeholder())) {
+        if let Some(kind) = kinds
+            .into_iter()
+            .find(|kind| text[start..].starts_with(kind.placeholder()))
+        {
             done = start + kind.placeholder().len();
             *item = Item {
                 key: kind.placeholder().into(),
@@ -91,9 +123,17 @@ fn fold_placeholders(text: &str, items: &mut Vec<Item>) {
 /// Numbers line up with numbers and their placeholders, whatever their values.
 fn alignment_keys(items: &[Item]) -> Vec<&str> {
     let has_number = |item: &Item| {
-        item.kind == Some(Kind::Number) || matches!(item.placeholder, Some(CaptureKind::Int | CaptureKind::Number))
+        item.kind == Some(Kind::Number)
+            || matches!(
+                item.placeholder,
+                Some(CaptureKind::Int | CaptureKind::Number)
+            )
     };
-    items.iter().take(MOST_ITEMS).map(|item| if has_number(item) { "0" } else { &item.key }).collect()
+    items
+        .iter()
+        .take(MOST_ITEMS)
+        .map(|item| if has_number(item) { "0" } else { &item.key })
+        .collect()
 }
 
 fn accepts(wanted: &Item, printed: &Item) -> bool {
@@ -107,11 +147,24 @@ fn accepts(wanted: &Item, printed: &Item) -> bool {
 /// Whether a stretch differs only by filling a placeholder or, when loose, by the spaces between words.
 fn is_harmless(wanted: &[Item], printed: &[Item], exact: bool) -> bool {
     let letters = |items: &[Item]| -> Option<String> {
-        items.iter().map(|item| (item.kind == Some(Kind::Word)).then_some(item.key.as_str())).collect()
+        items
+            .iter()
+            .map(|item| (item.kind == Some(Kind::Word)).then_some(item.key.as_str()))
+            .collect()
     };
     match wanted {
-        [Item { placeholder: Some(CaptureKind::Text), .. }] => !printed.is_empty(),
-        [Item { placeholder: Some(CaptureKind::Word), .. }] => printed.len() == 1,
+        [
+            Item {
+                placeholder: Some(CaptureKind::Text),
+                ..
+            },
+        ] => !printed.is_empty(),
+        [
+            Item {
+                placeholder: Some(CaptureKind::Word),
+                ..
+            },
+        ] => printed.len() == 1,
         _ => !exact && letters(wanted).is_some_and(|joined| Some(joined) == letters(printed)),
     }
 }
@@ -121,7 +174,10 @@ fn segments(text: &str, items: &[Item], exact: bool) -> Vec<Segment> {
     let mut push = |text: &str, differs: bool| match segments.last_mut() {
         _ if text.is_empty() => {}
         Some(last) if last.differs == differs => last.text.push_str(text),
-        _ => segments.push(Segment { text: text.into(), differs }),
+        _ => segments.push(Segment {
+            text: text.into(),
+            differs,
+        }),
     };
     let mut done = 0;
     for item in items.iter().filter(|item| item.differs) {

@@ -10,7 +10,8 @@ impl Search<'_> {
     pub fn is_exact_boundary(&self, byte: usize) -> bool {
         let (before, after) = self.out.tokens.split_at(self.out.token_from(byte));
         let cuts = before.last().is_some_and(|token| {
-            (token.span.end > byte && token.kind != Kind::Symbol) || after.first().is_some_and(|next| next.continues)
+            (token.span.end > byte && token.kind != Kind::Symbol)
+                || after.first().is_some_and(|next| next.continues)
         });
         self.out.text().is_char_boundary(byte) && !cuts
     }
@@ -20,21 +21,46 @@ impl Search<'_> {
         let node = &self.wording.nodes[state.node];
         let source = &self.wording.source[node.span.clone()];
         let rest = &self.out.text()[state.at..];
-        let next_length = rest.chars().next().filter(|&c| c != '\n').map(char::len_utf8);
-        let take = |end: usize| state.take(end, Hit { span: state.at..end, ..Hit::default() });
+        let next_length = rest
+            .chars()
+            .next()
+            .filter(|&c| c != '\n')
+            .map(char::len_utf8);
+        let take = |end: usize| {
+            state.take(
+                end,
+                Hit {
+                    span: state.at..end,
+                    ..Hit::default()
+                },
+            )
+        };
         match &node.want {
             Want::Verbatim => {
                 if rest.starts_with(source) && !(self.rivals && source.trim().contains('\n')) {
                     steps.push(take(state.at + source.len()));
                 }
             }
-            Want::Capture { name, kind: CaptureKind::Text } => {
+            Want::Capture {
+                name,
+                kind: CaptureKind::Text,
+            } => {
                 let line_end = self.out.line_around(state.at).end;
-                let shortest = if name.is_empty() { Some(0) } else { next_length };
+                let shortest = if name.is_empty() {
+                    Some(0)
+                } else {
+                    next_length
+                };
                 let is_last = self.wording.ends_with_text_at(state.node);
                 steps.extend(shortest.map(|length| {
                     let end = if is_last { line_end } else { state.at + length };
-                    state.take(end, Hit { span: state.at..line_end, ..Hit::default() })
+                    state.take(
+                        end,
+                        Hit {
+                            span: state.at..line_end,
+                            ..Hit::default()
+                        },
+                    )
                 }));
             }
             Want::MoreText => {
@@ -50,10 +76,16 @@ impl Search<'_> {
             }
             want => {
                 let first = self.out.token_from(state.at);
-                if self.out.tokens.get(first).is_none_or(|token| token.span.start != state.at) {
+                if self
+                    .out
+                    .tokens
+                    .get(first)
+                    .is_none_or(|token| token.span.start != state.at)
+                {
                     return;
                 }
-                let by_spelling = matches!(want, Want::Number { .. }) && self.tolerance.is_none() && !self.rivals;
+                let by_spelling =
+                    matches!(want, Want::Number { .. }) && self.tolerance.is_none() && !self.rivals;
                 for (_, hit) in self.values(want, first) {
                     if !by_spelling || self.out.text()[hit.span.clone()] == *source {
                         steps.push(state.take(hit.span.end, hit));

@@ -12,27 +12,49 @@ impl Search<'_> {
         let node = &self.wording.nodes[state.node];
         let tokens = &self.out.tokens;
         let stays = !fresh && (node.tied || self.rivals);
-        let token = tokens.get(state.at).filter(|token| !stays || token.line == tokens[state.at - 1].line);
+        let token = tokens
+            .get(state.at)
+            .filter(|token| !stays || token.line == tokens[state.at - 1].line);
         match (&node.want, token) {
-            (Want::Capture { name, kind: CaptureKind::Text }, _) => {
+            (
+                Want::Capture {
+                    name,
+                    kind: CaptureKind::Text,
+                },
+                _,
+            ) => {
                 return steps.extend(self.start_text(state, !name.is_empty(), stays, token));
             }
             (Want::MoreText, _) => {
                 steps.push(state.pass(state.node + 1, state.at));
-                return steps.extend(token.map(|_| state.pass(state.node, self.text_step(state.at))));
+                return steps
+                    .extend(token.map(|_| state.pass(state.node, self.text_step(state.at))));
             }
             (_, None) => {}
-            (Want::Words { letters, words }, Some(_)) => self.word_steps(state, letters, words, steps),
+            (Want::Words { letters, words }, Some(_)) => {
+                self.word_steps(state, letters, words, steps)
+            }
             (Want::Symbol(key), Some(token)) => {
                 if token.key == *key {
-                    steps.push(state.take(state.at + 1, Hit { span: token.span.clone(), ..Hit::default() }));
+                    steps.push(state.take(
+                        state.at + 1,
+                        Hit {
+                            span: token.span.clone(),
+                            ..Hit::default()
+                        },
+                    ));
                 }
             }
-            (want, Some(_)) => {
-                steps.extend(self.values(want, state.at).into_iter().map(|(end, hit)| state.take(end, hit)))
-            }
+            (want, Some(_)) => steps.extend(
+                self.values(want, state.at)
+                    .into_iter()
+                    .map(|(end, hit)| state.take(end, hit)),
+            ),
         }
-        if !fresh && token.is_some_and(|token| token.kind == Kind::Symbol) && !self.out.is_sign_of_letter(state.at) {
+        if !fresh
+            && token.is_some_and(|token| token.kind == Kind::Symbol)
+            && !self.out.is_sign_of_letter(state.at)
+        {
             steps.push(state.pass(state.node, state.at + 1));
         }
     }
@@ -46,7 +68,13 @@ impl Search<'_> {
     }
 
     /// The hit runs to the end of the line; what matches next cuts it short.
-    fn start_text(&self, state: State, named: bool, stays: bool, token: Option<&Token>) -> Option<Step> {
+    fn start_text(
+        &self,
+        state: State,
+        named: bool,
+        stays: bool,
+        token: Option<&Token>,
+    ) -> Option<Step> {
         if token.is_some_and(|token| token.continues) {
             return None;
         }
@@ -54,13 +82,23 @@ impl Search<'_> {
         let previous = state.at.checked_sub(1).map(|index| &tokens[index]);
         let owner = if stays { previous } else { token.or(previous) }?;
         let line = &self.out.lines[owner.line];
-        let start = previous.map_or(0, |token| token.span.end).max(self.from).clamp(line.start, line.end);
-        let hit = Hit { span: start..line.end, ..Hit::default() };
+        let start = previous
+            .map_or(0, |token| token.span.end)
+            .max(self.from)
+            .clamp(line.start, line.end);
+        let hit = Hit {
+            span: start..line.end,
+            ..Hit::default()
+        };
         if self.wording.ends_with_text_at(state.node) {
             let empty = self.trim_text(state.node, hit.span.clone()).is_empty();
             return (!named || !empty).then(|| state.take(self.out.token_from(line.end), hit));
         }
-        let end = if named { token.map(|_| self.text_step(state.at))? } else { state.at };
+        let end = if named {
+            token.map(|_| self.text_step(state.at))?
+        } else {
+            state.at
+        };
         Some(state.take(end, hit))
     }
 
@@ -69,9 +107,14 @@ impl Search<'_> {
         let (source, nodes) = (&self.wording.source, &self.wording.nodes);
         let here = nodes[node].span.start;
         let before = &source[node.checked_sub(1).map_or(0, |index| nodes[index].span.end)..here];
-        let after = &source[here..nodes.get(node + 2).map_or(source.len(), |next| next.span.start)];
+        let after = &source[here..nodes
+            .get(node + 2)
+            .map_or(source.len(), |next| next.span.start)];
         let mut text = self.out.text()[span.clone()].trim_start();
-        for mark in before.chars().chain((node > 0 && !before.contains(':')).then_some(':')) {
+        for mark in before
+            .chars()
+            .chain((node > 0 && !before.contains(':')).then_some(':'))
+        {
             text = text.strip_prefix(mark).unwrap_or(text).trim_start();
         }
         let start = span.end - text.len();
@@ -103,20 +146,41 @@ impl Search<'_> {
                 continue;
             }
             let length = printed.len() + token.key.len();
-            if length > letters.len() + slack || !(may_slip || letters[printed.len()..].starts_with(&token.key)) {
+            if length > letters.len() + slack
+                || !(may_slip || letters[printed.len()..].starts_with(&token.key))
+            {
                 return;
             }
             parts.push((printed.len(), token));
             printed.push_str(&token.key);
             let (end, span) = (state.at + offset + 1, tokens[0].span.start..token.span.end);
             if printed == letters {
-                return steps.insert(0, state.take(end, Hit { span, ..Hit::default() }));
+                return steps.insert(
+                    0,
+                    state.take(
+                        end,
+                        Hit {
+                            span,
+                            ..Hit::default()
+                        },
+                    ),
+                );
             }
             if may_slip
                 && length + slack >= letters.len()
                 && let Some(typo) = find_typo(letters, words, &printed, &parts)
             {
-                steps.insert(0, state.take(end, Hit { span, typo: Some(typo), ..Hit::default() }));
+                steps.insert(
+                    0,
+                    state.take(
+                        end,
+                        Hit {
+                            span,
+                            typo: Some(typo),
+                            ..Hit::default()
+                        },
+                    ),
+                );
             }
         }
     }
@@ -125,20 +189,42 @@ impl Search<'_> {
 /// Whatever the one edit, the first two letters of each side still have a letter in common.
 fn starts_far_from(printed: &str, letters: &str) -> bool {
     let mut start = printed.chars();
-    let (Some(first), Some(second)) = (start.next(), start.next()) else { return false };
-    !letters.chars().take(2).any(|letter| letter == first || letter == second)
+    let (Some(first), Some(second)) = (start.next(), start.next()) else {
+        return false;
+    };
+    !letters
+        .chars()
+        .take(2)
+        .any(|letter| letter == first || letter == second)
 }
 
 /// The one word whose misspelling turns `letters` into `printed`. `parts` are the printed tokens, by offset.
-fn find_typo(letters: &str, words: &[Word], printed: &str, parts: &[(usize, &Token)]) -> Option<Typo> {
-    words.iter().filter(|word| word.may_have_typo).find_map(|word| {
-        let Range { start, end } = word.letters;
-        let spelt = printed.strip_prefix(&letters[..start])?.strip_suffix(&letters[end..])?;
-        let first = parts.iter().rposition(|(offset, _)| *offset <= start)?;
-        let last = parts.iter().rposition(|(offset, _)| *offset < start + spelt.len())?;
-        // Otherwise an extra word of one letter would pass as a typo.
-        let one_word = parts.get(first + 1..=last)?.iter().all(|(_, token)| token.continues);
-        (one_word && strsim::osa_distance(spelt, &letters[start..end]) == 1)
-            .then(|| Typo { expected: word.span.clone(), printed: parts[first].1.span.start..parts[last].1.span.end })
-    })
+fn find_typo(
+    letters: &str,
+    words: &[Word],
+    printed: &str,
+    parts: &[(usize, &Token)],
+) -> Option<Typo> {
+    words
+        .iter()
+        .filter(|word| word.may_have_typo)
+        .find_map(|word| {
+            let Range { start, end } = word.letters;
+            let spelt = printed
+                .strip_prefix(&letters[..start])?
+                .strip_suffix(&letters[end..])?;
+            let first = parts.iter().rposition(|(offset, _)| *offset <= start)?;
+            let last = parts
+                .iter()
+                .rposition(|(offset, _)| *offset < start + spelt.len())?;
+            // Otherwise an extra word of one letter would pass as a typo.
+            let one_word = parts
+                .get(first + 1..=last)?
+                .iter()
+                .all(|(_, token)| token.continues);
+            (one_word && strsim::osa_distance(spelt, &letters[start..end]) == 1).then(|| Typo {
+                expected: word.span.clone(),
+                printed: parts[first].1.span.start..parts[last].1.span.end,
+            })
+        })
 }

@@ -16,7 +16,11 @@ fn within(expected: &str, actual: &str, tolerance: f64) -> bool {
     let (Ok(a), Ok(b)) = (expected.parse::<f64>(), actual.parse::<f64>()) else {
         return false;
     };
-    let float_error = if tolerance > 0.0 { 2.0 * f64::EPSILON * a.abs().max(b.abs()) } else { 0.0 };
+    let float_error = if tolerance > 0.0 {
+        2.0 * f64::EPSILON * a.abs().max(b.abs())
+    } else {
+        0.0
+    };
     a.is_finite() && b.is_finite() && (a - b).abs() <= tolerance + float_error
 }
 

@@ -16,7 +16,10 @@ impl Output {
         thread_local! {
             static MADE: RefCell<Memo<String, Output>> = RefCell::default();
         }
-        MADE.with_borrow_mut(|made| made.get(text).unwrap_or_else(|| made.offer(text.len(), text, Self::read(text))))
+        MADE.with_borrow_mut(|made| {
+            made.get(text)
+                .unwrap_or_else(|| made.offer(text.len(), text, Self::read(text)))
+        })
     }
 
     fn read(text: &str) -> Self {
@@ -26,7 +29,11 @@ impl Output {
             start = span.end + 1;
             span
         });
-        Self { text: text.into(), tokens: tokenize(text, ' ').into(), lines: lines.collect() }
+        Self {
+            text: text.into(),
+            tokens: tokenize(text, ' ').into(),
+            lines: lines.collect(),
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -48,7 +55,10 @@ impl Output {
                 lines.push(token.line);
             }
         }
-        lines.into_iter().map(|line| self.text[self.lines[line].clone()].trim_end().into()).collect()
+        lines
+            .into_iter()
+            .map(|line| self.text[self.lines[line].clone()].trim_end().into())
+            .collect()
     }
 
     /// The index of the first token that starts at or after a byte.
@@ -63,5 +73,8 @@ impl Output {
 
 /// The normalised words and numbers of a text.
 pub fn words(s: &str) -> Vec<String> {
-    units(&tokenize(s, ' ')).filter(|unit| unit.kind != Kind::Symbol).map(|unit| unit.key).collect()
+    units(&tokenize(s, ' '))
+        .filter(|unit| unit.kind != Kind::Symbol)
+        .map(|unit| unit.key)
+        .collect()
 }

@@ -45,10 +45,12 @@ impl Pattern {
             static MADE: RefCell<Memo<Vec<Piece>, Pattern>> = RefCell::default();
         }
         MADE.with_borrow_mut(|made| {
-            made.get(pieces).filter(|known| known.matching == *matching).unwrap_or_else(|| {
-                let pattern = Self::compile(pieces, matching);
-                made.offer(pattern.shown.len(), pieces, pattern)
-            })
+            made.get(pieces)
+                .filter(|known| known.matching == *matching)
+                .unwrap_or_else(|| {
+                    let pattern = Self::compile(pieces, matching);
+                    made.offer(pattern.shown.len(), pieces, pattern)
+                })
         })
     }
 
@@ -62,7 +64,11 @@ impl Pattern {
             Piece::Literal(text) | Piece::Value(text) => text.as_str(),
             Piece::Capture { kind, .. } => kind.placeholder(),
         });
-        Self { wordings: wordings.into(), matching: matching.clone(), shown: shown.collect::<String>().into() }
+        Self {
+            wordings: wordings.into(),
+            matching: matching.clone(),
+            shown: shown.collect::<String>().into(),
+        }
     }
 
     /// Whether any output at all would match.
@@ -76,7 +82,10 @@ impl Pattern {
     }
 
     pub fn has_wildcards(&self) -> bool {
-        self.wordings[0].nodes.iter().any(|node| matches!(node.want, Want::Capture { .. }))
+        self.wordings[0]
+            .nodes
+            .iter()
+            .any(|node| matches!(node.want, Want::Capture { .. }))
     }
 
     /// The pattern as a student should read it.
@@ -86,12 +95,22 @@ impl Pattern {
 
     /// The first match that starts at or after byte `from`.
     pub fn find(&self, out: &Output, from: usize) -> Option<Match> {
-        self.best(out, from, |search| search.matches().next(), |span| span.start)
+        self.best(
+            out,
+            from,
+            |search| search.matches().next(),
+            |span| span.start,
+        )
     }
 
     /// The last match that starts at or after byte `from`.
     pub fn find_last(&self, out: &Output, from: usize) -> Option<Match> {
-        self.best(out, from, |search| search.matches().last(), |span| Reverse(span.end))
+        self.best(
+            out,
+            from,
+            |search| search.matches().last(),
+            |span| Reverse(span.end),
+        )
     }
 
     /// Matches, each on one line, that say the same as the pattern but with other numbers.
@@ -99,18 +118,34 @@ impl Pattern {
         let mut rivals = Vec::new();
         let mut real_typos = None;
         for wording in self.wordings.iter() {
-            if !wording.nodes.iter().any(|node| matches!(node.want, Want::Number { .. })) {
+            if !wording
+                .nodes
+                .iter()
+                .any(|node| matches!(node.want, Want::Number { .. }))
+            {
                 continue;
             }
-            let search = Search { rivals: true, ..self.search(wording, out, 0) };
-            let has_words = tokenize(&wording.source, ' ').iter().any(|token| token.kind == Kind::Word);
+            let search = Search {
+                rivals: true,
+                ..self.search(wording, out, 0)
+            };
+            let has_words = tokenize(&wording.source, ' ')
+                .iter()
+                .any(|token| token.kind == Kind::Word);
             for hits in search.matches() {
-                let differs = hits.iter().any(|hit| match (&wording.nodes[hit.node].want, &hit.number) {
-                    (Want::Number { key, .. }, Some(printed)) => !number::agree(key, printed, search.tolerance),
-                    _ => false,
+                let differs =
+                    hits.iter()
+                        .any(|hit| match (&wording.nodes[hit.node].want, &hit.number) {
+                            (Want::Number { key, .. }, Some(printed)) => {
+                                !number::agree(key, printed, search.tolerance)
+                            }
+                            _ => false,
+                        });
+                let spelt_alike = misspelling(out, &hits).is_none_or(|typo| {
+                    real_typos
+                        .get_or_insert_with(|| self.real_typos(out))
+                        .contains(&typo)
                 });
-                let spelt_alike = misspelling(out, &hits)
-                    .is_none_or(|typo| real_typos.get_or_insert_with(|| self.real_typos(out)).contains(&typo));
                 if differs && spelt_alike && (has_words || fills_its_line(out, &hits)) {
                     rivals.push(finish(&search, hits));
                 }
@@ -157,8 +192,21 @@ impl Pattern {
     }
 
     fn search<'a>(&self, wording: &'a Wording, out: &'a Output, from: usize) -> Search<'a> {
-        let Matching { exact, typos, tolerance, .. } = self.matching;
-        Search { wording, out, from, exact, typos, tolerance, rivals: false }
+        let Matching {
+            exact,
+            typos,
+            tolerance,
+            ..
+        } = self.matching;
+        Search {
+            wording,
+            out,
+            from,
+            exact,
+            typos,
+            tolerance,
+            rivals: false,
+        }
     }
 
     /// The match of lowest `rank` among the wordings. A typo is tried only when nothing matches without one.
@@ -170,22 +218,45 @@ impl Pattern {
         rank: impl Fn(&Range<usize>) -> Rank,
     ) -> Option<Match> {
         if self.is_vacuous() {
-            return Some(Match { span: from..from, captures: Vec::new(), forgiven: Vec::new() });
+            return Some(Match {
+                span: from..from,
+                captures: Vec::new(),
+                forgiven: Vec::new(),
+            });
         }
         let attempt = |typos| {
-            let searches = self.wordings.iter().map(|wording| Search { typos, ..self.search(wording, out, from) });
-            searches.filter_map(|search| Some(finish(&search, pick(&search)?))).min_by_key(|found| rank(&found.span))
+            let searches = self.wordings.iter().map(|wording| Search {
+                typos,
+                ..self.search(wording, out, from)
+            });
+            searches
+                .filter_map(|search| Some(finish(&search, pick(&search)?)))
+                .min_by_key(|found| rank(&found.span))
         };
         attempt(false).or_else(|| self.matching.typos.then(|| attempt(true))?)
     }
 
     /// How the real match is misspelt, if it is.
     fn real_typos(&self, out: &Output) -> Vec<Vec<String>> {
-        let searches = || self.wordings.iter().map(|wording| self.search(wording, out, 0));
-        if searches().any(|search| Search { typos: false, ..search }.matches().next().is_some()) {
+        let searches = || {
+            self.wordings
+                .iter()
+                .map(|wording| self.search(wording, out, 0))
+        };
+        if searches().any(|search| {
+            Search {
+                typos: false,
+                ..search
+            }
+            .matches()
+            .next()
+            .is_some()
+        }) {
             return Vec::new();
         }
-        searches().filter_map(|search| misspelling(out, &search.matches().next()?)).collect()
+        searches()
+            .filter_map(|search| misspelling(out, &search.matches().next()?))
+            .collect()
     }
 }
 
@@ -208,14 +279,26 @@ fn fills_its_line(out: &Output, hits: &[Hit]) -> bool {
 /// A text's tokens run together with every number alike, as a wrong number is the likeliest difference.
 fn outline(text: &str) -> String {
     let tokens = tokenize(text, ' ');
-    let counted = tokens.iter().filter(|token| token.kind != Kind::Number || !token.continues);
-    counted.map(|token| if token.kind == Kind::Number { "00" } else { &token.key }).collect()
+    let counted = tokens
+        .iter()
+        .filter(|token| token.kind != Kind::Number || !token.continues);
+    counted
+        .map(|token| {
+            if token.kind == Kind::Number {
+                "00"
+            } else {
+                &token.key
+            }
+        })
+        .collect()
 }
 
 fn finish(search: &Search, mut hits: Vec<Hit>) -> Match {
     let mut captures = Vec::new();
     for index in 0..hits.len() {
-        let next_start = hits.get(index + 1).map_or(usize::MAX, |next| next.span.start);
+        let next_start = hits
+            .get(index + 1)
+            .map_or(usize::MAX, |next| next.span.start);
         let hit = &mut hits[index];
         let Want::Capture { name, kind } = &search.wording.nodes[hit.node].want else {
             continue;
@@ -227,10 +310,20 @@ fn finish(search: &Search, mut hits: Vec<Hit>) -> Match {
             }
         }
         if !name.is_empty() {
-            let value = hit.number.clone().unwrap_or_else(|| search.out.text()[hit.span.clone()].to_owned());
+            let value = hit
+                .number
+                .clone()
+                .unwrap_or_else(|| search.out.text()[hit.span.clone()].to_owned());
             captures.push((name.clone(), *kind, value));
         }
     }
-    let span = hits.first().zip(hits.last()).map_or(0..0, |(first, last)| first.span.start..last.span.end);
-    Match { span, captures, forgiven: forgiven(search, &hits) }
+    let span = hits
+        .first()
+        .zip(hits.last())
+        .map_or(0..0, |(first, last)| first.span.start..last.span.end);
+    Match {
+        span,
+        captures,
+        forgiven: forgiven(search, &hits),
+    }
 }

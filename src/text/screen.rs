@@ -75,7 +75,11 @@ impl vte::Perform for Screen {
     }
 
     fn csi_dispatch(&mut self, params: &vte::Params, _: &[u8], _: bool, action: char) {
-        let first = params.iter().flatten().next().map_or(0, |&n| usize::from(n));
+        let first = params
+            .iter()
+            .flatten()
+            .next()
+            .map_or(0, |&n| usize::from(n));
         match action {
             'J' if first > 0 => self.start_fresh_line(),
             'H' | 'f' | 'A' | 'B' | 'E' | 'F' | 'd' => self.start_fresh_line(),

@@ -56,13 +56,26 @@ pub struct Step {
 impl State {
     /// Moves on without matching a node.
     pub fn pass(self, node: usize, at: usize) -> Step {
-        Step { to: Self { node, at, ..self }, hit: None }
+        Step {
+            to: Self { node, at, ..self },
+            hit: None,
+        }
     }
 
     /// Matches this state's node.
     pub fn take(self, at: usize, hit: Hit) -> Step {
         let typo_spent = self.typo_spent || hit.typo.is_some();
-        Step { to: Self { node: self.node + 1, at, typo_spent }, hit: Some(Hit { node: self.node, ..hit }) }
+        Step {
+            to: Self {
+                node: self.node + 1,
+                at,
+                typo_spent,
+            },
+            hit: Some(Hit {
+                node: self.node,
+                ..hit
+            }),
+        }
     }
 }
 
@@ -77,7 +90,10 @@ impl Search<'_> {
         let mut memory = Memory::default();
         std::iter::from_fn(move || {
             while start < last && memory.states < MOST_STATES {
-                let found = self.is_boundary(start).then(|| self.attempt(start, &mut memory)).flatten();
+                let found = self
+                    .is_boundary(start)
+                    .then(|| self.attempt(start, &mut memory))
+                    .flatten();
                 start += 1;
                 if let Some((hits, end)) = found {
                     start = start.max(end);
@@ -97,14 +113,22 @@ impl Search<'_> {
     }
 
     fn leaves_out_a_sign(&self, end: usize) -> bool {
-        let next = if self.exact { self.out.token_from(end) } else { end };
+        let next = if self.exact {
+            self.out.token_from(end)
+        } else {
+            end
+        };
         self.out.is_sign_of_letter(next) && (!self.exact || self.out.tokens[next].span.start == end)
     }
 
     fn attempt(&self, start: usize, memory: &mut Memory) -> Option<(Vec<Hit>, usize)> {
         let mut hits = Vec::new();
         let (mut pending, mut steps) = (Vec::new(), Vec::new());
-        let mut state = State { node: 0, at: start, typo_spent: false };
+        let mut state = State {
+            node: 0,
+            at: start,
+            typo_spent: false,
+        };
         loop {
             let fresh = state.at == start;
             if state.node == self.wording.nodes.len() {
@@ -134,23 +158,43 @@ impl Search<'_> {
             return Vec::new();
         };
         let hit = |end: usize, number| {
-            (end, Hit { span: token.span.start..tokens[end - 1].span.end, number, ..Hit::default() })
+            (
+                end,
+                Hit {
+                    span: token.span.start..tokens[end - 1].span.end,
+                    number,
+                    ..Hit::default()
+                },
+            )
         };
-        if let Want::Capture { kind: CaptureKind::Word, .. } = want {
+        if let Want::Capture {
+            kind: CaptureKind::Word,
+            ..
+        } = want
+        {
             return self.word_ends(first).map(|end| hit(end, None)).collect();
         }
         if token.kind != Kind::Number {
             return Vec::new();
         }
-        let whole = if token.continues { first + 1 } else { unit_end(tokens, first) };
+        let whole = if token.continues {
+            first + 1
+        } else {
+            unit_end(tokens, first)
+        };
         let readings = [Some(whole), (whole > first + 1).then_some(first + 1)];
         let mut found: Vec<_> = readings
             .into_iter()
             .flatten()
             .map(|end| (end, joined_key(&tokens[first..end])))
             .filter(|(_, printed)| match want {
-                Want::Number { key, .. } => self.rivals || number::agree(key, printed, self.tolerance),
-                Want::Capture { kind: CaptureKind::Int, .. } => number::is_whole(printed),
+                Want::Number { key, .. } => {
+                    self.rivals || number::agree(key, printed, self.tolerance)
+                }
+                Want::Capture {
+                    kind: CaptureKind::Int,
+                    ..
+                } => number::is_whole(printed),
                 _ => true,
             })
             .map(|(end, printed)| hit(end, Some(printed)))
@@ -160,7 +204,9 @@ impl Search<'_> {
             && groups.len() > 1
             && let Some(list) = tokens.get(first..first + groups.len())
             && list.iter().map(|item| &item.key).eq(groups)
-            && list.windows(2).all(|pair| self.out.text()[pair[0].span.end..pair[1].span.start].contains(','))
+            && list
+                .windows(2)
+                .all(|pair| self.out.text()[pair[0].span.end..pair[1].span.start].contains(','))
         {
             found.insert(0, hit(first + groups.len(), Some(key.clone())));
         }
@@ -181,10 +227,13 @@ impl Search<'_> {
                     || matches!(token.key.as_str(), "-" | "_")
                     || self.out.is_sign_of_letter(*index))
         };
-        let length = (first..tokens.len()).take(LONGEST_WORD).take_while(belongs).count();
-        (first + 1..=first + length)
-            .rev()
-            .filter(|end| tokens[end - 1].kind != Kind::Symbol || self.out.is_sign_of_letter(end - 1))
+        let length = (first..tokens.len())
+            .take(LONGEST_WORD)
+            .take_while(belongs)
+            .count();
+        (first + 1..=first + length).rev().filter(|end| {
+            tokens[end - 1].kind != Kind::Symbol || self.out.is_sign_of_letter(end - 1)
+        })
     }
 }
 
@@ -198,7 +247,10 @@ struct Memory {
 impl Memory {
     fn first_visit(&mut self, state: State) -> bool {
         self.states += 1;
-        let block = self.seen.entry((state.node, state.typo_spent, state.at / 64)).or_default();
+        let block = self
+            .seen
+            .entry((state.node, state.typo_spent, state.at / 64))
+            .or_default();
         let bit = 1 << (state.at % 64);
         let first = *block & bit == 0;
         *block |= bit;

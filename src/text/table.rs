@@ -42,28 +42,54 @@ impl Row {
 
     /// The cells as a header: trimmed, and without the empty ones that spreadsheets pad a row with.
     fn labels(&self) -> Vec<String> {
-        let used = self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1);
-        (0..used).map(|column| self.cell(column).to_owned()).collect()
+        let used = self
+            .cells
+            .iter()
+            .rposition(|cell| !cell.trim().is_empty())
+            .map_or(0, |last| last + 1);
+        (0..used)
+            .map(|column| self.cell(column).to_owned())
+            .collect()
     }
 }
 
 impl Table {
     /// Reads the rows below the first that `is_header` accepts. `expected` describes that row, for the error.
-    pub fn read(path: &Path, is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Table, String> {
+    pub fn read(
+        path: &Path,
+        is_header: impl Fn(&[String]) -> bool,
+        expected: &str,
+    ) -> Result<Table, String> {
         let bytes = super::bounded::read_file(path, MOST_MEGABYTES)
             .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        Self::parse(&bytes, is_header, expected).map_err(|error| format!("{}: {error}", path.display()))
+        Self::parse(&bytes, is_header, expected)
+            .map_err(|error| format!("{}: {error}", path.display()))
     }
 
-    fn parse(bytes: &[u8], is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Table, String> {
+    fn parse(
+        bytes: &[u8],
+        is_header: impl Fn(&[String]) -> bool,
+        expected: &str,
+    ) -> Result<Table, String> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err("this is a workbook or an archive. Open it in your spreadsheet and save as CSV".into());
+            return Err(
+                "this is a workbook or an archive. Open it in your spreadsheet and save as CSV"
+                    .into(),
+            );
         }
         let source = decode(bytes);
         if encode(&source, &source.text) != bytes {
-            let line = source.text.split('\u{fffd}').next().unwrap_or("").split('\n').count();
+            let line = source
+                .text
+                .split('\u{fffd}')
+                .next()
+                .unwrap_or("")
+                .split('\n')
+                .count();
             let encoding = source.encoding.name();
-            return Err(format!("line {line} is not valid {encoding}. Export the file again, or save as CSV UTF-8"));
+            return Err(format!(
+                "line {line} is not valid {encoding}. Export the file again, or save as CSV UTF-8"
+            ));
         }
         let mut readings = Vec::new();
         let mut unclosed = None;
@@ -74,11 +100,18 @@ impl Table {
                 None => unclosed = unclosed.or(records.unclosed),
             }
         }
-        let widest = readings.into_iter().min_by_key(|(_, header, records)| Reverse(records.rows[*header].cells.len()));
+        let widest = readings
+            .into_iter()
+            .min_by_key(|(_, header, records)| Reverse(records.rows[*header].cells.len()));
         let Some((separator, header, mut records)) = widest else {
             return Err(match unclosed {
-                _ if source.text.trim().is_empty() => format!("the file is empty. Expected {expected}"),
-                Some(line) => format!("found no header row, and {}. Expected {expected}", unclosed_quote(line)),
+                _ if source.text.trim().is_empty() => {
+                    format!("the file is empty. Expected {expected}")
+                }
+                Some(line) => format!(
+                    "found no header row, and {}. Expected {expected}",
+                    unclosed_quote(line)
+                ),
                 None => format!("found no header row. Expected {expected}"),
             });
         };
@@ -87,8 +120,18 @@ impl Table {
         }
         let mut rows = records.rows.split_off(header + 1);
         let header = records.rows[header].labels();
-        rows.retain(|row| !row.labels().iter().map(|cell| label(cell)).eq(header.iter().map(|cell| label(cell))));
-        Ok(Table { header, rows, source, separator })
+        rows.retain(|row| {
+            !row.labels()
+                .iter()
+                .map(|cell| label(cell))
+                .eq(header.iter().map(|cell| label(cell)))
+        });
+        Ok(Table {
+            header,
+            rows,
+            source,
+            separator,
+        })
     }
 
     /// The column with the first of these names that the header has.
@@ -110,7 +153,10 @@ impl Table {
             let end = spans.last().map_or(copied, |last| last.end);
             let span = spans.get(column).cloned().unwrap_or(end..end);
             edited.push_str(&text[copied..span.start]);
-            edited.extend(std::iter::repeat_n(self.separator, (column + 1).saturating_sub(spans.len())));
+            edited.extend(std::iter::repeat_n(
+                self.separator,
+                (column + 1).saturating_sub(spans.len()),
+            ));
             let quote = is_quoted(&span)
                 || spans.iter().filter(|span| !span.is_empty()).all(is_quoted)
                 || value.contains([self.separator, '"', '\r', '\n']);
@@ -124,7 +170,9 @@ impl Table {
 
 /// Finds a column whatever its letter case, spacing, `_` and `-`.
 pub fn column_in(header: &[String], names: &[&str]) -> Option<usize> {
-    names.iter().find_map(|name| header.iter().position(|cell| label(cell) == label(name)))
+    names
+        .iter()
+        .find_map(|name| header.iter().position(|cell| label(cell) == label(name)))
 }
 
 /// A CSV file that spreadsheets open correctly: UTF-8 with a BOM, commas and CRLF.
@@ -132,7 +180,13 @@ pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
     let mut text = String::from('\u{feff}');
     for row in rows {
         // Quoting the other separators too keeps a cell whole where a spreadsheet splits on them.
-        let cell = |cell: String| if cell.contains([',', ';', '\t', '"', '\r', '\n']) { quoted(&cell) } else { cell };
+        let cell = |cell: String| {
+            if cell.contains([',', ';', '\t', '"', '\r', '\n']) {
+                quoted(&cell)
+            } else {
+                cell
+            }
+        };
         text.push_str(&row.into_iter().map(cell).collect::<Vec<_>>().join(","));
         text.push_str("\r\n");
     }
@@ -144,7 +198,10 @@ fn quoted(cell: &str) -> String {
 }
 
 fn label(cell: &str) -> String {
-    cell.chars().filter(|c| !c.is_whitespace() && !"_-\u{feff}\u{200b}".contains(*c)).collect::<String>().to_lowercase()
+    cell.chars()
+        .filter(|c| !c.is_whitespace() && !"_-\u{feff}\u{200b}".contains(*c))
+        .collect::<String>()
+        .to_lowercase()
 }
 
 fn unclosed_quote(line: usize) -> String {
@@ -153,8 +210,14 @@ fn unclosed_quote(line: usize) -> String {
 
 /// The usual separators, after the one that Excel's `sep=` line names.
 fn separators(text: &str) -> impl Iterator<Item = char> {
-    let named = text.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.chars().next());
-    named.filter(|c| c.is_ascii_punctuation() && *c != '"').into_iter().chain([',', ';', '\t'])
+    let named = text
+        .trim_start_matches('"')
+        .strip_prefix("sep=")
+        .and_then(|rest| rest.chars().next());
+    named
+        .filter(|c| c.is_ascii_punctuation() && *c != '"')
+        .into_iter()
+        .chain([',', ';', '\t'])
 }
 
 fn encode(like: &Decoded, text: &str) -> Vec<u8> {

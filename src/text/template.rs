@@ -74,7 +74,10 @@ fn closing_brace(opened: &str) -> Result<usize, String> {
     }
     Err(match quote {
         Some(open) => format!("a quote inside `${{...}}` is never closed: add the closing {open}"),
-        None => "`${` is never closed: add `}`, or write `${'${'}` for the two characters themselves".into(),
+        None => {
+            "`${` is never closed: add `}`, or write `${'${'}` for the two characters themselves"
+                .into()
+        }
     })
 }
 
@@ -83,12 +86,18 @@ fn parse_braces(inside: &str) -> Result<Piece, String> {
         return Err("`${}` is empty: write a value such as `${total}`, or a capture such as `${total:number}`".into());
     }
     let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    let Some((name, kind)) = inside.split_once(':').filter(|(name, _)| is_name(name.trim())) else {
+    let Some((name, kind)) = inside
+        .split_once(':')
+        .filter(|(name, _)| is_name(name.trim()))
+    else {
         return Ok(Piece::Value(inside.into()));
     };
     let (name, kind) = (name.trim(), kind.trim());
     if let Some(&(_, kind)) = KINDS.iter().find(|(known, _)| *known == kind) {
-        return Ok(Piece::Capture { name: name.into(), kind });
+        return Ok(Piece::Capture {
+            name: name.into(),
+            kind,
+        });
     }
     let advice = match closest(kind, KINDS.map(|(known, _)| known)) {
         Some(known) => format!("; did you mean `${{{name}:{known}}}`?"),
@@ -97,7 +106,9 @@ fn parse_braces(inside: &str) -> Result<Piece, String> {
         }
         None => String::new(),
     };
-    Err(format!("`{kind}` in `${{{inside}}}` is not a kind of capture: use int, number, word or text{advice}"))
+    Err(format!(
+        "`{kind}` in `${{{inside}}}` is not a kind of capture: use int, number, word or text{advice}"
+    ))
 }
 
 /// The text before, inside and after a line's first `<<...>>`.

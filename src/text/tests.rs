@@ -16,7 +16,11 @@ fn check(matching: &Matching, rows: &[(&str, &str, &str)]) {
     for (template, good, bad) in rows {
         for (texts, expected) in [(good, true), (bad, false)] {
             for text in texts.split('|') {
-                assert_eq!(find(template, text, matching).is_some(), expected, "{template:?} in {text:?}");
+                assert_eq!(
+                    find(template, text, matching).is_some(),
+                    expected,
+                    "{template:?} in {text:?}"
+                );
             }
         }
     }
@@ -26,10 +30,16 @@ fn loose() -> Matching {
     Matching::default()
 }
 fn exact() -> Matching {
-    Matching { exact: true, ..loose() }
+    Matching {
+        exact: true,
+        ..loose()
+    }
 }
 fn typos() -> Matching {
-    Matching { typos: true, ..loose() }
+    Matching {
+        typos: true,
+        ..loose()
+    }
 }
 
 #[test]
@@ -37,7 +47,11 @@ fn words_are_loose_and_facts_are_not() {
     check(
         &loose(),
         &[
-            ("user name", "Username:|USER\n name|user-name", "user names|user full name"),
+            (
+                "user name",
+                "Username:|USER\n name|user-name",
+                "user names|user full name",
+            ),
             ("correct", "(Correct!)", "incorrect|correctly"),
             ("can't re-enter", "cant reenter|Can’t re enter", "can enter"),
             ("you can", "You can.", "you can't"),
@@ -57,7 +71,11 @@ fn words_are_loose_and_facts_are_not() {
             ("-$5", "$-5|-$5", "$5"),
             ("1. Search", "1.Search|1) search", "11. Search"),
             ("3 = 4", "3=4", "3 != 4|3 <= 4"),
-            ("Total ${:int}", "total: -3", "total\n3|total 3.5|total 1,481.40"),
+            (
+                "Total ${:int}",
+                "total: -3",
+                "total\n3|total 3.5|total 1,481.40",
+            ),
             ("${:int} items", "3 items", "3\nitems|2.5 items"),
             ("Name: ${n:text}", "name: x", "Name:\nAda"),
             ("Name ${:text} ok", "name ok|name a b ok", "name a\nb ok"),
@@ -68,48 +86,112 @@ fn words_are_loose_and_facts_are_not() {
 #[test]
 fn options_change_what_counts() {
     check(
-        &Matching { tolerance: Some(0.01), ..loose() },
-        &[("tip 1.10", "tip 1.11|tip 1.09|tip 1.1", "tip 1.111|tip 1e999")],
+        &Matching {
+            tolerance: Some(0.01),
+            ..loose()
+        },
+        &[(
+            "tip 1.10",
+            "tip 1.11|tip 1.09|tip 1.1",
+            "tip 1.111|tip 1e999",
+        )],
     );
     check(
-        &Matching { tolerance: Some(0.0), ..exact() },
-        &[("Tip 3", "Tip 3.0", "tip 3|Tip 3.001"), ("9007199254740993", "9007199254740993", "9007199254740992")],
+        &Matching {
+            tolerance: Some(0.0),
+            ..exact()
+        },
+        &[
+            ("Tip 3", "Tip 3.0", "tip 3|Tip 3.001"),
+            ("9007199254740993", "9007199254740993", "9007199254740992"),
+        ],
     );
     check(
         &typos(),
         &[
-            ("total is due", "totl is due|ttoal is due|total is dues", "totl is dua|total as due|total is a due"),
-            ("total", "otal|motal|xtotal|ottal|t otal", "xxtotal|tal|mmtal"),
-            ("hello ${Maria} 12", "helo Maria 12", "hello Mario 12|hello Maria 13"),
+            (
+                "total is due",
+                "totl is due|ttoal is due|total is dues",
+                "totl is dua|total as due|total is a due",
+            ),
+            (
+                "total",
+                "otal|motal|xtotal|ottal|t otal",
+                "xxtotal|tal|mmtal",
+            ),
+            (
+                "hello ${Maria} 12",
+                "helo Maria 12",
+                "hello Mario 12|hello Maria 13",
+            ),
         ],
     );
     check(
         &exact(),
         &[
-            ("Tip: 5", "A Tip: 5.", "tip: 5|Tip:  5|Tip: 55|Tip: 5.5|Tip: 5,000|ATip: 5"),
+            (
+                "Tip: 5",
+                "A Tip: 5.",
+                "tip: 5|Tip:  5|Tip: 55|Tip: 5.5|Tip: 5,000|ATip: 5",
+            ),
             ("Tip ${:int}!", "Tip 5!", "Tip  5!|Tip 5"),
         ],
     );
     let synonyms = vec![("Total due".into(), vec!["You owe".into()])].into();
-    let matching = Matching { synonyms, ..loose() };
-    check(&matching, &[("total due: 5", "You owe 5|Total due 5", "You owe 6")]);
-    assert_eq!(find("Total due", "You owe", &matching).unwrap().forgiven, ["\"You owe\" for \"Total due\""]);
+    let matching = Matching {
+        synonyms,
+        ..loose()
+    };
+    check(
+        &matching,
+        &[("total due: 5", "You owe 5|Total due 5", "You owe 6")],
+    );
+    assert_eq!(
+        find("Total due", "You owe", &matching).unwrap().forgiven,
+        ["\"You owe\" for \"Total due\""]
+    );
 }
 
 #[test]
 fn captures_take_the_last_match() {
     for (template, text, matching, expected) in [
-        ("Total ${n:number}", "Total 1\nTotal: $1,481.40", loose(), "1481.40"),
+        (
+            "Total ${n:number}",
+            "Total 1\nTotal: $1,481.40",
+            loose(),
+            "1481.40",
+        ),
         ("${a:int} / ${b:int}", "What is 12/-4?", loose(), "12|-4"),
-        ("Name: ${n:text}", "name: Ada L. (x)\nnext", loose(), "Ada L. (x)"),
-        ("Hello, ${n:text}! Bye", "Hello, C++ fan! Bye", loose(), "C++ fan"),
-        ("${n:text} pays", "first\nAda Byron pays", loose(), "Ada Byron"),
+        (
+            "Name: ${n:text}",
+            "name: Ada L. (x)\nnext",
+            loose(),
+            "Ada L. (x)",
+        ),
+        (
+            "Hello, ${n:text}! Bye",
+            "Hello, C++ fan! Bye",
+            loose(),
+            "C++ fan",
+        ),
+        (
+            "${n:text} pays",
+            "first\nAda Byron pays",
+            loose(),
+            "Ada Byron",
+        ),
         ("${n:word}'s turn", "It is Ada's turn", loose(), "Ada"),
         ("Room ${n:word}", "room: b_12-a, left", loose(), "b_12-a"),
         ("[${n:text}] ${m:text}", "[ a ] b c\nd", exact(), " a |b c"),
     ] {
-        let found = pattern(template, &matching).find_last(&Output::new(text), 0).expect(template);
-        let values: Vec<_> = found.captures.into_iter().map(|capture| capture.2).collect();
+        let found = pattern(template, &matching)
+            .find_last(&Output::new(text), 0)
+            .expect(template);
+        let values: Vec<_> = found
+            .captures
+            .into_iter()
+            .map(|capture| capture.2)
+            .collect();
         assert_eq!(values.join("|"), expected);
     }
 }
@@ -123,7 +205,13 @@ fn what_was_forgiven_is_named() {
         ("Totl due: 5.", "\"Totl\" for \"Total\""),
         ("Totl due: 5.\nTotal due: 5.", ""),
     ] {
-        assert_eq!(find("Total due: ${:int}.", text, &typos()).unwrap().forgiven.join("|"), expected);
+        assert_eq!(
+            find("Total due: ${:int}.", text, &typos())
+                .unwrap()
+                .forgiven
+                .join("|"),
+            expected
+        );
     }
 }
 
@@ -136,7 +224,11 @@ fn rivals_say_the_same_with_other_numbers() {
         ("Tip", "Tip 1 Tip 2", 0),
         ("4", "4\n5\nRound 6\n7 8\n#9", 1),
     ] {
-        assert_eq!(pattern(template, &typos()).rivals(&Output::new(text)).len(), count, "{text:?}");
+        assert_eq!(
+            pattern(template, &typos()).rivals(&Output::new(text)).len(),
+            count,
+            "{text:?}"
+        );
     }
 }
 
@@ -148,7 +240,9 @@ fn a_miss_can_be_explained() {
     assert_eq!(wanted.nearest(&out).unwrap(), "Your total\nis 6 dollars");
     assert_eq!(pattern("Pick a size", &loose()).nearest(&out), None);
     assert_eq!(out.uncovered(&[8..18, 0..7]), ["is 6 dollars", "Bye"]);
-    assert!(pattern("...${:text}", &loose()).is_vacuous() && !pattern("...", &exact()).is_vacuous());
+    assert!(
+        pattern("...${:text}", &loose()).is_vacuous() && !pattern("...", &exact()).is_vacuous()
+    );
     assert_eq!(words("Don't pay $1,200!"), ["dont", "pay", "1200"]);
     assert_eq!(closest("Pionts", ["title", "points"]), Some("points"));
     assert_eq!(closest("colour", ["title", "points"]), None);
@@ -157,11 +251,30 @@ fn a_miss_can_be_explained() {
 #[test]
 fn diffs_mark_what_counts() {
     let marked = |segments: Vec<Segment>| -> String {
-        segments.into_iter().map(|s| if s.differs { format!("[{}]", s.text) } else { s.text }).collect()
+        segments
+            .into_iter()
+            .map(|s| {
+                if s.differs {
+                    format!("[{}]", s.text)
+                } else {
+                    s.text
+                }
+            })
+            .collect()
     };
     for (expected, actual, exact, result) in [
-        ("User name: 5", "username = 6", false, "User name: [5]|username = [6]"),
-        ("Tip <a whole number> due", "tip 7 paid", false, "Tip <a whole number> [due]|tip 7 [paid]"),
+        (
+            "User name: 5",
+            "username = 6",
+            false,
+            "User name: [5]|username = [6]",
+        ),
+        (
+            "Tip <a whole number> due",
+            "tip 7 paid",
+            false,
+            "Tip <a whole number> [due]|tip 7 [paid]",
+        ),
         ("Tip: 5", "tip:\t5", true, "[Tip]:[·]5|[tip]:[→]5"),
     ] {
         let (left, right) = word_diff(expected, actual, exact);
@@ -179,13 +292,23 @@ fn templates_and_typed_text_are_split() {
             value("tip"),
             value("'${'"),
             value("{'a':1}.a"),
-            Piece::Capture { name: String::new(), kind: CaptureKind::Int }
+            Piece::Capture {
+                name: String::new(),
+                kind: CaptureKind::Int
+            }
         ]
     );
-    for (bad, advice) in [("${a", "add `}`"), ("${ }", "empty"), ("${n:numbr}", "${n:number}")] {
+    for (bad, advice) in [
+        ("${a", "add `}`"),
+        ("${ }", "empty"),
+        ("${n:numbr}", "${n:number}"),
+    ] {
         assert!(parse_template(bad).unwrap_err().contains(advice));
     }
-    assert_eq!(split_typed("${'<<'} <<a>>> b"), Ok(Some(("${'<<'} ".into(), "a>".into(), " b".into()))));
+    assert_eq!(
+        split_typed("${'<<'} <<a>>> b"),
+        Ok(Some(("${'<<'} ".into(), "a>".into(), " b".into())))
+    );
     assert_eq!(split_typed("a >> b"), Ok(None));
     assert!(split_typed("<<a").is_err());
 }
@@ -265,10 +388,26 @@ fn the_sign_of_a_letter_counts() {
                 ),
                 ("Grade: A-", "Grade: A-|Grade: A-!", "Grade: A|Grade: A+"),
                 ("Type AB is rare", "Type AB is rare", "Type AB- is rare"),
-                ("A", "A- add a player|* A- add|Menu: A- Add|A-level|Side A- ", "A-|Got A- \n"),
+                (
+                    "A",
+                    "A- add a player|* A- add|Menu: A- Add|A-level|Side A- ",
+                    "A-|Got A- \n",
+                ),
             ],
         );
     }
-    check(&loose(), &[("Grade: A+", "grade a +", "grade a"), ("B 85", "B- 85", "Ann B- 85")]);
-    assert_eq!(find("Grade: ${g:word}", "Grade: B+", &loose()).unwrap().captures[0].2, "B+");
+    check(
+        &loose(),
+        &[
+            ("Grade: A+", "grade a +", "grade a"),
+            ("B 85", "B- 85", "Ann B- 85"),
+        ],
+    );
+    assert_eq!(
+        find("Grade: ${g:word}", "Grade: B+", &loose())
+            .unwrap()
+            .captures[0]
+            .2,
+        "B+"
+    );
 }

@@ -27,7 +27,8 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
-static NAMED_ZONE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[\s\[(]([a-z]{3,}/[a-z][a-z0-9_/+-]+)[\])]?$"));
+static NAMED_ZONE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)[\s\[(]([a-z]{3,}/[a-z][a-z0-9_/+-]+)[\])]?$"));
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"(?i)(?:^|[\s,t])(?<hour>[0-9]{1,2})",
@@ -59,17 +60,40 @@ pub struct Written {
 impl Written {
     pub fn read(text: &str) -> Result<Self, String> {
         let unread = || format!("`{text}` is not a date and time, such as 2026-09-08 23:59");
-        let spaced = without_accents(text).split_whitespace().collect::<Vec<_>>().join(" ");
+        let spaced = without_accents(text)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         let named = NAMED_ZONE.captures(&spaced);
-        let before_zone =
-            named.as_ref().and_then(|named| named.get(0)).map_or(&*spaced, |zone| &spaced[..zone.start()]);
+        let before_zone = named
+            .as_ref()
+            .and_then(|named| named.get(0))
+            .map_or(&*spaced, |zone| &spaced[..zone.start()]);
         let mut zone = named.map(|named| named[1].to_owned());
         let (mut date, mut clock, mut has_seconds) = (before_zone, None, false);
         if let Some(parts) = CLOCK.captures(before_zone) {
-            let number = |name| parts.name(name).map_or(Some(0), |part| part.as_str().parse::<i8>().ok());
-            let half = parts.name("half").or(parts.name("lone_half")).map(|half| half.as_str());
-            let time = || Time::new(hour_of_day(number("hour")?, half)?, number("minute")?, number("second")?, 0).ok();
-            (clock, has_seconds) = (Some(time().ok_or_else(unread)?), parts.name("second").is_some());
+            let number = |name| {
+                parts
+                    .name(name)
+                    .map_or(Some(0), |part| part.as_str().parse::<i8>().ok())
+            };
+            let half = parts
+                .name("half")
+                .or(parts.name("lone_half"))
+                .map(|half| half.as_str());
+            let time = || {
+                Time::new(
+                    hour_of_day(number("hour")?, half)?,
+                    number("minute")?,
+                    number("second")?,
+                    0,
+                )
+                .ok()
+            };
+            (clock, has_seconds) = (
+                Some(time().ok_or_else(unread)?),
+                parts.name("second").is_some(),
+            );
             date = &before_zone[..parts.get_match().start()];
             let rest = parts["rest"].trim_matches([' ', '(', ')']);
             zone = zone.or((!rest.is_empty()).then(|| rest.to_owned()));
@@ -80,17 +104,29 @@ impl Written {
         if dates.is_empty() {
             return Err(unread());
         }
-        Ok(Self { text: text.to_owned(), dates, clock, has_seconds, zone })
+        Ok(Self {
+            text: text.to_owned(),
+            dates,
+            clock,
+            has_seconds,
+            zone,
+        })
     }
 
     /// The order that this date proves its file to have, as 25/12/2026 does.
     pub fn proven_order(&self) -> Option<Order> {
-        if let [(order, _)] = self.dates[..] { order } else { None }
+        if let [(order, _)] = self.dates[..] {
+            order
+        } else {
+            None
+        }
     }
 
     /// The first moment that the text covers.
     pub fn start(&self, order: Option<Order>) -> Result<DateTime, String> {
-        Ok(self.date(order)?.to_datetime(self.clock.unwrap_or_default()))
+        Ok(self
+            .date(order)?
+            .to_datetime(self.clock.unwrap_or_default()))
     }
 
     /// Its last second: `23:59` lasts a minute, and a date alone all day.
@@ -110,7 +146,11 @@ impl Written {
     fn date(&self, order: Option<Order>) -> Result<Date, String> {
         match self.dates[..] {
             [(_, one), (_, other)] if one != other => {
-                let chosen = self.dates.iter().find(|(its, _)| *its == order).map(|(_, date)| *date);
+                let chosen = self
+                    .dates
+                    .iter()
+                    .find(|(its, _)| *its == order)
+                    .map(|(_, date)| *date);
                 let [one, other] = [one, other].map(|date| date.strftime("%-d %B").to_string());
                 chosen.ok_or_else(|| {
                     format!(
@@ -125,19 +165,31 @@ impl Written {
 }
 
 pub fn without_accents(text: &str) -> String {
-    text.nfkd().filter(|letter| !is_combining_mark(*letter)).collect()
+    text.nfkd()
+        .filter(|letter| !is_combining_mark(*letter))
+        .collect()
 }
 
 /// `word` is in lower case and without accents.
 pub fn month(word: &str) -> Option<i8> {
-    MONTHS.iter().position(|starts| starts.split(' ').any(|start| word.starts_with(start))).map(|index| index as i8 + 1)
+    MONTHS
+        .iter()
+        .position(|starts| starts.split(' ').any(|start| word.starts_with(start)))
+        .map(|index| index as i8 + 1)
 }
 
 /// `half` is the `a` or `p` of a 12-hour clock.
 pub fn hour_of_day(hour: i8, half: Option<&str>) -> Option<i8> {
     match half {
         None => Some(hour),
-        Some(half) => (hour <= 12).then(|| hour % 12 + if half.eq_ignore_ascii_case("p") { 12 } else { 0 }),
+        Some(half) => (hour <= 12).then(|| {
+            hour % 12
+                + if half.eq_ignore_ascii_case("p") {
+                    12
+                } else {
+                    0
+                }
+        }),
     }
 }
 
@@ -145,7 +197,10 @@ fn dates(text: &str) -> Vec<(Option<Order>, Date)> {
     let date = |year: &str, month: i8, day: &str| {
         let year = match year.len() {
             2 => 2000 + year.parse::<i16>().ok()?,
-            _ => year.parse().ok().filter(|year| (1970..3000).contains(year))?,
+            _ => year
+                .parse()
+                .ok()
+                .filter(|year| (1970..3000).contains(year))?,
         };
         Date::new(year, month, day.parse().ok()?).ok()
     };
@@ -154,16 +209,26 @@ fn dates(text: &str) -> Vec<(Option<Order>, Date)> {
         let readings = match (first.len(), separator) {
             (3.., _) => vec![(None, first, second, third)],
             (_, ".") => vec![(None, third, second, first)],
-            _ => vec![(Some(Order::DayFirst), third, second, first), (Some(Order::MonthFirst), third, first, second)],
+            _ => vec![
+                (Some(Order::DayFirst), third, second, first),
+                (Some(Order::MonthFirst), third, first, second),
+            ],
         };
-        let read = |(order, year, month, day): (_, _, &str, _)| Some((order, date(year, month.parse().ok()?, day)?));
+        let read = |(order, year, month, day): (_, _, &str, _)| {
+            Some((order, date(year, month.parse().ok()?, day)?))
+        };
         return readings.into_iter().filter_map(read).collect();
     }
     let lower = text.to_lowercase();
     // The last, since a weekday such as "martes" comes before the month.
-    let month = lower.split(|letter: char| !letter.is_alphabetic()).rev().find_map(month);
-    let numbers: Vec<_> =
-        lower.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
+    let month = lower
+        .split(|letter: char| !letter.is_alphabetic())
+        .rev()
+        .find_map(month);
+    let numbers: Vec<_> = lower
+        .split(|letter: char| !letter.is_ascii_digit())
+        .filter(|part| !part.is_empty())
+        .collect();
     let date = match (month, &numbers[..]) {
         (Some(month), [year, day]) if year.len() == 4 => date(year, month, day),
         (Some(month), [day, year]) => date(year, month, day),
@@ -184,7 +249,10 @@ mod tests {
             ("2026-09-18T13:12:00.250-07:00", Some("-07:00")),
             ("2026-09-18T13:12Z", Some("Z")),
             ("2026-09-18 13:12:00 -0700", Some("-0700")),
-            ("2026-09-18T13:12-05:00[America/Chicago]", Some("America/Chicago")),
+            (
+                "2026-09-18T13:12-05:00[America/Chicago]",
+                Some("America/Chicago"),
+            ),
             ("18.09.2026 13:12 Uhr", None),
             ("18/09/26 13:12", None),
             ("9/18/2026 1:12:00\u{202f}p.m.", None),
@@ -195,7 +263,11 @@ mod tests {
             ("18 sept. 2026 13 h 12 Europe/Paris", Some("Europe/Paris")),
         ] {
             let written = Written::read(text).unwrap();
-            assert_eq!(written.start(None).unwrap().to_string(), "2026-09-18T13:12:00", "{text}");
+            assert_eq!(
+                written.start(None).unwrap().to_string(),
+                "2026-09-18T13:12:00",
+                "{text}"
+            );
             assert_eq!(written.zone.as_deref(), zone, "{text}");
         }
     }
@@ -211,14 +283,31 @@ mod tests {
     #[test]
     fn two_readings_need_an_order() {
         let written = Written::read("9/10/2026").unwrap();
-        assert!(written.end(None).unwrap_err().contains("9 October or 10 September"));
+        assert!(
+            written
+                .end(None)
+                .unwrap_err()
+                .contains("9 October or 10 September")
+        );
         assert_eq!(written.start(Some(Order::MonthFirst)).unwrap().month(), 9);
-        assert_eq!(Written::read("25/10/2026").unwrap().proven_order(), Some(Order::DayFirst));
+        assert_eq!(
+            Written::read("25/10/2026").unwrap().proven_order(),
+            Some(Order::DayFirst)
+        );
     }
 
     #[test]
     fn what_is_no_date_is_refused() {
-        for text in ["", "soon", "2026-13-01", "2026-09-08 25:00", "2026-09-08 13:00 PM", "8 Sep", "46273.5", "1:00"] {
+        for text in [
+            "",
+            "soon",
+            "2026-13-01",
+            "2026-09-08 25:00",
+            "2026-09-08 13:00 PM",
+            "8 Sep",
+            "46273.5",
+            "1:00",
+        ] {
             assert!(Written::read(text).is_err(), "{text}");
         }
     }

@@ -40,11 +40,18 @@ pub fn tokenize(text: &str, before: char) -> Vec<Token> {
             (Kind::Number, sign_length + digits, key)
         } else if let Some(currency) = signs.then(|| currency_before_number(unsigned)).flatten() {
             sign_pending = true;
-            (Kind::Symbol, sign_length + currency.len_utf8(), currency.into())
+            (
+                Kind::Symbol,
+                sign_length + currency.len_utf8(),
+                currency.into(),
+            )
         } else if is_letter(c) {
             let length = word_length(rest, c);
             (Kind::Word, length, fold(&rest[..length]))
-        } else if matches!(c, '<' | '>' | '!') && rest[1..].starts_with('=') && !rest[2..].starts_with('=') {
+        } else if matches!(c, '<' | '>' | '!')
+            && rest[1..].starts_with('=')
+            && !rest[2..].starts_with('=')
+        {
             let key = match c {
                 '<' => "≤",
                 '>' => "≥",
@@ -56,12 +63,24 @@ pub fn tokenize(text: &str, before: char) -> Vec<Token> {
             at += c.len_utf8();
             continue;
         } else {
-            (Kind::Symbol, c.len_utf8(), if is_minus(c) { '-' } else { c }.into())
+            (
+                Kind::Symbol,
+                c.len_utf8(),
+                if is_minus(c) { '-' } else { c }.into(),
+            )
         };
         let continues = kind == Kind::Word
             && is_apostrophe(previous)
-            && tokens.last().is_some_and(|last| last.kind == Kind::Word && last.span.end + previous.len_utf8() == at);
-        tokens.push(Token { kind, key, span: at..at + length, line, continues });
+            && tokens.last().is_some_and(|last| {
+                last.kind == Kind::Word && last.span.end + previous.len_utf8() == at
+            });
+        tokens.push(Token {
+            kind,
+            key,
+            span: at..at + length,
+            line,
+            continues,
+        });
         at += length;
     }
     mark_digit_groups(text, &mut tokens);
@@ -70,7 +89,12 @@ pub fn tokenize(text: &str, before: char) -> Vec<Token> {
 
 /// The index just past the token at `first` and those that continue it.
 pub fn unit_end(tokens: &[Token], first: usize) -> usize {
-    first + 1 + tokens[first + 1..].iter().take_while(|token| token.continues).count()
+    first
+        + 1
+        + tokens[first + 1..]
+            .iter()
+            .take_while(|token| token.continues)
+            .count()
 }
 
 pub fn joined_key(tokens: &[Token]) -> String {
@@ -79,11 +103,13 @@ pub fn joined_key(tokens: &[Token]) -> String {
 
 /// Tokens with their continuations joined on.
 pub fn units(tokens: &[Token]) -> impl Iterator<Item = Token> {
-    tokens.chunk_by(|_, next| next.continues).map(|parts| Token {
-        key: joined_key(parts),
-        span: parts[0].span.start..parts[parts.len() - 1].span.end,
-        ..parts[0]
-    })
+    tokens
+        .chunk_by(|_, next| next.continues)
+        .map(|parts| Token {
+            key: joined_key(parts),
+            span: parts[0].span.start..parts[parts.len() - 1].span.end,
+            ..parts[0]
+        })
 }
 
 /// Whether the token is the hyphen of `re-enter` or `5-digit`, which is not an operator.
@@ -133,15 +159,25 @@ fn mark_digit_groups(text: &str, tokens: &mut [Token]) {
     };
     for chain in tokens.chunk_by_mut(linked) {
         let head = chain[0].key.trim_start_matches('-');
-        if head.len() <= 3 && !head.starts_with('0') && chain[1..].iter().all(|group| leading_digits(&group.key) == 3) {
-            chain[1..].iter_mut().for_each(|group| group.continues = true);
+        if head.len() <= 3
+            && !head.starts_with('0')
+            && chain[1..]
+                .iter()
+                .all(|group| leading_digits(&group.key) == 3)
+        {
+            chain[1..]
+                .iter_mut()
+                .for_each(|group| group.continues = true);
         }
     }
 }
 
 fn word_length(text: &str, first: char) -> usize {
-    let belongs =
-        |c: char| is_accent(c) || is_invisible(c) || (is_letter(c) && !stands_alone(c) && !stands_alone(first));
+    let belongs = |c: char| {
+        is_accent(c)
+            || is_invisible(c)
+            || (is_letter(c) && !stands_alone(c) && !stands_alone(first))
+    };
     text.len() - text[first.len_utf8()..].trim_start_matches(belongs).len()
 }
 
@@ -151,7 +187,11 @@ fn fold(word: &str) -> String {
     }
     // Going through upper case makes `ß` equal `ss`, and both Greek sigmas equal.
     let visible = word.nfd().filter(|&c| !is_invisible(c));
-    visible.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+    visible
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
 }
 
 fn is_accent(c: char) -> bool {

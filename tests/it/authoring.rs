@@ -21,22 +21,41 @@ fn started(solution: &str) -> TempDir {
 }
 
 fn record(work: &TempDir, typed: &str, flags: &[&str]) -> Ran {
-    gradeline().current_dir(work).arg("record").args(flags).write_stdin(typed).output().unwrap().into()
+    gradeline()
+        .current_dir(work)
+        .arg("record")
+        .args(flags)
+        .write_stdin(typed)
+        .output()
+        .unwrap()
+        .into()
 }
 
 #[test]
 fn init_gives_a_spec_that_passes_verify() {
-    for solution in [DICE, "print(int(input()) + 1)", "def twice(n):\n    return 2 * n"] {
+    for solution in [
+        DICE,
+        "print(int(input()) + 1)",
+        "def twice(n):\n    return 2 * n",
+    ] {
         let work = started(solution);
         run_in(&work, &["verify"]).exits(0);
         write(&work, "gradeline.yaml", "mine");
-        run_in(&work, &["init", "solution.py"]).exits(2).says("is already there");
+        run_in(&work, &["init", "solution.py"])
+            .exits(2)
+            .says("is already there");
     }
 }
 
 #[test]
 fn a_copied_built_in_stands_alone() {
-    for name in ["mindnumber", "mindnumber-dialog", "roster", "login", "cowbull"] {
+    for name in [
+        "mindnumber",
+        "mindnumber-dialog",
+        "roster",
+        "login",
+        "cowbull",
+    ] {
         let work = folder::<&str>(&[]);
         run_in(&work, &["init", name]).exits(0);
         run_in(&work, &["export", ".", "--out", "out"]).exits(0);
@@ -53,12 +72,31 @@ fn the_schema_is_current_and_judges_as_the_reader_does() {
     let validator = jsonschema::validator_for(&serde_json::from_str(&schema).unwrap()).unwrap();
     let errors = |yaml: &str| {
         let spec: Value = serde_yaml::from_str(yaml).unwrap();
-        validator.iter_errors(&spec).map(|error| error.to_string()).collect::<Vec<_>>()
+        validator
+            .iter_errors(&spec)
+            .map(|error| error.to_string())
+            .collect::<Vec<_>>()
     };
-    for name in ["mindnumber", "mindnumber-dialog", "roster", "login", "cowbull", "examples/quiz", "examples/report"] {
-        assert_eq!(errors(&read(repo(&format!("specs/{name}/gradeline.yaml")))), [""; 0], "{name}");
+    for name in [
+        "mindnumber",
+        "mindnumber-dialog",
+        "roster",
+        "login",
+        "cowbull",
+        "examples/quiz",
+        "examples/report",
+    ] {
+        assert_eq!(
+            errors(&read(repo(&format!("specs/{name}/gradeline.yaml")))),
+            [""; 0],
+            "{name}"
+        );
     }
-    for wrong in ["titel: A", "rubric: {points: many}", "rubric: [{checks: {steps: [{expcet: A}]}}]"] {
+    for wrong in [
+        "titel: A",
+        "rubric: {points: many}",
+        "rubric: [{checks: {steps: [{expcet: A}]}}]",
+    ] {
         assert_eq!(errors(wrong).len(), 1, "{wrong}");
     }
 }
@@ -77,12 +115,14 @@ for prompt, answer in [(b'Name << ', 'Zoë >>'), (b'Number: ', '21'), (b'Saved',
     answer and os.write(terminal, answer.encode() + b'\\n')
 print(screen.decode(), os.waitpid(pid, 0)[1])";
     let mut python = Command::new("python3");
-    python.env("PATH", search_path()).env("NO_COLOR", "1").current_dir(&work).args([
-        "-c",
-        player,
-        env!("CARGO_BIN_EXE_gradeline"),
-    ]);
-    Ran::from(python.output().unwrap()).exits(0).says("Number: 21\r\nTwice: 42\r\n");
+    python
+        .env("PATH", search_path())
+        .env("NO_COLOR", "1")
+        .current_dir(&work)
+        .args(["-c", player, env!("CARGO_BIN_EXE_gradeline")]);
+    Ran::from(python.output().unwrap())
+        .exits(0)
+        .says("Number: 21\r\nTwice: 42\r\n");
     let expected = "Name ${'<<'} <<Zoë ${'>>'}>>\nZoë >> rolls ${:int} and gets ${:word} for ${'${'}3}\nNumber: <<21>>\nTwice: 42\n";
     assert_eq!(read(work.path().join("roll.dialog")), expected);
     check(&work, folder(&[("a.py", DICE)])).loses(&[]);
@@ -92,12 +132,18 @@ print(screen.decode(), os.waitpid(pid, 0)[1])";
 #[test]
 fn record_keeps_comments_and_layout() {
     let spec = "\u{feff}# top\r\nprogram: a.py\r\ntotal: 2  # all\r\nrubric:\r\n- id: a   # first\r\n  checks:\r\n  -   steps: {asks: true}\r\n      # why\r\n  points: 2\r\n\r\n# end\r\nsolution: s.py\r\n";
-    let work = folder(&[("gradeline.yaml", spec), ("s.py", DICE), ("in.txt", "\u{feff}Al\r\n")]);
+    let work = folder(&[
+        ("gradeline.yaml", spec),
+        ("s.py", DICE),
+        ("in.txt", "\u{feff}Al\r\n"),
+    ]);
     record(&work, "", &["--item", "A", "--input", "in.txt"]).exits(0);
     record(&work, "Bo\n4\n", &["--points", "1.5"]).exits(0);
     let check = "  - transcript: a.dialog\r\n    steps: {asks: true}\r\n  points: 2\r\n";
     let item = "\r\n- id: dialog-1\r\n  points: 1.5\r\n  checks:\r\n    - transcript: dialog-1.dialog\r\n      steps: {ends: true}\r\n";
-    let expected = spec.replace("  points: 2\r\n", &format!("{check}{item}")).replace("total: 2", "total: 3.5");
+    let expected = spec
+        .replace("  points: 2\r\n", &format!("{check}{item}"))
+        .replace("total: 2", "total: 3.5");
     assert_eq!(read(work.path().join("gradeline.yaml")), expected);
     assert!(read(work.path().join("a.dialog")).starts_with("Name ${'<<'} <<Al>>\n"));
 }
@@ -106,19 +152,33 @@ fn record_keeps_comments_and_layout() {
 fn record_says_why_it_cannot() {
     let work = started("import random\nwhile input('Side? ') != random.choice('ab'): pass");
     let spec = read(work.path().join("gradeline.yaml"));
-    record(&work, "a\nb\na\nb\n", &[]).exits(2).says("no fixed dialog fits every run");
+    record(&work, "a\nb\na\nb\n", &[])
+        .exits(2)
+        .says("no fixed dialog fits every run");
     write(&work, "solution.py", "int(input('Side? '))");
-    record(&work, "x\n", &[]).exits(2).says("the solution failed: ValueError");
+    record(&work, "x\n", &[])
+        .exits(2)
+        .says("the solution failed: ValueError");
     assert_eq!(read(work.path().join("gradeline.yaml")), spec);
-    write(&work, "gradeline.yaml", "program: a.py\nsolution: solution.py\nrubric: [{id: a, points: 1, manual: true}]");
-    record(&work, "1\n", &[]).exits(2).says("the dialog is in dialog-1.dialog").says("Add this yourself");
+    write(
+        &work,
+        "gradeline.yaml",
+        "program: a.py\nsolution: solution.py\nrubric: [{id: a, points: 1, manual: true}]",
+    );
+    record(&work, "1\n", &[])
+        .exits(2)
+        .says("the dialog is in dialog-1.dialog")
+        .says("Add this yourself");
 }
 
 #[test]
 fn record_takes_end_of_file_and_arguments() {
     let work = started("import sys\nprint(sys.argv[1:], sum(map(int, sys.stdin)))");
     record(&work, "1\n2\n", &["--", "-v"]).exits(0);
-    assert_eq!(read(work.path().join("dialog-1.dialog")), "<<1>>\n<<2>>\n<<^D>>\n['-v'] 3\n");
+    assert_eq!(
+        read(work.path().join("dialog-1.dialog")),
+        "<<1>>\n<<2>>\n<<^D>>\n['-v'] 3\n"
+    );
 }
 
 #[test]
@@ -127,19 +187,42 @@ fn verify_finds_each_kind_of_flaw_in_a_spec() {
         let spec = format!(
             "program: a.py\nsolution: s.py\nrubric:\n  - {{id: a, points: 1, checks: {{steps: [{{type: 5}}, {{expect: Big}}]}}}}\n{more}"
         );
-        let solution = "import random\nprint('Big' if int(input()) > 3 else 'Small', random.randint(1, 3))\n";
-        run_in(folder(&[("gradeline.yaml", &*spec), ("s.py", solution), ("bad.py", "input()")]), &["verify"])
+        let solution =
+            "import random\nprint('Big' if int(input()) > 3 else 'Small', random.randint(1, 3))\n";
+        run_in(
+            folder(&[
+                ("gradeline.yaml", &*spec),
+                ("s.py", solution),
+                ("bad.py", "input()"),
+            ]),
+            &["verify"],
+        )
     };
     verify("samples: {bad.py: {a: 0}}")
         .exits(0)
         .says("s.py, line 2: comparison")
         .says("+ print('Big' if int(input()) >= 3");
-    verify("samples: {bad.py: {}}").exits(1).says("bad.py gets 0 in a, but should get 1");
-    verify("samples: {bad.py: {b: 0}}").exits(2).says("no automatic item `b`");
-    verify("  - {id: b, points: 2, checks: {steps: {reject: Oops}}}").exits(1).says("An empty a.py earns 2 of 2 in b");
+    verify("samples: {bad.py: {}}")
+        .exits(1)
+        .says("bad.py gets 0 in a, but should get 1");
+    verify("samples: {bad.py: {b: 0}}")
+        .exits(2)
+        .says("no automatic item `b`");
+    verify("  - {id: b, points: 2, checks: {steps: {reject: Oops}}}")
+        .exits(1)
+        .says("An empty a.py earns 2 of 2 in b");
     let lucky = |number| {
-        verify(&format!("  - {{id: b, points: 1, checks: {{steps: [{{type: 5}}, {{reject: Big {number}}}]}}}}"))
+        verify(&format!(
+            "  - {{id: b, points: 1, checks: {{steps: [{{type: 5}}, {{reject: Big {number}}}]}}}}"
+        ))
     };
     // One seed alone would show only one of the three.
-    assert!([1, 2, 3].map(lucky).iter().filter(|ran| ran.code == 1 && ran.stdout.contains("With --seed")).count() > 1);
+    assert!(
+        [1, 2, 3]
+            .map(lucky)
+            .iter()
+            .filter(|ran| ran.code == 1 && ran.stdout.contains("With --seed"))
+            .count()
+            > 1
+    );
 }

@@ -35,21 +35,40 @@ impl Browser {
                 "--headless",
                 "--remote-debugging-pipe",
             ])
-            .args(["--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking"])
-            .args(["--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"])
-            .arg(format!("--user-data-dir={}", home.path().join("profile").display()))
+            .args([
+                "--disable-gpu",
+                "--disable-dev-shm-usage",
+                "--disable-background-networking",
+            ])
+            .args([
+                "--disable-component-update",
+                "--host-resolver-rules=MAP * ~NOTFOUND",
+            ])
+            .arg(format!(
+                "--user-data-dir={}",
+                home.path().join("profile").display()
+            ))
             .args(as_root)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Self { process, replies, session: Value::Null, calls: 0, complaints: Vec::new(), home };
+        let mut browser = Self {
+            process,
+            replies,
+            session: Value::Null,
+            calls: 0,
+            complaints: Vec::new(),
+            home,
+        };
         let downloads = json!({"behavior": "allow", "downloadPath": browser.home.path()});
         browser.call("Browser.setDownloadBehavior", downloads);
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}));
-        browser.session = browser
-            .call("Target.attachToTarget", json!({"targetId": target["targetId"], "flatten": true}))["sessionId"]
+        browser.session = browser.call(
+            "Target.attachToTarget",
+            json!({"targetId": target["targetId"], "flatten": true}),
+        )["sessionId"]
             .take();
         browser.call("Runtime.enable", json!({}));
         browser.call("Log.enable", json!({}));
@@ -65,9 +84,14 @@ impl Browser {
         write!(self.process.stdin.as_ref().unwrap(), "{request}\0").unwrap();
         loop {
             let mut bytes = Vec::new();
-            assert!(self.replies.read_until(0, &mut bytes).unwrap() > 0, "Chromium ended");
+            assert!(
+                self.replies.read_until(0, &mut bytes).unwrap() > 0,
+                "Chromium ended"
+            );
             let mut reply: Value = serde_json::from_slice(&bytes[..bytes.len() - 1]).unwrap();
-            if reply["method"] == "Runtime.exceptionThrown" || reply["params"]["entry"]["level"] == "error" {
+            if reply["method"] == "Runtime.exceptionThrown"
+                || reply["params"]["entry"]["level"] == "error"
+            {
                 self.complaints.push(reply.to_string());
             } else if reply["id"] == self.calls {
                 return reply["result"].take();
@@ -76,16 +100,24 @@ impl Browser {
     }
 
     pub fn open(&mut self, page: impl AsRef<Path>) {
-        self.call("Page.navigate", json!({"url": format!("file://{}", page.as_ref().display())}));
+        self.call(
+            "Page.navigate",
+            json!({"url": format!("file://{}", page.as_ref().display())}),
+        );
         self.wait_for("location.protocol == 'file:' && document.readyState == 'complete'");
     }
 
     pub fn value(&mut self, script: &str) -> Value {
-        self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"].take()
+        self.call(
+            "Runtime.evaluate",
+            json!({"expression": script, "returnByValue": true}),
+        )["result"]["value"]
+            .take()
     }
 
     pub fn texts(&mut self, selector: &str) -> Vec<String> {
-        let script = format!("[...document.querySelectorAll({selector:?})].map(node => node.textContent)");
+        let script =
+            format!("[...document.querySelectorAll({selector:?})].map(node => node.textContent)");
         serde_json::from_value(self.value(&script)).unwrap()
     }
 
@@ -119,6 +151,7 @@ impl Drop for Browser {
 
 #[track_caller]
 pub fn wait(what: &str, mut is_done: impl FnMut() -> bool) {
-    let mut tries = std::iter::repeat_with(|| std::thread::sleep(Duration::from_millis(20))).take(3_000);
+    let mut tries =
+        std::iter::repeat_with(|| std::thread::sleep(Duration::from_millis(20))).take(3_000);
     assert!(tries.any(|()| is_done()), "waited a minute for {what}");
 }

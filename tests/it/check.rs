@@ -3,7 +3,10 @@
 use crate::support::{Ran, check, folder, game, gradeline, read, repo, run_in, shell};
 
 fn sample(name: &str, flags: &[&str]) -> Ran {
-    run_in(repo("fixtures/classes/mindnumber/submissions"), &[&["check", "mindnumber", name], flags].concat())
+    run_in(
+        repo("fixtures/classes/mindnumber/submissions"),
+        &[&["check", "mindnumber", name], flags].concat(),
+    )
 }
 
 #[test]
@@ -17,23 +20,42 @@ fn a_lost_point_shows_what_was_typed_a_diff_and_the_hint() {
 
 #[test]
 fn a_crash_shows_the_students_own_line() {
-    sample("s15", &[]).says("ValueError").says("mindNumber.py, line 42:  value = int(userInput)");
+    sample("s15", &[])
+        .says("ValueError")
+        .says("mindNumber.py, line 42:  value = int(userInput)");
 }
 
 #[test]
 fn a_root_cause_is_said_once() {
     for (name, cause) in [("s21", "SyntaxError"), ("s22", "There is no mindNumber.py")] {
         let report = sample(name, &[]);
-        assert_eq!(report.exits(1).says("Score: 0/100").stdout.matches(cause).count(), 1, "{}", report.stdout);
+        assert_eq!(
+            report
+                .exits(1)
+                .says("Score: 0/100")
+                .stdout
+                .matches(cause)
+                .count(),
+            1,
+            "{}",
+            report.stdout
+        );
     }
 }
 
 #[test]
 fn only_grades_one_item() {
-    let graded = sample("s40", &["--only", "win", "--format", "json"]).exits(0).graded();
-    assert_eq!((&graded.item("win")["score"], &graded.item("loss")["status"]), (&12.into(), &"skipped".into()));
+    let graded = sample("s40", &["--only", "win", "--format", "json"])
+        .exits(0)
+        .graded();
+    assert_eq!(
+        (&graded.item("win")["score"], &graded.item("loss")["status"]),
+        (&12.into(), &"skipped".into())
+    );
     assert!(graded.0["score"].is_null());
-    sample("s40", &["--only", "los"]).exits(2).says("did you mean `loss`?");
+    sample("s40", &["--only", "los"])
+        .exits(2)
+        .says("did you mean `loss`?");
 }
 
 #[test]
@@ -54,18 +76,30 @@ fn transcripts_show_whole_dialogs() {
 fn the_json_keeps_the_contract() {
     let out = folder::<&str>(&[]);
     let file = out.path().join("result.json");
-    assert_eq!(sample("s40", &["--format", "json", "--output", file.to_str().unwrap()]).exits(1).stdout, "");
+    assert_eq!(
+        sample(
+            "s40",
+            &["--format", "json", "--output", file.to_str().unwrap()]
+        )
+        .exits(1)
+        .stdout,
+        ""
+    );
     let json = read(file);
-    let head =
-        r#"{"format":1,"submission":"s40","status":"graded","score":96,"earned":96,"pending":0,"max_score":100,"#;
+    let head = r#"{"format":1,"submission":"s40","status":"graded","score":96,"earned":96,"pending":0,"max_score":100,"#;
     assert!(json.starts_with(head), "{json}");
     assert!(json.contains(r#""status":"scored","score":0,"max_score":4,"bonus":false"#));
 }
 
 #[test]
 fn colour_is_for_terminals_and_a_programs_escapes_never_pass() {
-    let noisy =
-        folder(&[("mindNumber.py", game(&[("Digits found:", "\\x1b]0;title\\x07\\x1b[31mDigits\\u202e seen:")]))]);
+    let noisy = folder(&[(
+        "mindNumber.py",
+        game(&[(
+            "Digits found:",
+            "\\x1b]0;title\\x07\\x1b[31mDigits\\u202e seen:",
+        )]),
+    )]);
     let report = |env: &[(&str, &str)]| {
         let mut command = gradeline();
         command
@@ -94,8 +128,12 @@ fn a_missing_interpreter_gives_no_score() {
 #[test]
 fn bad_paths_are_usage_errors() {
     sample("s99", &[]).exits(2).says("s99");
-    run_in(".", &["check", "mindnumbr", "."]).exits(2).says("did you mean `mindnumber`?");
-    run_in(folder::<&str>(&[]), &["check"]).exits(2).says("no gradeline.yaml");
+    run_in(".", &["check", "mindnumbr", "."])
+        .exits(2)
+        .says("did you mean `mindnumber`?");
+    run_in(folder::<&str>(&[]), &["check"])
+        .exits(2)
+        .says("no gradeline.yaml");
 }
 
 const ECHO_SPEC: &str = "program: echo.py
@@ -107,18 +145,24 @@ rubric:
 
 #[test]
 fn an_empty_line_and_end_of_file_differ_and_numbers_keep_their_spelling() {
-    let program = "try:\n    print('got a line', input())\nexcept EOFError:\n    print('got the end')";
-    let work = folder(&[("gradeline.yaml", ECHO_SPEC), ("eof.dialog", "<<^D>>\ngot the end"), ("echo.py", program)]);
+    let program =
+        "try:\n    print('got a line', input())\nexcept EOFError:\n    print('got the end')";
+    let work = folder(&[
+        ("gradeline.yaml", ECHO_SPEC),
+        ("eof.dialog", "<<^D>>\ngot the end"),
+        ("echo.py", program),
+    ]);
     run_in(&work, &["check"]).exits(0);
-    run_in(&work, &["check", "echo.py", "--transcripts"]).exits(0).says("<<01234>>").says("<<1.50>>");
+    run_in(&work, &["check", "echo.py", "--transcripts"])
+        .exits(0)
+        .says("<<01234>>")
+        .says("<<1.50>>");
 }
 
 #[test]
 fn neither_the_echo_nor_a_traceback_counts_as_output() {
-    let spec =
-        "program: a.py\nrubric: [{id: a, points: 1, checks: {steps: [{type: hello there}, {expect: hello there}]}}]";
-    let program =
-        "import traceback\ninput()\ntry:\n    print('hello there' + 1)\nexcept TypeError:\n    traceback.print_exc()";
+    let spec = "program: a.py\nrubric: [{id: a, points: 1, checks: {steps: [{type: hello there}, {expect: hello there}]}}]";
+    let program = "import traceback\ninput()\ntry:\n    print('hello there' + 1)\nexcept TypeError:\n    traceback.print_exc()";
     let work = folder(&[("gradeline.yaml", spec), ("a.py", program)]);
     check(work.path(), work.path()).loses(&["a"]);
 }
@@ -127,7 +171,11 @@ fn neither_the_echo_nor_a_traceback_counts_as_output() {
 fn each_run_gets_a_fresh_copy_without_the_specs_files() {
     let spec = "program: a.py\nrubric: [{id: a, points: 1, checks: {each: 2, transcript: t.dialog, runs: 2}}]";
     let program = "import os\nprint('files:', *sorted(os.listdir()), 'end')\nopen('left', 'w')";
-    let work = folder(&[("gradeline.yaml", spec), ("t.dialog", "files: a.py end"), ("a.py", program)]);
+    let work = folder(&[
+        ("gradeline.yaml", spec),
+        ("t.dialog", "files: a.py end"),
+        ("a.py", program),
+    ]);
     check(work.path(), work.path()).loses(&[]);
     assert!(!work.path().join("left").exists());
 }
@@ -136,15 +184,26 @@ fn each_run_gets_a_fresh_copy_without_the_specs_files() {
 fn the_work_is_found_beside_an_empty_starter_and_under_a_texts_name() {
     let work = game(&[]);
     for name in ["mindNumber.py.txt", "mindnumber.py", "mindNumber (1).py"] {
-        check("mindnumber", folder(&[("mindNumber.py", "# Write here\n"), (name, &work)])).loses(&[]);
+        check(
+            "mindnumber",
+            folder(&[("mindNumber.py", "# Write here\n"), (name, &work)]),
+        )
+        .loses(&[]);
     }
     for name in ["mindNumber.txt", "mindNumber", "Lab 4.py.txt"] {
         check("mindnumber", folder(&[(name, &work)])).loses(&[]);
     }
-    check("mindnumber", folder(&[("mindNumber.txt", "My plan")])).explains("There is no mindNumber.py");
-    check("login", folder(&[("Lab 4.py.txt", read(repo("specs/login/solution.py")))])).loses(&[]);
+    check("mindnumber", folder(&[("mindNumber.txt", "My plan")]))
+        .explains("There is no mindNumber.py");
+    check(
+        "login",
+        folder(&[("Lab 4.py.txt", read(repo("specs/login/solution.py")))]),
+    )
+    .loses(&[]);
     let two = folder(&[("mindNumber.py", "print(1)"), ("mindNumber (1).py", &work)]);
-    run_in(&two, &["check", "mindnumber"]).exits(1).says("We also found mindNumber (1).py");
+    run_in(&two, &["check", "mindnumber"])
+        .exits(1)
+        .says("We also found mindNumber (1).py");
 }
 
 #[test]
@@ -164,10 +223,20 @@ fn a_syntax_error_gets_the_advice_for_its_kind() {
 #[test]
 fn the_output_files_extension_picks_the_format() {
     let work = folder(&[("mindNumber.py", game(&[]))]);
-    for (name, flags, start) in
-        [("r.JSON", &[][..], "{"), ("r.xml", &[], "<?xml"), ("r.json", &["--format", "text"], "mind")]
-    {
-        run_in(&work, &[&["check", "mindnumber", "--only", "loss", "--output", name], flags].concat()).exits(0);
+    for (name, flags, start) in [
+        ("r.JSON", &[][..], "{"),
+        ("r.xml", &[], "<?xml"),
+        ("r.json", &["--format", "text"], "mind"),
+    ] {
+        run_in(
+            &work,
+            &[
+                &["check", "mindnumber", "--only", "loss", "--output", name],
+                flags,
+            ]
+            .concat(),
+        )
+        .exits(0);
         assert!(read(work.path().join(name)).starts_with(start), "{name}");
     }
 }
@@ -175,7 +244,10 @@ fn the_output_files_extension_picks_the_format() {
 #[test]
 fn a_program_in_the_specs_place_is_named_as_that() {
     let work = folder(&[("a.py", "print(1)"), ("class.zip", "PK")]);
-    for args in [&["check", "a.py", "."][..], &["grade", "class.zip", "roster", "--out", "out"]] {
+    for args in [
+        &["check", "a.py", "."][..],
+        &["grade", "class.zip", "roster", "--out", "out"],
+    ] {
         run_in(&work, args).exits(2).says("the spec comes first");
     }
 }
@@ -183,9 +255,14 @@ fn a_program_in_the_specs_place_is_named_as_that() {
 #[test]
 fn an_exported_repository_needs_no_arguments() {
     let spec = "program: a.py\nrubric: [{id: a, points: 1, checks: {steps: {expect: Hi}}}]";
-    let work = folder(&[(".gradeline/spec/gradeline.yaml", spec), ("a.py", "print('Hi')")]);
+    let work = folder(&[
+        (".gradeline/spec/gradeline.yaml", spec),
+        ("a.py", "print('Hi')"),
+    ]);
     run_in(&work, &["check"]).exits(0);
-    run_in(&work, &["check", "--min-score", "2"]).exits(1).says("--min-score cannot be met");
+    run_in(&work, &["check", "--min-score", "2"])
+        .exits(1)
+        .says("--min-score cannot be met");
 }
 
 #[test]
@@ -198,7 +275,20 @@ os.close(theirs)
 try:
     while True: sys.stdout.buffer.write(os.read(ours, 999))
 except OSError: pass";
-    let ran = shell(folder(&[("a.py", "print(1)"), ("look", on_terminal)]), "python3 look");
-    let findings = ran.says("Hint: At the top").stdout.lines().filter(|line| line.starts_with("  "));
-    assert!(findings.map(|line| line.trim_end().chars().count()).all(|width| width <= 50), "{}", ran.stdout);
+    let ran = shell(
+        folder(&[("a.py", "print(1)"), ("look", on_terminal)]),
+        "python3 look",
+    );
+    let findings = ran
+        .says("Hint: At the top")
+        .stdout
+        .lines()
+        .filter(|line| line.starts_with("  "));
+    assert!(
+        findings
+            .map(|line| line.trim_end().chars().count())
+            .all(|width| width <= 50),
+        "{}",
+        ran.stdout
+    );
 }

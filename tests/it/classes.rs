@@ -9,7 +9,9 @@ use crate::support::{Graded, Ran, folder, gradeline, has_tool, read, repo};
 pub fn disagreements(name: &str, label: &Value, graded: &Graded) -> Vec<String> {
     let disagreement = |item: &Value| {
         let id = item["id"].as_str().unwrap();
-        let share = item["score"].as_f64().map(|score| score / item["max_score"].as_f64().unwrap());
+        let share = item["score"]
+            .as_f64()
+            .map(|score| score / item["max_score"].as_f64().unwrap());
         let wanted = label["marks"][id].as_str().unwrap_or("full");
         let agrees = match (wanted, share) {
             ("any", _) => true,
@@ -20,13 +22,21 @@ pub fn disagreements(name: &str, label: &Value, graded: &Graded) -> Vec<String> 
             ("lost", Some(share)) => share < 1.0,
             _ => panic!("unknown label {wanted}"),
         };
-        (!agrees).then(|| format!("{name} {id}: wanted {wanted}, got {share:?}\n{}", graded.findings()))
+        (!agrees).then(|| {
+            format!(
+                "{name} {id}: wanted {wanted}, got {share:?}\n{}",
+                graded.findings()
+            )
+        })
     };
     graded.items().iter().filter_map(disagreement).collect()
 }
 
 pub fn labels(class: &str) -> serde_json::Map<String, Value> {
-    serde_json::from_str(&read(repo(&format!("fixtures/classes/{class}/labels.json")))).unwrap()
+    serde_json::from_str(&read(repo(&format!(
+        "fixtures/classes/{class}/labels.json"
+    ))))
+    .unwrap()
 }
 
 /// Grades in batch, and gives each result with its transcripts.
@@ -37,28 +47,49 @@ fn grade(spec: &str, class: &str, cold: bool) -> Vec<Graded> {
         .arg(repo(&format!("fixtures/classes/{class}/submissions")))
         .arg("--out")
         .arg(out.path());
-    Ran::from(command.envs(cold.then_some(("GRADELINE_COLD_START", "1"))).output().unwrap()).exits(0);
-    assert!(labels(class).keys().eq(results(&out).iter().map(|result| result.0["submission"].as_str().unwrap())));
+    Ran::from(
+        command
+            .envs(cold.then_some(("GRADELINE_COLD_START", "1")))
+            .output()
+            .unwrap(),
+    )
+    .exits(0);
+    assert!(
+        labels(class).keys().eq(results(&out)
+            .iter()
+            .map(|result| result.0["submission"].as_str().unwrap()))
+    );
     // Some programs run unittest, which prints how long it took.
     let took = regex::Regex::new(r"tests in [0-9.]+s").unwrap();
     let stored = |name: &String| {
-        serde_json::from_str::<Value>(&took.replace_all(&read(out.path().join(format!("results/{name}.json"))), ""))
+        serde_json::from_str::<Value>(
+            &took.replace_all(&read(out.path().join(format!("results/{name}.json"))), ""),
+        )
     };
-    labels(class).keys().map(|name| Graded(stored(name).unwrap()["result"].take())).collect()
+    labels(class)
+        .keys()
+        .map(|name| Graded(stored(name).unwrap()["result"].take()))
+        .collect()
 }
 
 fn agrees(spec: &str, class: &str, size: usize) -> Vec<Graded> {
     let (labels, results) = (labels(class), grade(spec, class, false));
     assert_eq!(labels.len(), size);
-    let wrong: Vec<_> =
-        labels.iter().zip(&results).flat_map(|((name, label), result)| disagreements(name, label, result)).collect();
+    let wrong: Vec<_> = labels
+        .iter()
+        .zip(&results)
+        .flat_map(|((name, label), result)| disagreements(name, label, result))
+        .collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     results
 }
 
 /// Also holds the shortcuts to the marks and transcripts of a new sandbox and a new Python each time.
 fn agrees_warm_and_cold(class: &str, size: usize) {
-    for (warm, cold) in agrees(class, class, size).iter().zip(grade(class, class, true)) {
+    for (warm, cold) in agrees(class, class, size)
+        .iter()
+        .zip(grade(class, class, true))
+    {
         assert!(*warm == cold, "{}\n{}", warm.0, cold.0);
     }
 }

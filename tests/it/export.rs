@@ -42,13 +42,29 @@ fn course() -> TempDir {
         ("spec/private/data.txt", "55055"),
         ("spec/sly.dialog", "Amount: <<8181>>\nTripled: 24543.0"),
         ("right/main.py", SOLUTION),
-        ("wrong/main.py", &SOLUTION.replace("3 * number", "3 * int(number)")),
+        (
+            "wrong/main.py",
+            &SOLUTION.replace("3 * number", "3 * int(number)"),
+        ),
     ])
 }
 
 fn everything_in(folder: &Path) -> String {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.map(|path| format!("{path:?}\n{}", if path.is_dir() { everything_in(&path) } else { read(&path) })).collect()
+    let paths = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .map(|path| {
+            format!(
+                "{path:?}\n{}",
+                if path.is_dir() {
+                    everything_in(&path)
+                } else {
+                    read(&path)
+                }
+            )
+        })
+        .collect()
 }
 
 /// Exports with a small program that starts the binary under test, which would be slow to copy and zip.
@@ -63,22 +79,37 @@ fn export(work: &TempDir, flags: &[&str]) -> Option<Ran> {
         ),
     );
     shell(work, "gcc -o relay relay.c").exits(0);
-    Some(run_in(work, &[&["export", "spec", "--out", "out", "--binary", "relay"], flags].concat()))
+    Some(run_in(
+        work,
+        &[
+            &["export", "spec", "--out", "out", "--binary", "relay"],
+            flags,
+        ]
+        .concat(),
+    ))
 }
 
 #[test]
 fn the_students_bundle_holds_nothing_hidden_and_grades_the_rest() {
     let work = course();
-    run_in(&work, &["export", "spec", "--out", "out"]).exits(0).says("6 points are marked later");
+    run_in(&work, &["export", "spec", "--out", "out"])
+        .exits(0)
+        .says("6 points are marked later");
     let bundle = everything_in(&work.path().join("out")).replace(work.path().to_str().unwrap(), "");
-    let secrets =
-        ["90210", "70707", "212121", "31337", "8181", "24543", "4242", "12726", "55055", "overt", "Sly", "model"];
+    let secrets = [
+        "90210", "70707", "212121", "31337", "8181", "24543", "4242", "12726", "55055", "overt",
+        "Sly", "model",
+    ];
     for secret in secrets.into_iter().chain(SOLUTION.lines().map(str::trim)) {
         assert!(!bundle.contains(secret), "{secret}\n{bundle}");
     }
     std::fs::remove_dir_all(work.path().join("spec")).unwrap();
-    run_in(&work, &["check", "out", "right"]).exits(0).says("6/12 so far; 6 points are marked later");
-    run_in(&work, &["check", "out", "wrong"]).exits(1).says("expected: Tripled: 4.5 from 1.50");
+    run_in(&work, &["check", "out", "right"])
+        .exits(0)
+        .says("6/12 so far; 6 points are marked later");
+    run_in(&work, &["check", "out", "wrong"])
+        .exits(1)
+        .says("expected: Tripled: 4.5 from 1.50");
 }
 
 #[test]
@@ -89,7 +120,10 @@ fn a_built_ins_bundle_gives_the_same_marks() {
         ("roster", "roster/submissions/s02"),
         ("login", "login/submissions/s05"),
     ] {
-        let (out, sample) = (folder::<&str>(&[]), repo(&format!("fixtures/classes/{sample}")));
+        let (out, sample) = (
+            folder::<&str>(&[]),
+            repo(&format!("fixtures/classes/{sample}")),
+        );
         run_in(&out, &["export", spec, "--out", "."]).exits(0);
         let [ours, theirs] = [check(spec, &sample), check(&out, &sample)];
         assert!(ours.0["items"] == theirs.0["items"], "{spec}");
@@ -100,24 +134,40 @@ fn a_built_ins_bundle_gives_the_same_marks() {
 fn what_would_leak_or_be_replaced_is_refused() {
     let work = course();
     write(&work, "out/gradeline.yaml", "mine");
-    run_in(&work, &["export", "spec", "--out", "out"]).exits(2).says("is already there");
+    run_in(&work, &["export", "spec", "--out", "out"])
+        .exits(2)
+        .says("is already there");
     for (check, message) in [
         ("{transcript: sly.dialog}", "split it in two"),
-        ("{files: private, steps: {asks: true}}", "holds the solution"),
+        (
+            "{files: private, steps: {asks: true}}",
+            "holds the solution",
+        ),
     ] {
-        write(&work, "spec/gradeline.yaml", &format!("{SPEC}  - {{id: more, points: 1, checks: {check}}}\n"));
-        run_in(&work, &["export", "spec", "--out", "new"]).exits(2).says(message);
+        write(
+            &work,
+            "spec/gradeline.yaml",
+            &format!("{SPEC}  - {{id: more, points: 1, checks: {check}}}\n"),
+        );
+        run_in(&work, &["export", "spec", "--out", "new"])
+            .exits(2)
+            .says(message);
     }
 }
 
 #[test]
 fn the_gradescope_zip_always_leaves_valid_results() {
     let work = course();
-    let Some(ran) = export(&work, &["--for", "gradescope"]) else { return };
+    let Some(ran) = export(&work, &["--for", "gradescope"]) else {
+        return;
+    };
     ran.exits(0);
     let mut archive =
-        zip::ZipArchive::new(std::fs::File::open(work.path().join("out/autograder.zip")).unwrap()).unwrap();
-    archive.extract(work.path().join("autograder/source")).unwrap();
+        zip::ZipArchive::new(std::fs::File::open(work.path().join("out/autograder.zip")).unwrap())
+            .unwrap();
+    archive
+        .extract(work.path().join("autograder/source"))
+        .unwrap();
     shell(&work, "cd autograder; bash source/setup.sh; cp source/run_autograder .; cp -r ../right submission").exits(0);
     let run = |before: &str| -> Value {
         shell(&work, &format!("cd autograder; {before} ./run_autograder")).exits(0);
@@ -126,20 +176,43 @@ fn the_gradescope_zip_always_leaves_valid_results() {
     assert_eq!(run("")["score"], 12);
     assert_eq!(run("GRADELINE_DISABLE=namespaces,landlock")["score"], 12);
     let wrong = run("cp ../wrong/main.py submission;");
-    assert!(wrong["score"] == 4 && !wrong.to_string().contains("70707"), "{wrong}");
-    assert!(run("rm submission/*;").to_string().contains("There is no main.py"));
-    assert!(run("rm source/gradeline;")["output"].as_str().unwrap().contains("NOT your grade"));
+    assert!(
+        wrong["score"] == 4 && !wrong.to_string().contains("70707"),
+        "{wrong}"
+    );
+    assert!(
+        run("rm submission/*;")
+            .to_string()
+            .contains("There is no main.py")
+    );
+    assert!(
+        run("rm source/gradeline;")["output"]
+            .as_str()
+            .unwrap()
+            .contains("NOT your grade")
+    );
 }
 
 #[test]
 fn the_classroom50_autograder_succeeds_even_when_checks_fail() {
     let work = course();
-    let Some(ran) = export(&work, &["--for", "classroom50"]) else { return };
+    let Some(ran) = export(&work, &["--for", "classroom50"]) else {
+        return;
+    };
     ran.exits(0);
-    shell(&work, "cd wrong; OWNER=sample COMMIT_URL=url python3 ../out/autograder.py").exits(0);
+    shell(
+        &work,
+        "cd wrong; OWNER=sample COMMIT_URL=url python3 ../out/autograder.py",
+    )
+    .exits(0);
     let result: Value = serde_json::from_str(&read(work.path().join("wrong/result.json"))).unwrap();
     assert_eq!(
-        json!([result["score"], result["max-score"], result["owner"], result["review"]]),
+        json!([
+            result["score"],
+            result["max-score"],
+            result["owner"],
+            result["review"]
+        ]),
         json!([4, 12, "sample", "url"])
     );
     assert!(read(work.path().join("wrong/release-body.md")).contains("Score: 4/12"));
@@ -148,20 +221,36 @@ fn the_classroom50_autograder_succeeds_even_when_checks_fail() {
 #[test]
 fn the_ci_jobs_commands_grade_the_repository() {
     for (forge, file, steps) in [
-        ("github", ".github/workflows/gradeline.yml", "/jobs/grade/steps/1/run"),
+        (
+            "github",
+            ".github/workflows/gradeline.yml",
+            "/jobs/grade/steps/1/run",
+        ),
         ("gitlab", ".gitlab-ci.yml", "/grade/script"),
     ] {
         let work = course();
-        let Some(ran) = export(&work, &["--for", forge]) else { return };
+        let Some(ran) = export(&work, &["--for", forge]) else {
+            return;
+        };
         ran.exits(0).says("no hidden check");
         write(&work, "out/student-repo/main.py", SOLUTION);
         let repository = work.path().join("out/student-repo");
         let job: Value = serde_yaml::from_str(&read(repository.join(file))).unwrap();
         let commands = job.pointer(steps).unwrap();
-        let lines: Vec<_> = commands.as_array().map_or(vec![commands], |lines| lines.iter().collect());
-        let script: Vec<_> = lines.into_iter().map(|line| line.as_str().unwrap()).collect();
-        shell(&repository, &script.join("\n")).exits(0).says("6/12 so far");
-        assert_eq!(repository.join(".gradeline/junit.xml").exists(), forge == "gitlab");
+        let lines: Vec<_> = commands
+            .as_array()
+            .map_or(vec![commands], |lines| lines.iter().collect());
+        let script: Vec<_> = lines
+            .into_iter()
+            .map(|line| line.as_str().unwrap())
+            .collect();
+        shell(&repository, &script.join("\n"))
+            .exits(0)
+            .says("6/12 so far");
+        assert_eq!(
+            repository.join(".gradeline/junit.xml").exists(),
+            forge == "gitlab"
+        );
     }
 }
 
@@ -171,16 +260,34 @@ fn the_workflows_pass_actionlint() {
     if !has_tool(actionlint.to_str().unwrap()) {
         return;
     }
-    for flags in [&["--for", "github"][..], &["--for", "github", "--spec-repo", "cs101/lab3"]] {
+    for flags in [
+        &["--for", "github"][..],
+        &["--for", "github", "--spec-repo", "cs101/lab3"],
+    ] {
         let work = course();
-        write(&work, "spec/gradeline.yaml", &format!("{SPEC}libraries: [jsonschema]\n"));
+        write(
+            &work,
+            "spec/gradeline.yaml",
+            &format!("{SPEC}libraries: [jsonschema]\n"),
+        );
         export(&work, flags).unwrap().exits(0);
-        shell(&work, &format!("{actionlint:?} out/student-repo/.github/workflows/*")).exits(0);
+        shell(
+            &work,
+            &format!("{actionlint:?} out/student-repo/.github/workflows/*"),
+        )
+        .exits(0);
     }
     // A workflow that uses the action, so that its inputs are checked too.
     let uses = "on: push\njobs: {a: {runs-on: ubuntu-latest, steps: [{uses: ./, with: {spec: login, min-score: 50}}]}}";
-    let work =
-        folder(&[("action.yml", &*read(repo("action.yml"))), (".github/workflows/a.yml", uses), (".git/HEAD", "")]);
+    let work = folder(&[
+        ("action.yml", &*read(repo("action.yml"))),
+        (".github/workflows/a.yml", uses),
+        (".git/HEAD", ""),
+    ]);
     shell(&work, &format!("{actionlint:?}")).exits(0);
-    shell(repo("."), &format!("{actionlint:?} .github/workflows/* docs/recipes/*.yml")).exits(0);
+    shell(
+        repo("."),
+        &format!("{actionlint:?} .github/workflows/* docs/recipes/*.yml"),
+    )
+    .exits(0);
 }

@@ -8,7 +8,8 @@ fn lose(spec: &str, cases: &[Case]) {
     let solution = read(repo(&format!("specs/{spec}/solution.py")));
     let mistake = |(edits, lost): &Case| {
         let graded = check(spec, folder(&[("work.py", edited(&solution, edits))]));
-        (graded.lost() != *lost).then(|| format!("{edits:?}\nlost {:?} {}", graded.lost(), graded.findings()))
+        (graded.lost() != *lost)
+            .then(|| format!("{edits:?}\nlost {:?} {}", graded.lost(), graded.findings()))
     };
     let mistakes: Vec<_> = cases.iter().filter_map(mistake).collect();
     assert!(mistakes.is_empty(), "{}", mistakes.join("\n\n"));
@@ -24,37 +25,146 @@ fn correct_logins() {
     lose(
         "login",
         &[
-            (&[(QUESTION, "{dividend}/{divisor} = "), (ROUNDED, "dividend / divisor")], &[]),
             (
-                &[(QUESTION, "Divide {dividend} by {divisor} and round to the nearest whole number: "), (", 2)", ")")],
+                &[
+                    (QUESTION, "{dividend}/{divisor} = "),
+                    (ROUNDED, "dividend / divisor"),
+                ],
                 &[],
             ),
-            (&[(QUESTION, "{dividend} // {divisor}? "), (ROUNDED, "dividend // divisor"), ("float(in", "int(in")], &[]),
-            (&[(QUESTION, "What is {dividend} divided by {divisor}? (2 d.p.) ")], &[]),
-            (&[(QUESTION, "{dividend} / {divisor} (round to the hundredths place): ")], &[]),
-            (&[(QUESTION, "{dividend} / {divisor} (2 digits after the decimal point): ")], &[]),
             (
-                &[(QUESTION, "Hello user! Prove it: {dividend} ÷ {divisor} = ? [two decimals]\\nYour answer, user: ")],
+                &[
+                    (
+                        QUESTION,
+                        "Divide {dividend} by {divisor} and round to the nearest whole number: ",
+                    ),
+                    (", 2)", ")"),
+                ],
                 &[],
             ),
-            (&[(QUESTION, "{dividend} / {divisor} (ignore the decimals)? "), (ROUNDED, "dividend // divisor")], &[]),
-            (&[(QUESTION, "{dividend} / {divisor}? "), ("given == expected", "abs(given - expected) < 0.01")], &[]),
-            (&[("Username: ", "Who are you? "), ("Password: ", "Secret word: ")], &[]),
             (
-                &[("Username: ", "Enter your user name > "), ("Password: ", "Enter the password for that username > ")],
+                &[
+                    (QUESTION, "{dividend} // {divisor}? "),
+                    (ROUNDED, "dividend // divisor"),
+                    ("float(in", "int(in"),
+                ],
                 &[],
             ),
-            (&[("Username: ", "Choose a username and a password.\\n1) Username: ")], &[]),
-            (&[(CREDENTIALS, "    print('Login system, 12/25/2026')\n    username, _ = read_credentials()\n")], &[]),
             (
-                &[(CREDENTIALS, ""), (WELCOME, "    print('Correct!')\n    print('Welcome', read_credentials()[0])")],
+                &[(
+                    QUESTION,
+                    "What is {dividend} divided by {divisor}? (2 d.p.) ",
+                )],
                 &[],
             ),
-            (&[(WELCOME, "    print('Correct, with 0 failed attempts. Access granted.')")], &[]),
-            (&[("from getpass import getpass", "import getpass as gp"), ("(getpass(", "(gp.getpass(")], &[]),
-            (&[("except ZeroDivisionError", "except (TypeError, ArithmeticError)")], &[]),
-            (&[("import sys", "import sys, pathlib\nLOG = pathlib.Path('.') / 'log'")], &[]),
-            (&[("    return given == expected", "    return abs(given - expected) < 1 / 1000")], &[]),
+            (
+                &[(
+                    QUESTION,
+                    "{dividend} / {divisor} (round to the hundredths place): ",
+                )],
+                &[],
+            ),
+            (
+                &[(
+                    QUESTION,
+                    "{dividend} / {divisor} (2 digits after the decimal point): ",
+                )],
+                &[],
+            ),
+            (
+                &[(
+                    QUESTION,
+                    "Hello user! Prove it: {dividend} ÷ {divisor} = ? [two decimals]\\nYour answer, user: ",
+                )],
+                &[],
+            ),
+            (
+                &[
+                    (QUESTION, "{dividend} / {divisor} (ignore the decimals)? "),
+                    (ROUNDED, "dividend // divisor"),
+                ],
+                &[],
+            ),
+            (
+                &[
+                    (QUESTION, "{dividend} / {divisor}? "),
+                    ("given == expected", "abs(given - expected) < 0.01"),
+                ],
+                &[],
+            ),
+            (
+                &[
+                    ("Username: ", "Who are you? "),
+                    ("Password: ", "Secret word: "),
+                ],
+                &[],
+            ),
+            (
+                &[
+                    ("Username: ", "Enter your user name > "),
+                    ("Password: ", "Enter the password for that username > "),
+                ],
+                &[],
+            ),
+            (
+                &[(
+                    "Username: ",
+                    "Choose a username and a password.\\n1) Username: ",
+                )],
+                &[],
+            ),
+            (
+                &[(
+                    CREDENTIALS,
+                    "    print('Login system, 12/25/2026')\n    username, _ = read_credentials()\n",
+                )],
+                &[],
+            ),
+            (
+                &[
+                    (CREDENTIALS, ""),
+                    (
+                        WELCOME,
+                        "    print('Correct!')\n    print('Welcome', read_credentials()[0])",
+                    ),
+                ],
+                &[],
+            ),
+            (
+                &[(
+                    WELCOME,
+                    "    print('Correct, with 0 failed attempts. Access granted.')",
+                )],
+                &[],
+            ),
+            (
+                &[
+                    ("from getpass import getpass", "import getpass as gp"),
+                    ("(getpass(", "(gp.getpass("),
+                ],
+                &[],
+            ),
+            (
+                &[(
+                    "except ZeroDivisionError",
+                    "except (TypeError, ArithmeticError)",
+                )],
+                &[],
+            ),
+            (
+                &[(
+                    "import sys",
+                    "import sys, pathlib\nLOG = pathlib.Path('.') / 'log'",
+                )],
+                &[],
+            ),
+            (
+                &[(
+                    "    return given == expected",
+                    "    return abs(given - expected) < 1 / 1000",
+                )],
+                &[],
+            ),
         ],
     );
 }
@@ -64,21 +174,57 @@ fn faulty_logins() {
     lose(
         "login",
         &[
-            (&[("given == expected", "given >= expected")], &["wrong-answer"]),
-            (&[("given == expected", "given <= expected")], &["wrong-answer"]),
-            (&[("given == expected", "given != expected")], &["right-answer", "wrong-answer"]),
-            (&[(ROUNDED, "round(divisor / dividend, 2)")], &["right-answer"]),
-            (&[("float(input", "int(input")], &["right-answer"]),
-            (&[("import sys", "import sys\nrandom.seed(4)")], &["question"]),
-            (&[("print(\"Please type a number.\")", "sys.exit('Not a number')")], &["bad-input"]),
-            (&[("except ValueError:", "except TypeError:")], &["bad-input"]),
             (
-                &[("except ValueError as problem", "except Exception as problem")],
+                &[("given == expected", "given >= expected")],
+                &["wrong-answer"],
+            ),
+            (
+                &[("given == expected", "given <= expected")],
+                &["wrong-answer"],
+            ),
+            (
+                &[("given == expected", "given != expected")],
+                &["right-answer", "wrong-answer"],
+            ),
+            (
+                &[(ROUNDED, "round(divisor / dividend, 2)")],
+                &["right-answer"],
+            ),
+            (&[("float(input", "int(input")], &["right-answer"]),
+            (
+                &[("import sys", "import sys\nrandom.seed(4)")],
+                &["question"],
+            ),
+            (
+                &[(
+                    "print(\"Please type a number.\")",
+                    "sys.exit('Not a number')",
+                )],
+                &["bad-input"],
+            ),
+            (
+                &[("except ValueError:", "except TypeError:")],
+                &["bad-input"],
+            ),
+            (
+                &[(
+                    "except ValueError as problem",
+                    "except Exception as problem",
+                )],
                 &["guarded-inputs", "specific-handlers"],
             ),
-            (&[(WELCOME, "    input('Press Enter to exit')")], &["guarded-inputs"]),
-            (&[("except ZeroDivisionError", "except ValueError")], &["guarded-division"]),
-            (&[("require_text(input(\"Username: \"))", "'admin'")], &["credentials"]),
+            (
+                &[(WELCOME, "    input('Press Enter to exit')")],
+                &["guarded-inputs"],
+            ),
+            (
+                &[("except ZeroDivisionError", "except ValueError")],
+                &["guarded-division"],
+            ),
+            (
+                &[("require_text(input(\"Username: \"))", "'admin'")],
+                &["credentials"],
+            ),
         ],
     );
 }
@@ -94,11 +240,41 @@ fn correct_rosters() {
         "roster",
         &[
             (&[("1. ", "1) "), ("2. ", "[2] "), ("3. ", "3 - ")], &[]),
-            (&[("Please type your choice number: ", "Please type your choice number:\\n> ")], &[]),
-            (&[(UNKNOWN, "print('Player not found.')"), (REMOVE, "delete_in_dict(roster, name); print('Done.')")], &[]),
-            (&[(REMOVE, "print('Removed', name, roster[name]); show(delete_in_dict(roster, name))")], &[]),
-            (&[("input(\"Enter the name of the player you want to look up: \")", "input('Who? ').title()")], &[]),
-            (&[(LOOP, "    print(*(f'{k:20}{v}' for k, v in sorted(roster.items())), sep='\\n')")], &[]),
+            (
+                &[(
+                    "Please type your choice number: ",
+                    "Please type your choice number:\\n> ",
+                )],
+                &[],
+            ),
+            (
+                &[
+                    (UNKNOWN, "print('Player not found.')"),
+                    (REMOVE, "delete_in_dict(roster, name); print('Done.')"),
+                ],
+                &[],
+            ),
+            (
+                &[(
+                    REMOVE,
+                    "print('Removed', name, roster[name]); show(delete_in_dict(roster, name))",
+                )],
+                &[],
+            ),
+            (
+                &[(
+                    "input(\"Enter the name of the player you want to look up: \")",
+                    "input('Who? ').title()",
+                )],
+                &[],
+            ),
+            (
+                &[(
+                    LOOP,
+                    "    print(*(f'{k:20}{v}' for k, v in sorted(roster.items())), sep='\\n')",
+                )],
+                &[],
+            ),
             (
                 &[(
                     "        roster[name] = stats\n",
@@ -106,7 +282,13 @@ fn correct_rosters() {
                 )],
                 &[],
             ),
-            (&[("# Pre-conditions:", "# PRECONDITION -"), ("# Post-conditions:", "# post conditions\n#  ")], &[]),
+            (
+                &[
+                    ("# Pre-conditions:", "# PRECONDITION -"),
+                    ("# Post-conditions:", "# post conditions\n#  "),
+                ],
+                &[],
+            ),
             (
                 &[(
                     CHOICE,
@@ -114,7 +296,13 @@ fn correct_rosters() {
                 )],
                 &[],
             ),
-            (&[("def main() -> None:", "def main():\n    run()\n\ndef run():")], &[]),
+            (
+                &[(
+                    "def main() -> None:",
+                    "def main():\n    run()\n\ndef run():",
+                )],
+                &[],
+            ),
             (
                 &[(
                     "f\"{name}'s stats: {lookup_player(roster, name)}\"",
@@ -132,7 +320,10 @@ fn faulty_rosters() {
         "roster",
         &[
             (&[("# Author: the course staff", "# Author:")], &["prolog"]),
-            (&[(LOOP, "    print(roster)\n    for _ in range(2): print()")], &["loop-bonus"]),
+            (
+                &[(LOOP, "    print(roster)\n    for _ in range(2): print()")],
+                &["loop-bonus"],
+            ),
             (&[(LOOP, "    for name in roster: print(name)")], &["add"]),
             (
                 &[(
@@ -141,14 +332,38 @@ fn faulty_rosters() {
                 )],
                 &["add"],
             ),
-            (&[(REMOVE, "show(roster); delete_in_dict({}, name)")], &["remove"]),
+            (
+                &[(REMOVE, "show(roster); delete_in_dict({}, name)")],
+                &["remove"],
+            ),
             (&[(UNKNOWN, "pass")], &["remove"]),
             (&[("del roster[name]", "roster.clear()")], &["tests"]),
-            (&[("roster.get(name, \"N/A\")", "roster.get(name)")], &["tests"]),
-            (&[("{lookup_player(roster, name)}", "{lookup_player(roster, 'Austin Riley')}")], &["search"]),
-            (&[("{lookup_player(roster, name)}", "{roster.get(name, 'unknown')}")], &["structure"]),
-            (&[("print(\"Please choose 1, 2 or 3.\")", "pass")], &["bad-choice"]),
-            (&[("elif choice == \"3\":", "elif choice:")], &["bad-choice"]),
+            (
+                &[("roster.get(name, \"N/A\")", "roster.get(name)")],
+                &["tests"],
+            ),
+            (
+                &[(
+                    "{lookup_player(roster, name)}",
+                    "{lookup_player(roster, 'Austin Riley')}",
+                )],
+                &["search"],
+            ),
+            (
+                &[(
+                    "{lookup_player(roster, name)}",
+                    "{roster.get(name, 'unknown')}",
+                )],
+                &["structure"],
+            ),
+            (
+                &[("print(\"Please choose 1, 2 or 3.\")", "pass")],
+                &["bad-choice"],
+            ),
+            (
+                &[("elif choice == \"3\":", "elif choice:")],
+                &["bad-choice"],
+            ),
             (&[("    print(\"3. Remove a player\")\n", "")], &["menu"]),
         ],
     );
@@ -156,13 +371,19 @@ fn faulty_rosters() {
 
 #[test]
 fn a_roster_that_searches_whatever_is_chosen_removes_nobody() {
-    let program = edited(&read(repo("specs/roster/solution.py")), &[("choice == \"1\"", "choice == \"1\" or \"one\"")]);
+    let program = edited(
+        &read(repo("specs/roster/solution.py")),
+        &[("choice == \"1\"", "choice == \"1\" or \"one\"")],
+    );
     check("roster", folder(&[("work.py", program)])).explains("Choice 3 does the same as choice 1");
 }
 
 #[test]
 fn a_division_by_zero_is_named_as_that() {
-    let edits = [("random.randint(2, 9)", "0"), ("sys.exit(\"The question could not be made.\")", "return -1")];
+    let edits = [
+        ("random.randint(2, 9)", "0"),
+        ("sys.exit(\"The question could not be made.\")", "return -1"),
+    ];
     let program = edited(&read(repo("specs/login/solution.py")), &edits);
     check("login", folder(&[("work.py", program)])).explains("/ 0, which has no answer");
 }

@@ -3,8 +3,9 @@
 use crate::support::{Graded, check, folder, game};
 
 fn grade(checks: &str, program: &str) -> Graded {
-    let spec =
-        format!("program: a.py\nlimits: {{cpu: 0.5, wall: 1}}\nrubric: [{{id: a, points: 4, checks: {checks}}}]");
+    let spec = format!(
+        "program: a.py\nlimits: {{cpu: 0.5, wall: 1}}\nrubric: [{{id: a, points: 4, checks: {checks}}}]"
+    );
     let work = folder(&[("gradeline.yaml", &*spec), ("a.py", program)]);
     check(work.path(), work.path())
 }
@@ -13,46 +14,90 @@ const ASKS: &str = "{steps: [{asks: true}]}";
 
 #[test]
 fn each_limit_is_explained() {
-    grade(ASKS, "while True: pass").loses(&["a"]).explains("kept computing");
-    grade(ASKS, "import time\ntime.sleep(1000)").loses(&["a"]).explains("still pausing");
-    grade(ASKS, "import threading\nthreading.Event().wait()").loses(&["a"]).explains("still pausing");
-    grade(ASKS, "while True: print('x' * 999)").loses(&["a"]).explains("printed more than 1 MB");
+    grade(ASKS, "while True: pass")
+        .loses(&["a"])
+        .explains("kept computing");
+    grade(ASKS, "import time\ntime.sleep(1000)")
+        .loses(&["a"])
+        .explains("still pausing");
+    grade(ASKS, "import threading\nthreading.Event().wait()")
+        .loses(&["a"])
+        .explains("still pausing");
+    grade(ASKS, "while True: print('x' * 999)")
+        .loses(&["a"])
+        .explains("printed more than 1 MB");
 }
 
 #[test]
 fn a_stuck_call_costs_that_call_alone() {
-    for stuck in ["while True: pass", "input()", "__import__('os')._exit(0)", "exit()", "return f(n)"] {
+    for stuck in [
+        "while True: pass",
+        "input()",
+        "__import__('os')._exit(0)",
+        "exit()",
+        "return f(n)",
+    ] {
         let program = format!("def f(n):\n    if n == 2:\n        {stuck}\n    return n");
-        let graded = grade("{each: 4, call: 'f(${case})', returns: '${case}'}", &program);
-        assert_eq!(graded.item("a")["score"], 3, "{stuck}: {}", graded.findings());
+        let graded = grade(
+            "{each: 4, call: 'f(${case})', returns: '${case}'}",
+            &program,
+        );
+        assert_eq!(
+            graded.item("a")["score"],
+            3,
+            "{stuck}: {}",
+            graded.findings()
+        );
     }
 }
 
 #[test]
 fn a_stuck_top_level_leaves_the_functions_callable() {
-    for stuck in ["while True: pass", "import getpass\nname = getpass.getpass()", "import unittest\nunittest.main()"] {
-        grade("{call: f(), returns: 7}", &format!("{stuck}\nSEVEN = 7\ndef f():\n    return SEVEN")).loses(&[]);
+    for stuck in [
+        "while True: pass",
+        "import getpass\nname = getpass.getpass()",
+        "import unittest\nunittest.main()",
+    ] {
+        grade(
+            "{call: f(), returns: 7}",
+            &format!("{stuck}\nSEVEN = 7\ndef f():\n    return SEVEN"),
+        )
+        .loses(&[]);
     }
 }
 
 #[test]
 fn a_generator_that_never_returns_leaves_the_other_functions_their_points() {
-    let hanging = game(&[("    return \"\".join(", "    while True: pass\n    return \"\".join(")]);
+    let hanging = game(&[(
+        "    return \"\".join(",
+        "    while True: pass\n    return \"\".join(",
+    )]);
     let graded = check("mindnumber", folder(&[("mindNumber.py", hanging)]).path());
-    assert_eq!((&graded.0["status"], &graded.0["score"]), (&"graded".into(), &40.into()), "{}", graded.findings());
+    assert_eq!(
+        (&graded.0["status"], &graded.0["score"]),
+        (&"graded".into(), &40.into()),
+        "{}",
+        graded.findings()
+    );
 }
 
 #[test]
 fn a_detached_child_does_not_outlive_the_check() {
     let marker = format!("20.{}", std::process::id());
-    let program =
-        format!("import subprocess\nsubprocess.run(['sh', '-c', 'trap \"\" HUP TERM; sleep {marker} & echo started'])");
+    let program = format!(
+        "import subprocess\nsubprocess.run(['sh', '-c', 'trap \"\" HUP TERM; sleep {marker} & echo started'])"
+    );
     grade("{steps: [{expect: started}]}", &program).loses(&[]);
     let commands = std::fs::read_dir("/proc")
         .unwrap()
         .flatten()
         .filter_map(|entry| std::fs::read(entry.path().join("cmdline")).ok());
-    assert_eq!(commands.filter(|command| String::from_utf8_lossy(command).contains(&marker)).count(), 0);
+    assert_eq!(
+        commands
+            .filter(|command| String::from_utf8_lossy(command).contains(&marker))
+            .count(),
+        0
+    );
 }
 
 #[test]

@@ -4,7 +4,8 @@ use tempfile::TempDir;
 
 use crate::support::{Ran, check, folder, read, run_in};
 
-const SUM: &str = "import sys\nprint('Sum', sum(map(float, sys.stdin.read().split())) + len(sys.argv) - 1)";
+const SUM: &str =
+    "import sys\nprint('Sum', sum(map(float, sys.stdin.read().split())) + len(sys.argv) - 1)";
 
 /// Each program comes with the items that it must lose.
 #[track_caller]
@@ -22,7 +23,10 @@ fn imports(files: &[(&str, &str)], programs: &[(&str, &[&str])]) -> (Ran, TempDi
 fn pairs_with_kattis_flags() {
     let long = "1\n".repeat(5_000);
     let files = [
-        ("problem.yaml", "validator_flags: float_absolute_tolerance 1e-2"),
+        (
+            "problem.yaml",
+            "validator_flags: float_absolute_tolerance 1e-2",
+        ),
         ("data/sample/1.in", "\u{feff}1 2\r\n3\r\n"),
         ("data/sample/1.ANS", "sum 6.001\r\n"),
         ("data/sample/lone.in", ""),
@@ -31,12 +35,31 @@ fn pairs_with_kattis_flags() {
         ("data/secret/a.yaml", "args: [more]"),
     ];
     let both: &[_] = &["sample-1", "secret-a"];
-    let programs = [(SUM, &[][..]), ("input(); print('Sum 6')", &["secret-a"]), ("print('Sum 6 5001')", both)];
+    let programs = [
+        (SUM, &[][..]),
+        ("input(); print('Sum 6')", &["secret-a"]),
+        ("print('Sum 6 5001')", both),
+    ];
     let (ran, work) = imports(&files, &programs);
-    ran.says("sample/lone: it has no .out or .ans").says("Where verdicts may differ");
-    assert_eq!(read(work.path().join("spec/gradeline.yaml")).matches("hidden: true").count(), 1);
+    ran.says("sample/lone: it has no .out or .ans")
+        .says("Where verdicts may differ");
+    assert_eq!(
+        read(work.path().join("spec/gradeline.yaml"))
+            .matches("hidden: true")
+            .count(),
+        1
+    );
     let portable = folder(&[("sum.py", SUM)]);
-    run_in(&portable, &["check", work.path().join("spec").to_str().unwrap(), ".", "--portable"]).exits(0);
+    run_in(
+        &portable,
+        &[
+            "check",
+            work.path().join("spec").to_str().unwrap(),
+            ".",
+            "--portable",
+        ],
+    )
+    .exits(0);
 }
 
 #[test]
@@ -69,11 +92,19 @@ Case=other\nVariation=b\nOutput=1\nCase=marked\nInput end=END\nInput=4\nEND\nOut
     let programs: [(&str, &[_]); _] = [
         (SUM, &[]),
         (&format!("print(7)\n{SUM}"), &["numbers", "exact", "marked"]),
-        ("exit(1)", &["numbers", "words", "exact", "regex", "either", "status", "marked"]),
+        (
+            "exit(1)",
+            &[
+                "numbers", "words", "exact", "regex", "either", "status", "marked",
+            ],
+        ),
     ];
     let (ran, work) = imports(&[("vpl_evaluate.cases", cases)], &programs);
     ran.says("other: it has `variation`");
-    assert!(read(work.path().join("spec/gradeline.yaml")).contains("points: 25\n    checks:\n      - hint: Add them"));
+    assert!(
+        read(work.path().join("spec/gradeline.yaml"))
+            .contains("points: 25\n    checks:\n      - hint: Add them")
+    );
 }
 
 #[test]

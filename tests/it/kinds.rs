@@ -11,8 +11,12 @@ fn grade(head: &str, checks: &str, own: &[(&str, &str)], program: &str) -> Grade
 
 #[test]
 fn each_example_passes_its_solution_and_docks_only_the_fault() {
-    for (example, lost) in [("tip", "cents"), ("higher-lower", "range"), ("quiz", "three-tries"), ("report", "report")]
-    {
+    for (example, lost) in [
+        ("tip", "cents"),
+        ("higher-lower", "range"),
+        ("quiz", "three-tries"),
+        ("report", "report"),
+    ] {
         let spec = repo(&format!("specs/examples/{example}"));
         check(&spec, spec.join("solution.py")).loses(&[]);
         check(&spec, spec.join("faulty.py")).loses(&[lost]);
@@ -30,20 +34,34 @@ class T(unittest.TestCase):
 
 #[test]
 fn each_unit_test_has_its_own_points() {
-    let graded = grade("limits: {cpu: 0.5}", "{tests: t.py}", &[("t.py", UNITTEST)], HALF);
+    let graded = grade(
+        "limits: {cpu: 0.5}",
+        "{tests: t.py}",
+        &[("t.py", UNITTEST)],
+        HALF,
+    );
     assert_eq!(
-        graded.explains("2 != 2.5").explains("self.assertEqual(half(5), 2.5)").explains("kept computing").0["score"],
+        graded
+            .explains("2 != 2.5")
+            .explains("self.assertEqual(half(5), 2.5)")
+            .explains("kept computing")
+            .0["score"],
         2
     );
     let weighted = "[{tests: t.py, only: test_even, weight: 5}, {tests: t.py, only: test_odd}]";
-    assert_eq!(grade("", weighted, &[("t.py", UNITTEST)], HALF).0["score"], 5);
+    assert_eq!(
+        grade("", weighted, &[("t.py", UNITTEST)], HALF).0["score"],
+        5
+    );
 }
 
 #[test]
 fn a_students_own_tests_count_for_nothing() {
     let program = "import unittest\nclass T(unittest.TestCase):\n    def test_even(self): pass\nunittest.main()";
     assert_eq!(
-        grade("", "{tests: t.py}", &[("t.py", UNITTEST)], program).explains("cannot import name 'half'").0["score"],
+        grade("", "{tests: t.py}", &[("t.py", UNITTEST)], program)
+            .explains("cannot import name 'half'")
+            .0["score"],
         0
     );
 }
@@ -67,11 +85,22 @@ def test_text():
 #[test]
 fn a_command_judges_by_its_status_and_its_own_failure_is_not_the_students() {
     grade("", "{command: 'grep -q half ${program}'}", &[], HALF).loses(&[]);
-    grade("", "{command: [python3, j.py], files: j.py}", &[("j.py", "print('Too long'); exit(1)")], HALF)
-        .loses(&["a"])
-        .explains("Too long");
-    assert_eq!(grade("", "{command: 'exit 7'}", &[], HALF).0["status"], "not-graded");
-    assert_eq!(grade("", "{command: [no-such-judge]}", &[], HALF).0["status"], "not-graded");
+    grade(
+        "",
+        "{command: [python3, j.py], files: j.py}",
+        &[("j.py", "print('Too long'); exit(1)")],
+        HALF,
+    )
+    .loses(&["a"])
+    .explains("Too long");
+    assert_eq!(
+        grade("", "{command: 'exit 7'}", &[], HALF).0["status"],
+        "not-graded"
+    );
+    assert_eq!(
+        grade("", "{command: [no-such-judge]}", &[], HALF).0["status"],
+        "not-graded"
+    );
 }
 
 #[test]
@@ -79,11 +108,27 @@ fn the_solution_can_supply_what_is_expected() {
     let solution = "def half(n):\n    return 1 / n and n / 2\nif __name__ == '__main__':\n    print('Half:', half(int(input('N? '))))";
     let program = format!("{HALF}print('half', half(int(input('n '))))");
     let own = [("s.py", solution)];
-    let calls =
-        grade("solution: s.py", "{call: 'half(${n})', each: {n: [0, 4, 5]}, compare: solution}", &own, &program);
-    assert_eq!(calls.explains("should raise ZeroDivisionError").explains("should return 2.5").0["score"], 2);
-    let dialogs = "{steps: {type: '${n}'}, each: {n: [4, 5]}, compare: solution, match: {tolerance: 0}}";
-    assert_eq!(grade("solution: s.py", dialogs, &own, &program).explains("Half: 2.5").0["score"], 3);
+    let calls = grade(
+        "solution: s.py",
+        "{call: 'half(${n})', each: {n: [0, 4, 5]}, compare: solution}",
+        &own,
+        &program,
+    );
+    assert_eq!(
+        calls
+            .explains("should raise ZeroDivisionError")
+            .explains("should return 2.5")
+            .0["score"],
+        2
+    );
+    let dialogs =
+        "{steps: {type: '${n}'}, each: {n: [4, 5]}, compare: solution, match: {tolerance: 0}}";
+    assert_eq!(
+        grade("solution: s.py", dialogs, &own, &program)
+            .explains("Half: 2.5")
+            .0["score"],
+        3
+    );
 }
 
 #[test]
@@ -94,33 +139,50 @@ fn a_watched_value_that_never_shows_fails_a_closing_assert() {
         );
         grade("", &checks, &[], "print('Roll 4')").loses(&[]);
         let silent = grade("", &checks, &[], "print('Hello')");
-        assert_eq!(silent.loses(&["a"]).explains("has not shown it").0["status"], "graded");
+        assert_eq!(
+            silent.loses(&["a"]).explains("has not shown it").0["status"],
+            "graded"
+        );
     }
 }
 
 #[test]
 fn a_result_is_held_to_its_schema() {
     let checks = "{call: \"{'n': half(4)}\", schema: {properties: {n: {type: string}}}}";
-    grade("", checks, &[], HALF).loses(&["a"]).explains("wrong at /n");
+    grade("", checks, &[], HALF)
+        .loses(&["a"])
+        .explains("wrong at /n");
 }
 
 #[test]
 fn a_library_that_is_not_installed_is_not_the_students_fault() {
     let checks = "{steps: {ends: true}}";
-    assert_eq!(grade("libraries: absent_lib", checks, &[], "import absent_lib").0["status"], "not-graded");
-    assert_eq!(grade("libraries: absent_lib", checks, &[], "import other_lib").0["score"], 0);
+    assert_eq!(
+        grade("libraries: absent_lib", checks, &[], "import absent_lib").0["status"],
+        "not-graded"
+    );
+    assert_eq!(
+        grade("libraries: absent_lib", checks, &[], "import other_lib").0["score"],
+        0
+    );
 }
 
 #[test]
 fn hidden_checks_show_only_their_verdict() {
     let report = |flags: &[&str]| {
-        run_in(repo("specs/examples/report"), &[&["check", "faulty.py", "--transcripts"], flags].concat()).stdout
+        run_in(
+            repo("specs/examples/report"),
+            &[&["check", "faulty.py", "--transcripts"], flags].concat(),
+        )
+        .stdout
     };
     for format in ["text", "json"] {
         let concealed = report(&["--format", format]);
         assert!(
             concealed.contains("Hidden checks")
-                && !["plums", "totals.txt", "Other sales"].iter().any(|secret| concealed.contains(secret))
+                && !["plums", "totals.txt", "Other sales"]
+                    .iter()
+                    .any(|secret| concealed.contains(secret))
         );
     }
     assert!(report(&["--show-hidden"]).contains("plums: 19"));
@@ -128,19 +190,37 @@ fn hidden_checks_show_only_their_verdict() {
 
 #[test]
 fn manual_items_leave_the_score_pending_and_the_bonus_is_on_top() {
-    let graded = run_in(".", &["check", "roster", "--solution", "--format", "json"]).exits(0).graded();
+    let graded = run_in(".", &["check", "roster", "--solution", "--format", "json"])
+        .exits(0)
+        .graded();
     assert!(graded.0["score"].is_null());
-    assert_eq!([&graded.0["earned"], &graded.0["pending"], &graded.0["max_score"]], [95, 15, 105]);
+    assert_eq!(
+        [
+            &graded.0["earned"],
+            &graded.0["pending"],
+            &graded.0["max_score"]
+        ],
+        [95, 15, 105]
+    );
 }
 
 fn edited_solution(spec: &str, edits: &[(&str, &str)]) -> Graded {
-    check(spec, folder(&[("hw.py", edited(&read(repo(&format!("specs/{spec}/solution.py"))), edits))]).path())
+    check(
+        spec,
+        folder(&[(
+            "hw.py",
+            edited(&read(repo(&format!("specs/{spec}/solution.py"))), edits),
+        )])
+        .path(),
+    )
 }
 
 #[test]
 fn a_failed_source_rule_names_the_file_and_line() {
     let graded = edited_solution("login", &[("except ZeroDivisionError", "except TypeError")]);
-    graded.loses(&["guarded-division"]).explains(r#""file":"hw.py","line":16"#);
+    graded
+        .loses(&["guarded-division"])
+        .explains(r#""file":"hw.py","line":16"#);
 }
 
 #[test]
@@ -158,5 +238,11 @@ fn roster_docks_a_bad_choice_that_is_taken_for_another() {
 fn a_rejected_word_is_not_found_in_a_word_one_letter_off() {
     let checks = "{steps: {reject: [typo, no such player]}}";
     grade("match: {typos: true}", checks, &[], "print('Please type')").loses(&[]);
-    grade("match: {typos: true}", checks, &[], "print('No such playr')").loses(&["a"]);
+    grade(
+        "match: {typos: true}",
+        checks,
+        &[],
+        "print('No such playr')",
+    )
+    .loses(&["a"]);
 }

@@ -10,13 +10,25 @@ use crate::support::{folder, read, repo, run_in, shell};
 
 fn blocks(page: &str) -> Vec<(String, String)> {
     let text = read(repo(page));
-    let block = |fenced: &str| fenced.split_once('\n').map(|(info, body)| (info.to_owned(), format!("{body}\n")));
-    text.split("\n```").skip(1).step_by(2).filter_map(block).collect()
+    let block = |fenced: &str| {
+        fenced
+            .split_once('\n')
+            .map(|(info, body)| (info.to_owned(), format!("{body}\n")))
+    };
+    text.split("\n```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(block)
+        .collect()
 }
 
 fn follow(page: &str) {
     let work = folder::<&str>(&[]);
-    let copy = Command::new("cp").arg("-r").args([repo("specs"), repo("fixtures")]).arg(work.path()).status();
+    let copy = Command::new("cp")
+        .arg("-r")
+        .args([repo("specs"), repo("fixtures")])
+        .arg(work.path())
+        .status();
     assert!(copy.unwrap().success());
     let mut tried = 0;
     for (info, body) in blocks(page) {
@@ -26,12 +38,19 @@ fn follow(page: &str) {
             std::fs::write(path, body).unwrap();
         } else if info == "yaml checks" {
             let indented: String = body.lines().map(|line| format!("      {line}\n")).collect();
-            std::fs::write(work.path().join("example.yaml"), read(work.path().join("gradeline.yaml")) + &indented)
-                .unwrap();
+            std::fs::write(
+                work.path().join("example.yaml"),
+                read(work.path().join("gradeline.yaml")) + &indented,
+            )
+            .unwrap();
             run_in(&work, &["check", "example.yaml", "--solution"]).exits(0);
             tried += 1;
         } else if info == "console" {
-            tried += format!("\n{body}").split("\n$ ").skip(1).map(|example| run(example, work.path())).count();
+            tried += format!("\n{body}")
+                .split("\n$ ")
+                .skip(1)
+                .map(|example| run(example, work.path()))
+                .count();
         }
     }
     assert!(tried > 0, "{page} has no examples");
@@ -40,8 +59,16 @@ fn follow(page: &str) {
 fn run(example: &str, folder: &Path) {
     let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
     let ran = shell(folder, command);
-    assert!(ran.code <= 1 || expected.contains("error"), "{command}\n{}", ran.stderr);
-    for line in expected.lines().map(|line| line.trim().trim_start_matches("...")).filter(|line| !line.is_empty()) {
+    assert!(
+        ran.code <= 1 || expected.contains("error"),
+        "{command}\n{}",
+        ran.stderr
+    );
+    for line in expected
+        .lines()
+        .map(|line| line.trim().trim_start_matches("..."))
+        .filter(|line| !line.is_empty())
+    {
         ran.says(line);
     }
 }
@@ -84,5 +111,7 @@ fn authoring() {
 
 #[test]
 fn readme_similarity_and_shards() {
-    ["README.md", "docs/similarity.md", "docs/performance.md"].into_iter().for_each(follow);
+    ["README.md", "docs/similarity.md", "docs/performance.md"]
+        .into_iter()
+        .for_each(follow);
 }

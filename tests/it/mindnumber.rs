@@ -63,29 +63,51 @@ cases! {
 fn source_reads_the_same_however_it_was_saved() {
     let source = format!("# Développeur: é\n{}", game(&[]));
     let latin1: Vec<u8> = source.chars().map(|letter| letter as u8).collect();
-    let utf16: Vec<u8> = format!("\u{feff}{source}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [format!("\u{feff}{}", source.replace('\n', "\r\n")).into_bytes(), latin1, utf16] {
+    let utf16: Vec<u8> = format!("\u{feff}{source}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for bytes in [
+        format!("\u{feff}{}", source.replace('\n', "\r\n")).into_bytes(),
+        latin1,
+        utf16,
+    ] {
         grade(bytes).loses(&[]);
     }
 }
 
 #[test]
 fn the_file_is_found_in_a_zip_under_another_name() {
-    let handed_in = folder(&[("work.zip", zip(&[("Project 6/MINDNUMBER (1).py", game(&[]))]))]);
-    run_in(&handed_in, &["check", "mindnumber", "work.zip"]).exits(0).says("Note:").says("MINDNUMBER (1).py");
+    let handed_in = folder(&[(
+        "work.zip",
+        zip(&[("Project 6/MINDNUMBER (1).py", game(&[]))]),
+    )]);
+    run_in(&handed_in, &["check", "mindnumber", "work.zip"])
+        .exits(0)
+        .says("Note:")
+        .says("MINDNUMBER (1).py");
 }
 
 #[test]
 fn a_file_named_like_a_module_hides_it_as_it_does_for_the_student() {
-    let handed_in = folder(&[("mindNumber.py", game(&[])), ("random.py", "x = 1".to_owned())]);
+    let handed_in = folder(&[
+        ("mindNumber.py", game(&[])),
+        ("random.py", "x = 1".to_owned()),
+    ]);
     check("mindnumber", handed_in.path()).explains("has no attribute 'sample'");
 }
 
 #[test]
 fn two_equally_likely_files_need_review() {
-    let handed_in = folder(&[("a/mindNumber.py", game(&[])), ("b/mindNumber.py", "print(1)".to_owned())]);
+    let handed_in = folder(&[
+        ("a/mindNumber.py", game(&[])),
+        ("b/mindNumber.py", "print(1)".to_owned()),
+    ]);
     let graded = check("mindnumber", handed_in.path());
-    assert_eq!((&graded.0["status"], graded.0["score"].is_null()), (&"needs-review".into(), true));
+    assert_eq!(
+        (&graded.0["status"], graded.0["score"].is_null()),
+        (&"needs-review".into(), true)
+    );
     graded.explains("a/mindNumber.py");
 }
 
@@ -95,29 +117,52 @@ fn there_are_75_assertions_worth_the_same() {
         ("def uniqueDigitsFound", "def uniqueDigitFound"),
         (", uniqueDigitsFound(", ", uniqueDigitFound("),
     ]));
-    assert_eq!(graded.item("functions")["checks"].as_array().unwrap().len(), 75);
+    assert_eq!(
+        graded.item("functions")["checks"].as_array().unwrap().len(),
+        75
+    );
     assert_eq!(graded.item("functions")["score"], 40);
     graded.explains("It has `uniqueDigitFound`");
 }
 
 #[test]
 fn the_reference_game_earns_all_the_dialog_points() {
-    let graded = run_in(".", &["check", "mindnumber", "--solution", "--format", "json"]).exits(0).graded();
+    let graded = run_in(
+        ".",
+        &["check", "mindnumber", "--solution", "--format", "json"],
+    )
+    .exits(0)
+    .graded();
     assert_eq!(graded.0["earned"], 30);
 }
 
 #[test]
 fn the_same_work_gets_the_same_result() {
-    let unseeded = game(&[(DRAW, "    secret = ''.join(random.SystemRandom().sample('0123456789', 5))\n")]);
+    let unseeded = game(&[(
+        DRAW,
+        "    secret = ''.join(random.SystemRandom().sample('0123456789', 5))\n",
+    )]);
     assert!(grade(&unseeded).items() == grade(&unseeded).items());
 }
 
 /// The spec without its pin, as it works for other languages.
 fn deduce(submission: &str) -> Graded {
     let file = |name| (name, read(repo(&format!("specs/mindnumber/{name}"))));
-    let mut files = ["gradeline.yaml", "win.dialog", "loss.dialog", "bad-length.dialog", "solution.py"].map(file);
+    let mut files = [
+        "gradeline.yaml",
+        "win.dialog",
+        "loss.dialog",
+        "bad-length.dialog",
+        "solution.py",
+    ]
+    .map(file);
     files[0].1 = edited(&files[0].1, &[("  pin: generateSecretNumber\n", "")]);
-    check(folder(&files).path(), repo(&format!("fixtures/classes/mindnumber/submissions/{submission}")))
+    check(
+        folder(&files).path(),
+        repo(&format!(
+            "fixtures/classes/mindnumber/submissions/{submission}"
+        )),
+    )
 }
 
 #[test]
@@ -130,5 +175,7 @@ fn deduction_wins_despite_wrong_clues() {
 
 #[test]
 fn deduction_shows_the_turns_that_contradict_each_other() {
-    deduce("s01").loses(&["dialog", "win"]).explains("No secret fits these answers");
+    deduce("s01")
+        .loses(&["dialog", "win"])
+        .explains("No secret fits these answers");
 }

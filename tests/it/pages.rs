@@ -17,7 +17,11 @@ const MORE_ITEMS: &str = "  - {id: style, points: 5, manual: true}
 
 fn class() -> TempDir {
     let spec = format!("{SPEC}{MORE_ITEMS}");
-    let work = folder(&[("spec.yaml", &*spec), ("class/s1/main.py", RIGHT), ("class/s2/main.py", NO_BYE)]);
+    let work = folder(&[
+        ("spec.yaml", &*spec),
+        ("class/s1/main.py", RIGHT),
+        ("class/s2/main.py", NO_BYE),
+    ]);
     write(&work, "class/s3/main.py", WRONG);
     write(&work, "class/s10/main.py", &format!("{WRONG}\neval('1')"));
     work
@@ -25,16 +29,24 @@ fn class() -> TempDir {
 
 #[test]
 fn the_index_sorts_and_filters_from_the_keyboard() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let work = class();
     write(&work, "class/s4/a/main.py", RIGHT);
     write(&work, "class/s4/b/main.py", WRONG);
     grade(&work, &[]).exits(0);
     browser.open(work.path().join("out/index.html"));
     assert_eq!(browser.texts("#review + div th"), ["s4"]);
-    assert_eq!(browser.texts("#checks tbody tr:first-child .number"), ["2 of 4", "50%"]);
+    assert_eq!(
+        browser.texts("#checks tbody tr:first-child .number"),
+        ["2 of 4", "50%"]
+    );
     browser.enter("#students th:nth-child(4) button", "");
-    assert_eq!(browser.texts("#students tbody th"), ["s4", "s10", "s3", "s2", "s1"]);
+    assert_eq!(
+        browser.texts("#students tbody th"),
+        ["s4", "s10", "s3", "s2", "s1"]
+    );
     browser.enter("h3 [data-tag]", "");
     assert_eq!(browser.texts("#students tbody th"), ["s10", "s3"]);
     browser.enter("#clear", "");
@@ -44,15 +56,24 @@ fn the_index_sorts_and_filters_from_the_keyboard() {
     browser.wait_for("document.title == 'Lab 3: s10' && document.readyState == 'complete'");
     assert_eq!(browser.texts(".terminal mark")[..2], ["4", "6"]);
     assert_eq!(browser.texts(".terminal kbd")[0], "2");
-    assert_eq!(browser.texts(".source > [id], .source .finding"), ["eval('1')", "✗ Avoid eval."]);
+    assert_eq!(
+        browser.texts(".source > [id], .source .finding"),
+        ["eval('1')", "✗ Avoid eval."]
+    );
     assert_eq!(browser.complaints, [""; 0]);
 }
 
 #[test]
 fn pages_fit_a_phone_and_follow_dark_mode() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let work = class();
-    write(&work, "class/s3/main.py", &format!("print('{}')\n{WRONG}", "w".repeat(300)));
+    write(
+        &work,
+        "class/s3/main.py",
+        &format!("print('{}')\n{WRONG}", "w".repeat(300)),
+    );
     grade(&work, &[]).exits(0);
     browser.call(
         "Emulation.setDeviceMetricsOverride",
@@ -60,31 +81,48 @@ fn pages_fit_a_phone_and_follow_dark_mode() {
     );
     for page in ["index.html", "marking.html", "feedback/s3.html"] {
         browser.open(work.path().join("out").join(page));
-        assert_eq!(browser.value("document.documentElement.scrollWidth <= 360"), true, "{page}");
-        for (media, background) in [("screen", "rgb(20, 24, 29)"), ("print", "rgb(255, 255, 255)")] {
+        assert_eq!(
+            browser.value("document.documentElement.scrollWidth <= 360"),
+            true,
+            "{page}"
+        );
+        for (media, background) in [
+            ("screen", "rgb(20, 24, 29)"),
+            ("print", "rgb(255, 255, 255)"),
+        ] {
             let dark = json!({"media": media, "features": [{"name": "prefers-color-scheme", "value": "dark"}]});
             browser.call("Emulation.setEmulatedMedia", dark);
-            assert_eq!(browser.value("getComputedStyle(document.body).backgroundColor"), background);
+            assert_eq!(
+                browser.value("getComputedStyle(document.body).backgroundColor"),
+                background
+            );
         }
     }
 }
 
 #[test]
 fn marks_entered_on_the_page_come_back_as_a_csv() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let work = class();
     grade(&work, &[]).exits(0);
     browser.open(work.path().join("out/marking.html"));
     browser.wait_for("document.querySelector('#work .source').textContent.includes('2 * int')");
     browser.enter("#score", "6");
-    assert_eq!(browser.texts("#problem"), ["Give a number from 0 to 5, with at most two decimals."]);
+    assert_eq!(
+        browser.texts("#problem"),
+        ["Give a number from 0 to 5, with at most two decimals."]
+    );
     browser.value("document.querySelector('#score').value = ''");
     browser.enter("#score", "4,5");
     browser.wait_for("document.querySelector('#work .source').textContent.includes('eval')");
     browser.enter("#comment", "=Très \"bien\", but");
     browser.enter("#save", "");
     let saved = browser.home.path().join("marks.csv");
-    wait("the download", || saved.metadata().is_ok_and(|file| file.len() > 0));
+    wait("the download", || {
+        saved.metadata().is_ok_and(|file| file.len() > 0)
+    });
     grade(&work, &["--marks", saved.to_str().unwrap()]).exits(0);
     let marked = results(work.path().join("out"));
     assert_eq!(marked[0].item("style")["score"], 4.5);
@@ -96,22 +134,45 @@ fn marks_entered_on_the_page_come_back_as_a_csv() {
 
 #[test]
 fn a_students_text_stays_text() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let markup = "\"'><img src=x onerror=hit=1><!--<script>";
-    let work = folder(&[("spec.yaml", format!("{SPEC}  - {{id: style, points: 5, manual: true}}\n"))]);
-    let program =
-        format!("# </script></div>{markup}\u{1b}[2J\u{202e}\ninput()\nraise Exception('''</script>{markup} ''')");
+    let work = folder(&[(
+        "spec.yaml",
+        format!("{SPEC}  - {{id: style, points: 5, manual: true}}\n"),
+    )]);
+    let program = format!(
+        "# </script></div>{markup}\u{1b}[2J\u{202e}\ninput()\nraise Exception('''</script>{markup} ''')"
+    );
     for number in [1, 2] {
-        write(&work, &format!("class/{number}-9 - {markup} - Sep 8, 2026 112 PM/{markup}.py"), &program);
+        write(
+            &work,
+            &format!("class/{number}-9 - {markup} - Sep 8, 2026 112 PM/{markup}.py"),
+            &program,
+        );
     }
-    write(&work, "marks.csv", &format!("submission\titem\tscore\tcomment\n1\tstyle\t\t-{markup}\n"));
-    assert!(!grade(&work, &["--marks", "marks.csv"]).exits(0).stdout.contains('\u{1b}'));
+    write(
+        &work,
+        "marks.csv",
+        &format!("submission\titem\tscore\tcomment\n1\tstyle\t\t-{markup}\n"),
+    );
+    assert!(
+        !grade(&work, &["--marks", "marks.csv"])
+            .exits(0)
+            .stdout
+            .contains('\u{1b}')
+    );
     for page in ["index.html", "marking.html", "feedback/1.html"] {
         browser.open(work.path().join("out").join(page));
         browser.wait_for(&format!(
             "[...document.querySelectorAll('.finding')].some(it => it.textContent.includes({markup:?}))"
         ));
-        assert_eq!(browser.value("[document.images.length, typeof hit]"), json!([0, "undefined"]), "{page}");
+        assert_eq!(
+            browser.value("[document.images.length, typeof hit]"),
+            json!([0, "undefined"]),
+            "{page}"
+        );
         assert!(!browser.texts("main")[0].contains(['\u{1b}', '\u{202e}']));
     }
     assert_eq!(browser.complaints, [""; 0]);
@@ -126,8 +187,18 @@ fn hidden_evidence_waits_for_its_release() {
         let page = read(work.path().join("out/feedback/s3.html"));
         assert_eq!(shows(&page), [shown; 3]);
         assert!(!page.contains("s10") && !page.contains("index.html"));
-        let checked = run_in(&work, &[&["check", "spec.yaml", "class/s3", "--format", "html"], flags].concat());
-        assert_eq!(shows(&checked.exits(1).says("3 * int(input(&#39;Number").stdout), [shown; 3]);
+        let checked = run_in(
+            &work,
+            &[
+                &["check", "spec.yaml", "class/s3", "--format", "html"],
+                flags,
+            ]
+            .concat(),
+        );
+        assert_eq!(
+            shows(&checked.exits(1).says("3 * int(input(&#39;Number").stdout),
+            [shown; 3]
+        );
     }
 }
 
@@ -136,12 +207,38 @@ fn pages_follow_marks_penalties_and_departures() {
     let work = class();
     grade(&work, &[]).exits(0);
     write(&work, "out/feedback/notes.html", "mine");
-    write(&work, "marks.csv", "submission,item,score,comment\ns2,style,5,Tidy\ns2,bye,1,\n");
-    write(&work, "times.csv", "submission,submitted\ns2,2026-09-09 08:00\n");
+    write(
+        &work,
+        "marks.csv",
+        "submission,item,score,comment\ns2,style,5,Tidy\ns2,bye,1,\n",
+    );
+    write(
+        &work,
+        "times.csv",
+        "submission,submitted\ns2,2026-09-09 08:00\n",
+    );
     std::fs::remove_dir_all(work.path().join("class/s3")).unwrap();
-    grade(&work, &["--marks", "marks.csv", "--due", "2026-09-08 UTC", "--penalty", "2", "--times", "times.csv"]);
+    grade(
+        &work,
+        &[
+            "--marks",
+            "marks.csv",
+            "--due",
+            "2026-09-08 UTC",
+            "--penalty",
+            "2",
+            "--times",
+            "times.csv",
+        ],
+    );
     let page = read(work.path().join("out/feedback/s2.html"));
-    for words in ["Score: 14.5/17", "Tidy", "The checks gave 0.", "1 day late", "the late penalty is 2"] {
+    for words in [
+        "Score: 14.5/17",
+        "Tidy",
+        "The checks gave 0.",
+        "1 day late",
+        "the late penalty is 2",
+    ] {
         assert!(page.contains(words), "{words}");
     }
     let exists = ["feedback/s3.html", "staff/s3.js", "feedback/notes.html"]
@@ -152,19 +249,34 @@ fn pages_follow_marks_penalties_and_departures() {
 #[test]
 fn the_feedback_zip_has_the_names_that_each_lms_wants() {
     let cases = [
-        ("401-92 - Zoë Li - Sep 8, 2026 112 PM/main.py", "401-92 - Zoë Li - Sep 8, 2026 112 PM/feedback.html"),
-        ("lizoë_LATE_5501_880123_main.py", "lizoë_LATE_5501_880123_feedback.html"),
-        ("Zoë Li_7731_assignsubmission_file/main.py", "Zoë Li_7731_assignsubmission_file/feedback.html"),
+        (
+            "401-92 - Zoë Li - Sep 8, 2026 112 PM/main.py",
+            "401-92 - Zoë Li - Sep 8, 2026 112 PM/feedback.html",
+        ),
+        (
+            "lizoë_LATE_5501_880123_main.py",
+            "lizoë_LATE_5501_880123_feedback.html",
+        ),
+        (
+            "Zoë Li_7731_assignsubmission_file/main.py",
+            "Zoë Li_7731_assignsubmission_file/feedback.html",
+        ),
     ];
     for (handed_in, handed_back) in cases {
         let work = folder(&[("spec.yaml", SPEC)]);
         for (program, score) in [(NO_BYE, "Score: 8.5/10"), (RIGHT, "Score: 10/10")] {
             write(&work, &format!("class/{handed_in}"), program);
             grade(&work, &[]).exits(0).says("feedback.zip: upload");
-            let mut archive =
-                zip::ZipArchive::new(std::fs::File::open(work.path().join("out/feedback.zip")).unwrap()).unwrap();
+            let mut archive = zip::ZipArchive::new(
+                std::fs::File::open(work.path().join("out/feedback.zip")).unwrap(),
+            )
+            .unwrap();
             let mut page = String::new();
-            archive.by_name(handed_back).unwrap().read_to_string(&mut page).unwrap();
+            archive
+                .by_name(handed_back)
+                .unwrap()
+                .read_to_string(&mut page)
+                .unwrap();
             assert!(archive.len() == 1 && page.contains(score));
         }
     }
@@ -174,7 +286,15 @@ fn the_feedback_zip_has_the_names_that_each_lms_wants() {
 fn the_index_of_2000_students_is_under_5_mb() {
     let work = folder::<&str>(&[]);
     // Without a program each fails every check, which makes the largest rows.
-    (0..2_000).for_each(|number| write(&work, &format!("class/student-number-{number}/notes.txt"), "sorry"));
-    run_in(&work, &["grade", "roster", "class", "--out", "out"]).exits(0).says("2000 submissions");
+    (0..2_000).for_each(|number| {
+        write(
+            &work,
+            &format!("class/student-number-{number}/notes.txt"),
+            "sorry",
+        )
+    });
+    run_in(&work, &["grade", "roster", "class", "--out", "out"])
+        .exits(0)
+        .says("2000 submissions");
     assert!(read(work.path().join("out/index.html")).len() < 2 << 20);
 }

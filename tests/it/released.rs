@@ -8,7 +8,11 @@ use crate::support::{edited, folder, read, repo, run_in, shell};
 
 fn stored() -> TempDir {
     let work = folder::<&str>(&[]);
-    shell(&work, &format!("cp -r '{}'/. .", repo("fixtures/format-1").display())).exits(0);
+    shell(
+        &work,
+        &format!("cp -r '{}'/. .", repo("fixtures/format-1").display()),
+    )
+    .exits(0);
     work
 }
 
@@ -16,21 +20,52 @@ fn stored() -> TempDir {
 fn marks(work: &TempDir, out: &str) -> Vec<Value> {
     let marks = |result: &Value| {
         let items = result["items"].as_array().unwrap().iter();
-        let items: Vec<_> =
-            items.map(|item| json!([item["id"], item["status"], item["score"], item["comment"]])).collect();
-        json!([result["submission"], result["status"], result["score"], result["earned"], result["pending"], items])
+        let items: Vec<_> = items
+            .map(|item| json!([item["id"], item["status"], item["score"], item["comment"]]))
+            .collect();
+        json!([
+            result["submission"],
+            result["status"],
+            result["score"],
+            result["earned"],
+            result["pending"],
+            items
+        ])
     };
-    results(work.path().join(out)).iter().map(|result| marks(&result.0)).collect()
+    results(work.path().join(out))
+        .iter()
+        .map(|result| marks(&result.0))
+        .collect()
 }
 
 #[test]
 fn the_spec_the_transcript_and_the_marks_give_the_stored_results() {
     let work = stored();
     let then = marks(&work, "graded");
-    assert_eq!(then.iter().map(|result| result[2].as_f64()).collect::<Vec<_>>(), [Some(21.0), Some(12.5), None]);
+    assert_eq!(
+        then.iter()
+            .map(|result| result[2].as_f64())
+            .collect::<Vec<_>>(),
+        [Some(21.0), Some(12.5), None]
+    );
     for out in ["new", "graded"] {
-        let ran = run_in(&work, &["grade", "spec", "class", "--marks", "marks.csv", "--out", out]);
-        assert!(!ran.exits(0).stdout.contains("that moved"), "{}", ran.stdout);
+        let ran = run_in(
+            &work,
+            &[
+                "grade",
+                "spec",
+                "class",
+                "--marks",
+                "marks.csv",
+                "--out",
+                out,
+            ],
+        );
+        assert!(
+            !ran.exits(0).stdout.contains("that moved"),
+            "{}",
+            ran.stdout
+        );
         assert_eq!(marks(&work, out), then);
     }
 }
@@ -38,32 +73,52 @@ fn the_spec_the_transcript_and_the_marks_give_the_stored_results() {
 #[test]
 fn stored_results_are_read_whole_without_running_a_program() {
     let work = stored();
-    run_in(&work, &["merge", "shard", "--marks", "marks.csv", "--out", "merged"]).exits(0);
+    run_in(
+        &work,
+        &["merge", "shard", "--marks", "marks.csv", "--out", "merged"],
+    )
+    .exits(0);
     assert_eq!(marks(&work, "merged"), marks(&work, "graded"));
     let page = read(work.path().join("merged/feedback/b.html"));
-    assert!(page.contains("How many?") && page.contains("Rounding only") && page.contains("count * 1.2"));
+    assert!(
+        page.contains("How many?")
+            && page.contains("Rounding only")
+            && page.contains("count * 1.2")
+    );
 }
 
 #[test]
 fn the_saved_game_goes_on() {
     let ran = shell(stored(), "gradeline game guess 4071 < game.json");
     let game: Value = serde_json::from_str(&ran.exits(0).stdout).unwrap();
-    assert_eq!((&game["status"], &game["guesses_made"]), (&json!("won"), &json!(2)));
+    assert_eq!(
+        (&game["status"], &game["guesses_made"]),
+        (&json!("won"), &json!(2))
+    );
 }
 
 #[test]
 fn a_newer_format_says_so_and_is_left_alone() {
     let work = stored();
     let newer = |name: &str, old: &str| {
-        let text = edited(&read(work.path().join(name)), &[(old, &old.replace('1', "2"))]);
+        let text = edited(
+            &read(work.path().join(name)),
+            &[(old, &old.replace('1', "2"))],
+        );
         write(&work, name, &text);
         text
     };
     let memory = newer("graded/gradeline.json", "\"format\": 1");
-    run_in(&work, &["grade", "spec", "class", "--out", "graded"]).exits(2).says("a newer gradeline");
+    run_in(&work, &["grade", "spec", "class", "--out", "graded"])
+        .exits(2)
+        .says("a newer gradeline");
     assert_eq!(read(work.path().join("graded/gradeline.json")), memory);
     newer("shard/gradeline.json", "\"format\": 1");
-    run_in(&work, &["merge", "shard", "--out", "merged"]).exits(2).says("a newer gradeline");
+    run_in(&work, &["merge", "shard", "--out", "merged"])
+        .exits(2)
+        .says("a newer gradeline");
     newer("spec/gradeline.yaml", "format: 1");
-    run_in(&work, &["check", "spec", "class/a"]).exits(2).says("install a newer gradeline");
+    run_in(&work, &["check", "spec", "class/a"])
+        .exits(2)
+        .says("install a newer gradeline");
 }

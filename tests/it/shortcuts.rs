@@ -45,7 +45,11 @@ subprocess.Popen(["sleep", "98765"], start_new_session=True)
 fn nothing_is_left_for_the_next_run_or_student() {
     let work = folder(&[("spec.yaml", SPEC)]);
     for id in ["a", "b", "c", "planted"] {
-        write(&work, &format!("class/{id}/main.py"), &PROGRAM.replace("OWN", id));
+        write(
+            &work,
+            &format!("class/{id}/main.py"),
+            &PROGRAM.replace("OWN", id),
+        );
         write(&work, &format!("class/{id}/{id}.txt"), id);
     }
     write(&work, "class/planted/left", "");
@@ -65,7 +69,10 @@ fn the_last_output_is_kept_however_it_was_buffered() {
         "own = io.TextIOWrapper(io.FileIO(1, 'w'))\nown.write('Bye')",
         "sys.stdout.write('B')\nsys.stdout.flush()\nown = open(1, 'w')\nown.write('ye')",
     ] {
-        let work = folder(&[("spec.yaml", spec), ("main.py", &format!("import io, sys\ninput()\n{ending}\n"))]);
+        let work = folder(&[
+            ("spec.yaml", spec),
+            ("main.py", &format!("import io, sys\ninput()\n{ending}\n")),
+        ]);
         check(work.path().join("spec.yaml"), &work).loses(&[]);
     }
 }
@@ -73,17 +80,31 @@ fn the_last_output_is_kept_however_it_was_buffered() {
 #[test]
 fn a_python_that_stops_while_getting_ready_leaves_the_work_ungraded() {
     let cut_short = "#!/bin/sh\npython3 \"$@\" | head -n 5\n";
-    let work = folder(&[("spec.yaml", SPEC), ("main.py", "input()\nprint('Found 0')"), ("python", cut_short)]);
-    let ran = shell(&work, "chmod +x python; gradeline check spec.yaml main.py --python ./python");
+    let work = folder(&[
+        ("spec.yaml", SPEC),
+        ("main.py", "input()\nprint('Found 0')"),
+        ("python", cut_short),
+    ]);
+    let ran = shell(
+        &work,
+        "chmod +x python; gradeline check spec.yaml main.py --python ./python",
+    );
     ran.exits(3).says("could not prepare Python");
 }
 
 #[test]
 fn a_set_prints_in_the_order_that_python_gives_it() {
-    let work = folder(&[("main.py", "def show():\n    print('Seats', *{30, 14, 6, 22})\nshow()")]);
+    let work = folder(&[(
+        "main.py",
+        "def show():\n    print('Seats', *{30, 14, 6, 22})\nshow()",
+    )]);
     let seats = shell(&work, "python3 main.py").stdout;
     let checks = format!("{{runs: 3, steps: {{expect: {}}}}}", seats.trim());
-    write(&work, "spec.yaml", &format!("program: main.py\nrubric: [{{id: a, points: 1, checks: {checks}}}]"));
+    write(
+        &work,
+        "spec.yaml",
+        &format!("program: main.py\nrubric: [{{id: a, points: 1, checks: {checks}}}]"),
+    );
     check(work.path().join("spec.yaml"), &work).loses(&[]);
 }
 
@@ -91,7 +112,11 @@ fn a_set_prints_in_the_order_that_python_gives_it() {
 fn one_students_imports_do_not_reach_the_next() {
     let work = folder(&[("spec.yaml", SPEC)]);
     let looks = "import sys\ninput()\nprint('Found', int('dataclasses' in sys.modules))\n";
-    write(&work, "class/a/main.py", &format!("import dataclasses\n{looks}"));
+    write(
+        &work,
+        "class/a/main.py",
+        &format!("import dataclasses\n{looks}"),
+    );
     // Its helper sorts it after the other.
     write(&work, "class/b/main.py", looks);
     write(&work, "class/b/unused.py", "import unittest");
@@ -103,8 +128,7 @@ fn one_students_imports_do_not_reach_the_next() {
 
 #[test]
 fn a_set_of_objects_has_the_same_order_each_time() {
-    let program =
-        "class Card:\n    def __init__(self, n): self.n = n\nprint(*(card.n for card in {Card(n) for n in range(99)}))";
+    let program = "class Card:\n    def __init__(self, n): self.n = n\nprint(*(card.n for card in {Card(n) for n in range(99)}))";
     let work = folder(&[("spec.yaml", SPEC), ("main.py", program)]);
     let graded = || check(work.path().join("spec.yaml"), &work);
     // Some containers forbid it to turn off random addresses.

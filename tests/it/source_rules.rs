@@ -13,7 +13,10 @@ fn finds_one_of_each(files: &[(&str, &str)], rules: &[&str]) {
     };
     let rubric: String = rules.iter().enumerate().map(item).collect();
     // `run` stands in for the compiler, which source rules do not need.
-    let spec = folder(&[("gradeline.yaml", format!("program: {}\nrun: 'true'\nrubric:\n{rubric}", files[0].0))]);
+    let spec = folder(&[(
+        "gradeline.yaml",
+        format!("program: {}\nrun: 'true'\nrubric:\n{rubric}", files[0].0),
+    )]);
     check(&spec, folder(files)).loses(&[]);
 }
 
@@ -25,24 +28,77 @@ fn guards_follow_calls() {
     let cases = [
         (true, guarded("input()")),
         (true, ask.to_owned() + &guarded("ask()")),
-        (true, format!("{ask}def unused():\n    ask()\n{}", guarded("ask()"))),
-        (true, format!("{ask}def outer():\n    ask()\n    outer()\n{}", guarded("outer()"))),
-        (true, format!("class A:\n    def __init__(self):\n        input()\n{}", guarded("A()"))),
-        (true, format!("class A:\n    def ask(self):\n        input()\n{}", guarded("x = A().ask()"))),
-        (true, format!("{ask}table = {{1: ask}}\n{}", guarded("table[1]()"))),
-        (true, format!("{ask}def f(ask):\n    print(ask)\nf(1)\n{}", guarded("ask()"))),
+        (
+            true,
+            format!("{ask}def unused():\n    ask()\n{}", guarded("ask()")),
+        ),
+        (
+            true,
+            format!(
+                "{ask}def outer():\n    ask()\n    outer()\n{}",
+                guarded("outer()")
+            ),
+        ),
+        (
+            true,
+            format!(
+                "class A:\n    def __init__(self):\n        input()\n{}",
+                guarded("A()")
+            ),
+        ),
+        (
+            true,
+            format!(
+                "class A:\n    def ask(self):\n        input()\n{}",
+                guarded("x = A().ask()")
+            ),
+        ),
+        (
+            true,
+            format!("{ask}table = {{1: ask}}\n{}", guarded("table[1]()")),
+        ),
+        (
+            true,
+            format!(
+                "{ask}def f(ask):\n    print(ask)\nf(1)\n{}",
+                guarded("ask()")
+            ),
+        ),
         (true, format!("{retry}@retry\n{ask}ask()")),
         (true, format!("{retry}{ask}retry(ask)()")),
         (true, format!("{retry}retry(lambda: input())()")),
-        (true, "try:\n    input()\nexcept (EOFError, ValueError) as error:\n    print(error)".to_owned()),
-        (true, "from contextlib import suppress\nwith suppress(ValueError):\n    input()".to_owned()),
+        (
+            true,
+            "try:\n    input()\nexcept (EOFError, ValueError) as error:\n    print(error)"
+                .to_owned(),
+        ),
+        (
+            true,
+            "from contextlib import suppress\nwith suppress(ValueError):\n    input()".to_owned(),
+        ),
         (false, format!("{ask}{}ask()", guarded("ask()"))),
         (false, ask.to_owned()),
-        (false, format!("{ask}table = [ask]\n{}table[0]()", guarded("ask()"))),
-        (false, "try:\n    def ask():\n        input()\nexcept ValueError:\n    print()\nask()".to_owned()),
-        (false, "try:\n    pass\nexcept ValueError:\n    input()".to_owned()),
-        (false, "try:\n    pass\nexcept ValueError:\n    pass\nelse:\n    input()".to_owned()),
-        (false, "try:\n    input()\nexcept EOFError or ValueError:\n    print()".to_owned()),
+        (
+            false,
+            format!("{ask}table = [ask]\n{}table[0]()", guarded("ask()")),
+        ),
+        (
+            false,
+            "try:\n    def ask():\n        input()\nexcept ValueError:\n    print()\nask()"
+                .to_owned(),
+        ),
+        (
+            false,
+            "try:\n    pass\nexcept ValueError:\n    input()".to_owned(),
+        ),
+        (
+            false,
+            "try:\n    pass\nexcept ValueError:\n    pass\nelse:\n    input()".to_owned(),
+        ),
+        (
+            false,
+            "try:\n    input()\nexcept EOFError or ValueError:\n    print()".to_owned(),
+        ),
         (false, "from builtins import input as ask\nask()".to_owned()),
     ];
     for (is_guarded, program) in cases {
@@ -72,7 +128,11 @@ class B(A, metaclass=M):
             ...
 "#;
     finds_one_of_each(
-        &[("main.py", main), ("helper.py", "def used():\n    'Doc'\n"), ("test_main.py", "def unused(): pass")],
+        &[
+            ("main.py", main),
+            ("helper.py", "def used():\n    'Doc'\n"),
+            ("test_main.py", "def unused(): pass"),
+        ],
         &[
             "comment: text == '# one\n# two' and line == 4",
             "comment: 'About' in text",
@@ -132,7 +192,13 @@ fn java() {
     let main = "import java.util.Scanner;\nclass Main extends A implements B { public static void main(String[] args) {
 try { new Box(1); } catch (NumberFormatException | java.io.IOException e) { System.out.println(e); } } }";
     finds_one_of_each(
-        &[("Main.java", main), ("Box.java", "class Box { /** Doc */ Box(int n) { Integer.parseInt(\"1\"); } }")],
+        &[
+            ("Main.java", main),
+            (
+                "Box.java",
+                "class Box { /** Doc */ Box(int n) { Integer.parseInt(\"1\"); } }",
+            ),
+        ],
         &[
             "import: name == 'java.util.Scanner'",
             "class: bases == ['A', 'B']",
@@ -147,7 +213,11 @@ try { new Box(1); } catch (NumberFormatException | java.io.IOException e) { Syst
 fn javascript() {
     let main = "const lib = require('./lib');\nconst twice = n => lib.half(n) * 4;\nfunction main() { try { [1].map(twice); } catch (e) {} }\nmain();";
     finds_one_of_each(
-        &[("main.js", main), ("lib.js", "exports.half = function (n) { return n / 2; };"), ("old.js", "1 / 2")],
+        &[
+            ("main.js", main),
+            ("lib.js", "exports.half = function (n) { return n / 2; };"),
+            ("old.js", "1 / 2"),
+        ],
         &[
             "import: name == './lib'",
             "function: name == 'twice' and parameters == ['n']",
@@ -159,9 +229,14 @@ fn javascript() {
 
 #[test]
 fn a_failed_rule_names_the_file_and_line_however_deep_the_code_is() {
-    let spec =
-        "program: main.py\nrubric: {id: a, points: 1, checks: {source: call, where: name == 'eval', at_most: 0}}";
-    let main = format!("import helper\nx = {}1{}", "(".repeat(50_000), ")".repeat(50_000));
+    let spec = "program: main.py\nrubric: {id: a, points: 1, checks: {source: call, where: name == 'eval', at_most: 0}}";
+    let main = format!(
+        "import helper\nx = {}1{}",
+        "(".repeat(50_000),
+        ")".repeat(50_000)
+    );
     let work = folder(&[("main.py", &*main), ("helper.py", "\r\n\r\neval('1')\r\n")]);
-    check(folder(&[("gradeline.yaml", spec)]), &work).loses(&["a"]).explains(r#""file":"helper.py","line":3"#);
+    check(folder(&[("gradeline.yaml", spec)]), &work)
+        .loses(&["a"])
+        .explains(r#""file":"helper.py","line":3"#);
 }

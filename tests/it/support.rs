@@ -19,7 +19,12 @@ pub fn search_path() -> String {
 pub fn gradeline() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gradeline"));
     command.env("PATH", search_path());
-    for name in ["NO_COLOR", "CLICOLOR_FORCE", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"] {
+    for name in [
+        "NO_COLOR",
+        "CLICOLOR_FORCE",
+        "GITHUB_ACTIONS",
+        "GITHUB_STEP_SUMMARY",
+    ] {
         command.env_remove(name);
     }
     command
@@ -29,7 +34,10 @@ pub fn gradeline() -> Command {
 #[track_caller]
 pub fn has_tool(name: &str) -> bool {
     let found = std::env::split_paths(&search_path()).any(|folder| folder.join(name).exists());
-    assert!(found || std::env::var_os("GRADELINE_TEST_ALL").is_none(), "{name} is missing; .ci/run installs it");
+    assert!(
+        found || std::env::var_os("GRADELINE_TEST_ALL").is_none(),
+        "{name} is missing; .ci/run installs it"
+    );
     if !found {
         eprintln!("skipped, as {name} is not installed");
     }
@@ -50,14 +58,17 @@ pub fn folder<T: AsRef<[u8]>>(files: &[(&str, T)]) -> TempDir {
 pub fn zip<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in files {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         std::io::Write::write_all(&mut archive, content.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
 
 pub fn read(path: impl AsRef<Path>) -> String {
-    std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.as_ref().display()))
+    std::fs::read_to_string(&path)
+        .unwrap_or_else(|error| panic!("{}: {error}", path.as_ref().display()))
 }
 
 /// The text with each replacement made; one that finds nothing is a mistake in the test.
@@ -84,7 +95,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -109,27 +124,45 @@ impl Ran {
     #[track_caller]
     pub fn graded(&self) -> Graded {
         Graded(
-            serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no result:\n{}{}", self.stdout, self.stderr)),
+            serde_json::from_str(&self.stdout)
+                .unwrap_or_else(|_| panic!("no result:\n{}{}", self.stdout, self.stderr)),
         )
     }
 }
 
 pub fn run_in(folder: impl AsRef<Path>, args: &[&str]) -> Ran {
-    gradeline().current_dir(&folder).args(args).output().unwrap().into()
+    gradeline()
+        .current_dir(&folder)
+        .args(args)
+        .output()
+        .unwrap()
+        .into()
 }
 
 /// Runs a line of shell, with our binary on the path.
 pub fn shell(folder: impl AsRef<Path>, line: &str) -> Ran {
     let binaries = Path::new(env!("CARGO_BIN_EXE_gradeline")).parent().unwrap();
     let mut command = Command::new("bash");
-    command.args(["-ec", line]).env("PATH", format!("{}:{}", binaries.display(), search_path()));
-    command.env_remove("GITHUB_ACTIONS").current_dir(&folder).output().unwrap().into()
+    command
+        .args(["-ec", line])
+        .env("PATH", format!("{}:{}", binaries.display(), search_path()));
+    command
+        .env_remove("GITHUB_ACTIONS")
+        .current_dir(&folder)
+        .output()
+        .unwrap()
+        .into()
 }
 
 #[track_caller]
 pub fn check(spec: impl AsRef<Path>, path: impl AsRef<Path>) -> Graded {
     Ran::from(
-        gradeline().arg("check").args([spec.as_ref(), path.as_ref()]).args(["--format", "json"]).output().unwrap(),
+        gradeline()
+            .arg("check")
+            .args([spec.as_ref(), path.as_ref()])
+            .args(["--format", "json"])
+            .output()
+            .unwrap(),
     )
     .graded()
 }
@@ -144,19 +177,33 @@ impl Graded {
 
     #[track_caller]
     pub fn item(&self, id: &str) -> &Value {
-        self.items().iter().find(|item| item["id"] == id).unwrap_or_else(|| panic!("no item {id}"))
+        self.items()
+            .iter()
+            .find(|item| item["id"] == id)
+            .unwrap_or_else(|| panic!("no item {id}"))
     }
 
     /// The ids of the automatic items that did not get full marks.
     pub fn lost(&self) -> Vec<&str> {
-        let short = |item: &&Value| item["status"] != "manual" && item["score"] != item["max_score"];
-        self.items().iter().filter(short).map(|item| item["id"].as_str().unwrap()).collect()
+        let short =
+            |item: &&Value| item["status"] != "manual" && item["score"] != item["max_score"];
+        self.items()
+            .iter()
+            .filter(short)
+            .map(|item| item["id"].as_str().unwrap())
+            .collect()
     }
 
     /// Everything that went wrong, as text.
     pub fn findings(&self) -> String {
-        let checks = self.items().iter().flat_map(|item| item["checks"].as_array().unwrap());
-        let mut findings: Vec<_> = checks.filter_map(|check| check.get("findings")).map(Value::to_string).collect();
+        let checks = self
+            .items()
+            .iter()
+            .flat_map(|item| item["checks"].as_array().unwrap());
+        let mut findings: Vec<_> = checks
+            .filter_map(|check| check.get("findings"))
+            .map(Value::to_string)
+            .collect();
         findings.dedup();
         format!("{}\n{}", self.0["problems"], findings.join("\n"))
     }
@@ -169,7 +216,11 @@ impl Graded {
 
     #[track_caller]
     pub fn explains(&self, words: &str) -> &Self {
-        assert!(self.findings().contains(words), "no {words:?} in:\n{}", self.findings());
+        assert!(
+            self.findings().contains(words),
+            "no {words:?} in:\n{}",
+            self.findings()
+        );
         self
     }
 }

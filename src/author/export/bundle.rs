@@ -25,53 +25,114 @@ pub struct Bundle {
 pub fn make(forms: &Forms, keeps_hidden: bool) -> Result<Bundle, String> {
     let mut tree = forms.spec.tree.clone();
     let (mut rubric, mut hidden, mut marked_later) = (Vec::new(), Vec::new(), Points::ZERO);
-    for ((written, loaded), learnt) in tree.list("rubric").iter().zip(forms.as_loaded).zip(&forms.spec.items) {
+    for ((written, loaded), learnt) in tree
+        .list("rubric")
+        .iter()
+        .zip(forms.as_loaded)
+        .zip(&forms.spec.items)
+    {
         let (mut learnt_checks, mut kept) = (learnt.checks.iter(), Vec::new());
         for (node, check) in written.list("checks").iter().zip(&loaded.checks) {
-            let count = if check.follows_solution { check.cases.len() } else { 1 };
+            let count = if check.follows_solution {
+                check.cases.len()
+            } else {
+                1
+            };
             let cases: Vec<_> = learnt_checks.by_ref().take(count).collect();
             match (check.hidden && !keeps_hidden, check.follows_solution) {
                 (true, _) => hidden.push(node.clone()),
-                (false, true) => kept.extend(cases.into_iter().map(|case| baked::check(node, case))),
+                (false, true) => {
+                    kept.extend(cases.into_iter().map(|case| baked::check(node, case)))
+                }
                 // Its name may have come from a path that changes, and seeds are made from names.
                 (false, false) => kept.push(node.clone().with("name", Node::text(&check.name))),
             }
         }
-        let shown_points = if keeps_hidden { loaded.points } else { visible_points(loaded) };
-        marked_later = marked_later + if loaded.manual { loaded.points } else { loaded.points - shown_points };
+        let shown_points = if keeps_hidden {
+            loaded.points
+        } else {
+            visible_points(loaded)
+        };
+        marked_later = marked_later
+            + if loaded.manual {
+                loaded.points
+            } else {
+                loaded.points - shown_points
+            };
         rubric.extend(items(written, loaded, kept, shown_points, forms.spec));
     }
-    tree = tree.without(&["solution", "samples"]).with("rubric", Node::List(rubric));
+    tree = tree
+        .without(&["solution", "samples"])
+        .with("rubric", Node::List(rubric));
     drop_what_only_hidden_checks_use(&mut tree, &hidden);
     let mut files = gather_files(&mut tree, &hidden, forms)?;
-    files.insert(DEFAULT_NAME.to_owned(), File::plain(yaml::write(&tree).into_bytes()));
-    Ok(Bundle { files, marked_later })
+    files.insert(
+        DEFAULT_NAME.to_owned(),
+        File::plain(yaml::write(&tree).into_bytes()),
+    );
+    Ok(Bundle {
+        files,
+        marked_later,
+    })
 }
 
 fn visible_points(item: &Item) -> Points {
     let weight = |check: &Check| u64::from(check.weight) * check.cases.len() as u64;
-    item.points
-        .share(item.checks.iter().filter(|check| !check.hidden).map(weight).sum(), item.checks.iter().map(weight).sum())
+    item.points.share(
+        item.checks
+            .iter()
+            .filter(|check| !check.hidden)
+            .map(weight)
+            .sum(),
+        item.checks.iter().map(weight).sum(),
+    )
 }
 
 /// The item, and after it one for the points of its hidden checks.
-fn items(written: &Node, item: &Item, kept: Vec<Node>, shown_points: Points, spec: &Spec) -> Vec<Node> {
-    let later = || written.clone().without(&["checks", "hidden", "hint", "all_or_nothing"]).with("manual", true.into());
+fn items(
+    written: &Node,
+    item: &Item,
+    kept: Vec<Node>,
+    shown_points: Points,
+    spec: &Spec,
+) -> Vec<Node> {
+    let later = || {
+        written
+            .clone()
+            .without(&["checks", "hidden", "hint", "all_or_nothing"])
+            .with("manual", true.into())
+    };
     if kept.is_empty() {
         return vec![later()];
     }
     let points = |points: Points| Node::from(serde_json::json!(points));
-    let shown = written.clone().with("checks", Node::List(kept)).with("points", points(shown_points));
+    let shown = written
+        .clone()
+        .with("checks", Node::List(kept))
+        .with("points", points(shown_points));
     if shown_points == item.points {
         return vec![shown];
     }
     let mut ids = (1..).map(|times| item.id.clone() + &"-hidden".repeat(times));
-    let id = ids.find(|id| spec.items.iter().all(|other| !other.id.eq_ignore_ascii_case(id))).unwrap_or_default();
-    let stake = if item.all_or_nothing { ", and failing one loses the whole item" } else { "" };
+    let id = ids
+        .find(|id| {
+            spec.items
+                .iter()
+                .all(|other| !other.id.eq_ignore_ascii_case(id))
+        })
+        .unwrap_or_default();
+    let stake = if item.all_or_nothing {
+        ", and failing one loses the whole item"
+    } else {
+        ""
+    };
     let title = Node::text(&format!("{}: hidden checks{stake}", item.title));
     vec![
         shown,
-        later().with("id", Node::text(&id)).with("title", title).with("points", points(item.points - shown_points)),
+        later()
+            .with("id", Node::text(&id))
+            .with("title", title)
+            .with("points", points(item.points - shown_points)),
     ]
 }
 
@@ -81,8 +142,16 @@ fn drop_what_only_hidden_checks_use(tree: &mut Node, hidden: &[Node]) {
     let reach = |start: Vec<Node>| {
         let (mut reached, mut names, mut next) = (start, BTreeSet::new(), 0);
         while let Some(node) = reached.get(next) {
-            let new: Vec<_> = node.values_of("do").into_iter().filter(|name| names.insert(name.clone())).collect();
-            reached.extend(new.iter().filter_map(|name| all_routines.get(name)).cloned());
+            let new: Vec<_> = node
+                .values_of("do")
+                .into_iter()
+                .filter(|name| names.insert(name.clone()))
+                .collect();
+            reached.extend(
+                new.iter()
+                    .filter_map(|name| all_routines.get(name))
+                    .cloned(),
+            );
             next += 1;
         }
         (yaml::write(&Node::List(reached)).to_lowercase(), names)
@@ -96,7 +165,8 @@ fn drop_what_only_hidden_checks_use(tree: &mut Node, hidden: &[Node]) {
     let has_transcript = !tree.values_of("transcript").is_empty();
     if let Some(Node::Map(synonyms)) = tree.get_mut("synonyms").filter(|_| !has_transcript) {
         synonyms.retain(|phrase, _| {
-            shown_text.contains(&phrase.to_lowercase()) || !hidden_text.contains(&phrase.to_lowercase())
+            shown_text.contains(&phrase.to_lowercase())
+                || !hidden_text.contains(&phrase.to_lowercase())
         });
     }
 }
@@ -104,23 +174,48 @@ fn drop_what_only_hidden_checks_use(tree: &mut Node, hidden: &[Node]) {
 /// Copies the files that the checks name, and points the checks at the copies.
 fn gather_files(tree: &mut Node, hidden: &[Node], forms: &Forms) -> Result<Files, String> {
     let mut files = Files::new();
-    let solutions: Vec<_> = forms.spec.tree.list("solution").iter().filter_map(Node::spelling).collect();
-    for check in tree.list_mut("rubric").iter_mut().flat_map(|item| item.list_mut("checks")) {
+    let solutions: Vec<_> = forms
+        .spec
+        .tree
+        .list("solution")
+        .iter()
+        .filter_map(Node::spelling)
+        .collect();
+    for check in tree
+        .list_mut("rubric")
+        .iter_mut()
+        .flat_map(|item| item.list_mut("checks"))
+    {
         for key in ["transcript", "tests", "files"] {
             for path in check.get_mut(key).into_iter().flat_map(Node::scalars_mut) {
                 let name = path.spelling().unwrap_or_default().to_owned();
-                if key != "files" && hidden.iter().any(|other| other.get(key).and_then(Node::spelling) == Some(&name)) {
+                if key != "files"
+                    && hidden
+                        .iter()
+                        .any(|other| other.get(key).and_then(Node::spelling) == Some(&name))
+                {
                     return Err(format!(
                         "a hidden check and a visible one both use `{name}`, so students would get all of it; split it in two"
                     ));
                 }
-                let read = forms.source.files(&name).map_err(|unreadable| unreadable.0)?;
+                let read = forms
+                    .source
+                    .files(&name)
+                    .map_err(|unreadable| unreadable.0)?;
                 let inside = place_inside(&name);
-                let is_one_file = read.len() == 1 && read.keys().all(|file| inside.rsplit('/').next() == Some(file));
+                let is_one_file = read.len() == 1
+                    && read
+                        .keys()
+                        .all(|file| inside.rsplit('/').next() == Some(file));
                 for (within, file) in read {
-                    let place = if is_one_file { inside.clone() } else { format!("{inside}/{within}") };
-                    if solutions.iter().any(|solution| std::path::Path::new(&place).starts_with(place_inside(solution)))
-                    {
+                    let place = if is_one_file {
+                        inside.clone()
+                    } else {
+                        format!("{inside}/{within}")
+                    };
+                    if solutions.iter().any(|solution| {
+                        std::path::Path::new(&place).starts_with(place_inside(solution))
+                    }) {
                         return Err(format!(
                             "a check lays `{name}` beside the program, and that holds the solution; move the solution"
                         ));
@@ -136,6 +231,11 @@ fn gather_files(tree: &mut Node, hidden: &[Node], forms: &Forms) -> Result<Files
 
 /// Where a file of the spec goes, even if it lay outside the spec's folder.
 fn place_inside(path: &str) -> String {
-    let parts = path.split(['/', '\\', ':']).filter(|part| !["", "."].contains(part));
-    parts.map(|part| if part == ".." { "shared" } else { part }).collect::<Vec<_>>().join("/")
+    let parts = path
+        .split(['/', '\\', ':'])
+        .filter(|part| !["", "."].contains(part));
+    parts
+        .map(|part| if part == ".." { "shared" } else { part })
+        .collect::<Vec<_>>()
+        .join("/")
 }

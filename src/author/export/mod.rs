@@ -33,61 +33,114 @@ pub enum Forge {
 impl Kit<'_> {
     pub fn gradescope(&self) -> io::Result<Files> {
         let mut files = self.grader("");
-        files.insert("setup.sh".to_owned(), self.script(include_str!("templates/setup.sh")));
-        files.insert("run_autograder".to_owned(), self.script(include_str!("templates/run_autograder.sh")));
+        files.insert(
+            "setup.sh".to_owned(),
+            self.script(include_str!("templates/setup.sh")),
+        );
+        files.insert(
+            "run_autograder".to_owned(),
+            self.script(include_str!("templates/run_autograder.sh")),
+        );
         let mut archive = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
         for (name, file) in files {
             let mode = if file.executable { 0o755 } else { 0o644 };
-            archive.start_file(name, SimpleFileOptions::default().unix_permissions(mode).compression_level(Some(1)))?;
+            archive.start_file(
+                name,
+                SimpleFileOptions::default()
+                    .unix_permissions(mode)
+                    .compression_level(Some(1)),
+            )?;
             archive.write_all(&file.bytes)?;
         }
-        Ok(Files::from([("autograder.zip".to_owned(), File::plain(archive.finish()?.into_inner()))]))
+        Ok(Files::from([(
+            "autograder.zip".to_owned(),
+            File::plain(archive.finish()?.into_inner()),
+        )]))
     }
 
     pub fn classroom50(&self) -> Files {
         let mut files = self.grader("");
-        files.insert("autograder.py".to_owned(), self.script(include_str!("templates/autograder.py")));
+        files.insert(
+            "autograder.py".to_owned(),
+            self.script(include_str!("templates/autograder.py")),
+        );
         files
     }
 
     /// One folder for each repository.
     pub fn repositories(&self, forge: Forge) -> Files {
         let (name, template) = match forge {
-            Forge::GitHub => (".github/workflows/gradeline.yml", include_str!("templates/github.yml.j2")),
+            Forge::GitHub => (
+                ".github/workflows/gradeline.yml",
+                include_str!("templates/github.yml.j2"),
+            ),
             Forge::GitLab => (".gitlab-ci.yml", include_str!("templates/gitlab.yml.j2")),
         };
         let mut files = match self.spec_repo {
             Some(_) => self.grader("spec-repo/"),
             None => self.grader(&format!("student-repo/{IN_REPOSITORY}/")),
         };
-        files.insert(format!("student-repo/{name}"), File { executable: false, ..self.script(template) });
+        files.insert(
+            format!("student-repo/{name}"),
+            File {
+                executable: false,
+                ..self.script(template)
+            },
+        );
         files
     }
 
     fn grader(&self, prefix: &str) -> Files {
-        let spec = self.bundle.iter().map(|(name, file)| (format!("{prefix}spec/{name}"), file.clone()));
-        spec.chain([(format!("{prefix}gradeline"), File { bytes: self.binary[..].into(), executable: true })]).collect()
+        let spec = self
+            .bundle
+            .iter()
+            .map(|(name, file)| (format!("{prefix}spec/{name}"), file.clone()));
+        spec.chain([(
+            format!("{prefix}gradeline"),
+            File {
+                bytes: self.binary[..].into(),
+                executable: true,
+            },
+        )])
+        .collect()
     }
 
     fn script(&self, template: &str) -> File {
-        let languages = self.spec.program.iter().filter_map(|name| Language::of(name).ok());
-        let packages: indexmap::IndexSet<_> = languages.map(Language::debian_packages).collect();
-        let is_name =
-            |name: &&String| name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
-        let has_pytest = self
+        let languages = self
             .spec
-            .checks()
-            .any(|check| matches!(&check.kind, crate::spec::Kind::Tests(tests) if tests.imports_pytest));
-        let libraries =
-            self.spec.libraries.iter().filter(is_name).map(String::as_str).chain(has_pytest.then_some("pytest"));
+            .program
+            .iter()
+            .filter_map(|name| Language::of(name).ok());
+        let packages: indexmap::IndexSet<_> = languages.map(Language::debian_packages).collect();
+        let is_name = |name: &&String| {
+            name.chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter))
+        };
+        let has_pytest = self.spec.checks().any(
+            |check| matches!(&check.kind, crate::spec::Kind::Tests(tests) if tests.imports_pytest),
+        );
+        let libraries = self
+            .spec
+            .libraries
+            .iter()
+            .filter(is_name)
+            .map(String::as_str)
+            .chain(has_pytest.then_some("pytest"));
         let context = serde_json::json!({
             "packages": Vec::from_iter(packages).join(" "),
             "libraries": Vec::from_iter(libraries).join(" "),
             "spec_repo": self.spec_repo,
         });
         // A checkout on Windows may have given the template other line ends.
-        let text =
-            minijinja::Environment::new().render_str(&template.replace('\r', ""), minijinja::value::Serde(context));
-        File { bytes: (text.expect("the tests draw each template") + "\n").into_bytes().into(), executable: true }
+        let text = minijinja::Environment::new().render_str(
+            &template.replace('\r', ""),
+            minijinja::value::Serde(context),
+        );
+        File {
+            bytes: (text.expect("the tests draw each template") + "\n")
+                .into_bytes()
+                .into(),
+            executable: true,
+        }
     }
 }

@@ -30,11 +30,20 @@ pub struct Script(VecDeque<Input>);
 
 impl Script {
     pub fn new(lines: Vec<String>, then_end_of_file: bool) -> Self {
-        Self(lines.into_iter().map(Input::Line).chain(then_end_of_file.then_some(Input::EndOfFile)).collect())
+        Self(
+            lines
+                .into_iter()
+                .map(Input::Line)
+                .chain(then_end_of_file.then_some(Input::EndOfFile))
+                .collect(),
+        )
     }
 
     pub fn unused_lines(&self) -> usize {
-        self.0.iter().filter(|input| matches!(input, Input::Line(line) if !line.is_empty())).count()
+        self.0
+            .iter()
+            .filter(|input| matches!(input, Input::Line(line) if !line.is_empty()))
+            .count()
     }
 }
 
@@ -53,8 +62,8 @@ pub struct Recording {
 }
 
 pub fn play(stage: &Stage, player: &mut dyn Player) -> Result<Recording, String> {
-    let mut host =
-        process::open(stage.program.setup(stage.limits), stage.sandbox).map_err(|error| error.to_string())?;
+    let mut host = process::open(stage.program.setup(stage.limits), stage.sandbox)
+        .map_err(|error| error.to_string())?;
     play_on(host.as_mut(), stage, &stage.start, player)
 }
 
@@ -64,12 +73,25 @@ fn play_on(
     start: &Start,
     player: &mut dyn Player,
 ) -> Result<Recording, String> {
-    let mut recording = Recording { inputs: Vec::new(), outputs: Vec::new(), ending: None };
-    let mut begun = stage.program.launch(start, host, &stage.limits).and_then(|launch| host.start(&launch));
+    let mut recording = Recording {
+        inputs: Vec::new(),
+        outputs: Vec::new(),
+        ending: None,
+    };
+    let mut begun = stage
+        .program
+        .launch(start, host, &stage.limits)
+        .and_then(|launch| host.start(&launch));
     loop {
-        let turn = begun.and_then(|()| host.next_turn(None)).map_err(|error| error.to_string())?;
+        let turn = begun
+            .and_then(|()| host.next_turn(None))
+            .map_err(|error| error.to_string())?;
         let printed = stage.program.read(&turn.output, host.work_folder());
-        let status = if let Some(Ending::Exited(status)) = turn.ending { Some(status) } else { None };
+        let status = if let Some(Ending::Exited(status)) = turn.ending {
+            Some(status)
+        } else {
+            None
+        };
         let has_failed = printed.crash.is_some() || turn.ending.is_some() && status.is_none();
         // A program that does not end well on end-of-file was not meant to get one: the player has just stopped.
         if recording.inputs.last() == Some(&Input::EndOfFile) && (has_failed || status.is_none()) {
@@ -78,12 +100,18 @@ fn play_on(
         }
         player.show(&printed.shown);
         if has_failed {
-            let how = printed.crash.map_or("it was stopped, or passed a limit".to_owned(), |crash| crash.summary);
+            let how = printed
+                .crash
+                .map_or("it was stopped, or passed a limit".to_owned(), |crash| {
+                    crash.summary
+                });
             return Err(format!("the solution failed: {how}"));
         }
         recording.outputs.push(printed.text);
         recording.ending = status;
-        let Some(input) = status.is_none().then(|| player.answer()).flatten() else { return Ok(recording) };
+        let Some(input) = status.is_none().then(|| player.answer()).flatten() else {
+            return Ok(recording);
+        };
         begun = host.send(&input);
         recording.inputs.push(input);
     }
@@ -97,19 +125,29 @@ pub struct General {
 
 /// Replays the recording under other seeds, and keeps what they all have in common.
 pub fn generalise(stage: &Stage, first: &Recording) -> Result<General, String> {
-    let mut host =
-        process::open(stage.program.setup(stage.limits), stage.sandbox).map_err(|error| error.to_string())?;
+    let mut host = process::open(stage.program.setup(stage.limits), stage.sandbox)
+        .map_err(|error| error.to_string())?;
     let mut runs = vec![first.outputs.clone()];
     for replay in 0..REPLAYS {
         // A program may take its chance, or what it prints, from the clock.
         if replay % 8 == 7 && stage.program.may_read_clock() {
             std::thread::sleep(std::time::Duration::from_millis(1_050));
         }
-        let start = Start { seed: seed_for(stage.start.seed, &format!("replay {replay}")), ..stage.start.clone() };
-        let other = play_on(host.as_mut(), stage, &start, &mut Script(first.inputs.iter().cloned().collect()))?;
+        let start = Start {
+            seed: seed_for(stage.start.seed, &format!("replay {replay}")),
+            ..stage.start.clone()
+        };
+        let other = play_on(
+            host.as_mut(),
+            stage,
+            &start,
+            &mut Script(first.inputs.iter().cloned().collect()),
+        )?;
         if (other.inputs.len(), other.ending) != (first.inputs.len(), first.ending) {
             let what = match other.ending {
-                Some(status) if first.ending.is_some() && other.inputs.len() == first.inputs.len() => {
+                Some(status)
+                    if first.ending.is_some() && other.inputs.len() == first.inputs.len() =>
+                {
                     format!("exits with {status}")
                 }
                 Some(_) => format!("ends after input {}", other.inputs.len()),
@@ -122,24 +160,39 @@ pub fn generalise(stage: &Stage, first: &Recording) -> Result<General, String> {
         }
         runs.push(other.outputs);
     }
-    let mut general = General { transcript: String::new(), notes: Vec::new() };
+    let mut general = General {
+        transcript: String::new(),
+        notes: Vec::new(),
+    };
     for turn in 0..first.outputs.len() {
-        let mut lines =
-            wildcards::common_lines(&runs.iter().map(|run| run[turn].as_str()).collect::<Vec<_>>(), &mut general.notes);
+        let mut lines = wildcards::common_lines(
+            &runs
+                .iter()
+                .map(|run| run[turn].as_str())
+                .collect::<Vec<_>>(),
+            &mut general.notes,
+        );
         let typed = first.inputs.get(turn).map(|input| match input {
             Input::Line(line) => crate::spec::transcript::typed(line),
             Input::EndOfFile => "<<^D>>".to_owned(),
         });
-        match lines.last_mut().filter(|prompt| *prompt != wildcards::ANYTHING && !prompt.ends_with('<')) {
+        match lines
+            .last_mut()
+            .filter(|prompt| *prompt != wildcards::ANYTHING && !prompt.ends_with('<'))
+        {
             Some(prompt) => prompt.extend(typed),
             None => lines.extend(typed),
         }
-        general.transcript.extend(lines.into_iter().map(|line| line + "\n"));
+        general
+            .transcript
+            .extend(lines.into_iter().map(|line| line + "\n"));
     }
     general.transcript = general.transcript.trim_end_matches('\n').to_owned() + "\n";
     let year = jiff::Timestamp::now().strftime("%Y").to_string();
     if stage.program.may_read_clock() && general.transcript.contains(&year) {
-        general.notes.push("It seems to print today's date. If so, put `${:text}` in its place.".to_owned());
+        general
+            .notes
+            .push("It seems to print today's date. If so, put `${:text}` in its place.".to_owned());
     }
     Ok(general)
 }

@@ -15,24 +15,41 @@ pub struct Fault {
 
 impl Fault {
     pub fn applied(&self, source: &str) -> String {
-        [&source[..self.bytes.start], &self.replacement, &source[self.bytes.end..]].concat()
+        [
+            &source[..self.bytes.start],
+            &self.replacement,
+            &source[self.bytes.end..],
+        ]
+        .concat()
     }
 
     /// Its line's number, and that line before and after.
     pub fn shown(&self, source: &str) -> (usize, String, String) {
         let index = source[..self.bytes.start].matches('\n').count();
-        let line = |text: &str| text.lines().nth(index).unwrap_or_default().trim().to_owned();
+        let line = |text: &str| {
+            text.lines()
+                .nth(index)
+                .unwrap_or_default()
+                .trim()
+                .to_owned()
+        };
         (index + 1, line(source), line(&self.applied(source)))
     }
 }
 
 pub fn all(source: &str) -> Vec<Fault> {
-    let Some(tree) = grammar::parse(Language::Python, source) else { return Vec::new() };
+    let Some(tree) = grammar::parse(Language::Python, source) else {
+        return Vec::new();
+    };
     let (mut faults, mut skip_until) = (Vec::new(), 0);
     for node in descendants(tree.root_node()) {
         // Docstrings, annotations and the test for `__main__` are no part of what an assignment asks for.
-        let is_guard = node.kind() == "comparison_operator" && source[node.byte_range()].starts_with("__name__");
-        if is_guard || is_lone_string(node) || ["type", "future_import_statement"].contains(&node.kind()) {
+        let is_guard = node.kind() == "comparison_operator"
+            && source[node.byte_range()].starts_with("__name__");
+        if is_guard
+            || is_lone_string(node)
+            || ["type", "future_import_statement"].contains(&node.kind())
+        {
             skip_until = skip_until.max(node.end_byte());
         } else if node.start_byte() >= skip_until {
             let (kind, replacements) = changes(node, &source[node.byte_range()]);
@@ -48,18 +65,36 @@ pub fn all(source: &str) -> Vec<Fault> {
 
 fn changes(node: Node, text: &str) -> (&'static str, Vec<String>) {
     let one_of = |others: &[&str]| others.iter().map(|other| (*other).to_owned()).collect();
-    match (node.kind(), node.parent().map_or("", |parent| parent.kind())) {
-        (operator, "comparison_operator") if !node.is_named() => ("comparison", one_of(other_comparisons(operator))),
-        (operator, "binary_operator" | "boolean_operator" | "augmented_assignment") if !node.is_named() => {
+    match (
+        node.kind(),
+        node.parent().map_or("", |parent| parent.kind()),
+    ) {
+        (operator, "comparison_operator") if !node.is_named() => {
+            ("comparison", one_of(other_comparisons(operator)))
+        }
+        (operator, "binary_operator" | "boolean_operator" | "augmented_assignment")
+            if !node.is_named() =>
+        {
             ("operator", one_of(other_operators(operator)))
         }
         ("not", "not_operator") => ("operator", one_of(&[""])),
         ("true", _) => ("constant", one_of(&["False"])),
         ("false", _) => ("constant", one_of(&["True"])),
-        ("integer", _) => {
-            ("constant", text.parse::<i64>().iter().flat_map(|n| [n + 1, n - 1]).map(|n| n.to_string()).collect())
-        }
-        ("float", _) => ("constant", text.parse::<f64>().iter().map(|number| format!("{:?}", number + 1.0)).collect()),
+        ("integer", _) => (
+            "constant",
+            text.parse::<i64>()
+                .iter()
+                .flat_map(|n| [n + 1, n - 1])
+                .map(|n| n.to_string())
+                .collect(),
+        ),
+        ("float", _) => (
+            "constant",
+            text.parse::<f64>()
+                .iter()
+                .map(|number| format!("{:?}", number + 1.0))
+                .collect(),
+        ),
         ("string_content", _) => ("message", other_texts(text)),
         (
             "expression_statement"
@@ -108,17 +143,32 @@ fn other_operators(operator: &str) -> &'static [&'static str] {
 /// With its longest word replaced, which no allowance for typos forgives; and with each number one digit short.
 fn other_texts(text: &str) -> Vec<String> {
     let runs = |belongs: fn(char) -> bool| {
-        let runs = text.split(move |letter| !belongs(letter)).filter(|run| !run.is_empty());
+        let runs = text
+            .split(move |letter| !belongs(letter))
+            .filter(|run| !run.is_empty());
         let placed = runs.map(|run| (run.as_ptr().addr() - text.as_ptr().addr(), run));
         // The letters and digits of an escape such as `\n` are not words.
-        placed.filter(|(start, _)| !text[..*start].chars().rev().take(2).any(|before| before == '\\'))
+        placed.filter(|(start, _)| {
+            !text[..*start]
+                .chars()
+                .rev()
+                .take(2)
+                .any(|before| before == '\\')
+        })
     };
-    let replace = |(start, old): (usize, &str), new: &str| [&text[..start], new, &text[start + old.len()..]].concat();
-    let word = runs(char::is_alphabetic).max_by_key(|(_, word)| word.len()).map(|word| replace(word, "zebra"));
-    let numbers = runs(|letter| letter.is_ascii_digit()).take(4).map(|(start, number)| match number {
-        "9" => replace((start, number), "8"),
-        _ if number.len() == 1 => replace((start, number), "9"),
-        _ => replace((start, number), &number[..number.len() - 1]),
-    });
+    let replace = |(start, old): (usize, &str), new: &str| {
+        [&text[..start], new, &text[start + old.len()..]].concat()
+    };
+    let word = runs(char::is_alphabetic)
+        .max_by_key(|(_, word)| word.len())
+        .map(|word| replace(word, "zebra"));
+    let numbers =
+        runs(|letter| letter.is_ascii_digit())
+            .take(4)
+            .map(|(start, number)| match number {
+                "9" => replace((start, number), "8"),
+                _ if number.len() == 1 => replace((start, number), "9"),
+                _ => replace((start, number), &number[..number.len() - 1]),
+            });
     word.into_iter().chain(numbers).collect()
 }

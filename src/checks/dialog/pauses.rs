@@ -6,7 +6,8 @@ use crate::text::words;
 const PRESSES: [&str; 4] = ["press", "hit", "push", "tap"];
 const KEYS: [&str; 3] = ["enter", "return", "key"];
 const PURPOSES: [&str; 13] = [
-    "exit", "quit", "close", "end", "finish", "leave", "stop", "continue", "proceed", "start", "begin", "play", "ready",
+    "exit", "quit", "close", "end", "finish", "leave", "stop", "continue", "proceed", "start",
+    "begin", "play", "ready",
 ];
 /// With one of these, the prompt wants more than the key.
 const OTHER_REQUESTS: [&str; 6] = ["or", "and", "type", "again", "new", "another"];
@@ -19,22 +20,33 @@ pub fn is_pause(line: &str) -> bool {
         return false;
     }
     let has_words = |sentence: &&str| sentence.chars().any(char::is_alphabetic);
-    let words = words(line.split(['.', '!', '?']).rfind(has_words).unwrap_or_default());
+    let words = words(
+        line.split(['.', '!', '?'])
+            .rfind(has_words)
+            .unwrap_or_default(),
+    );
     let among = |list: &[&str], word: &String| list.contains(&word.as_str());
-    let Some(press) = words.iter().position(|word| among(&PRESSES, word)) else { return false };
-    let Some(key) =
-        words.iter().rposition(|word| among(&KEYS, word)).filter(|key| (press + 1..press + 4).contains(key))
+    let Some(press) = words.iter().position(|word| among(&PRESSES, word)) else {
+        return false;
+    };
+    let Some(key) = words
+        .iter()
+        .rposition(|word| among(&KEYS, word))
+        .filter(|key| (press + 1..press + 4).contains(key))
     else {
         return false;
     };
     let bare = key + 1 == words.len() && words[..press].iter().all(|word| word == "please");
-    !words.iter().any(|word| among(&OTHER_REQUESTS, word)) && (bare || words.iter().any(|word| among(&PURPOSES, word)))
+    !words.iter().any(|word| among(&OTHER_REQUESTS, word))
+        && (bare || words.iter().any(|word| among(&PURPOSES, word)))
 }
 
 /// A dialog that expects such a prompt, or feeds all its input, answers it itself.
 pub fn expects_a_pause(steps: &[Step]) -> bool {
     steps.iter().any(|step| match &step.action {
-        Action::Expect(expectations) => expectations.iter().any(|expectation| is_pause(expectation.template.source())),
+        Action::Expect(expectations) => expectations
+            .iter()
+            .any(|expectation| is_pause(expectation.template.source())),
         Action::Group(inner) => expects_a_pause(inner),
         Action::Feed(_) => true,
         _ => false,
@@ -47,9 +59,12 @@ mod tests {
 
     #[test]
     fn only_a_request_for_the_key_alone_is_a_pause() {
-        for line in
-            ["Press Enter to exit", "Thanks! Hit <ENTER> to close...", "(press any key)", "Please press the Enter key:"]
-        {
+        for line in [
+            "Press Enter to exit",
+            "Thanks! Hit <ENTER> to close...",
+            "(press any key)",
+            "Please press the Enter key:",
+        ] {
             assert!(is_pause(line), "{line}");
         }
         for line in [

@@ -10,10 +10,12 @@ use crate::spec::{Action, CLUE_VARIABLES, Expectation, Expr, ExprError, Repeat, 
 
 impl Talk<'_> {
     pub fn take_steps(&mut self, steps: &[Step]) -> Result<(), Stop> {
-        steps.iter().try_for_each(|step| match self.take_step(step) {
-            Err(Stop::Trouble(Trouble::Expression(error))) => Err(self.explain(error)),
-            done => done,
-        })
+        steps
+            .iter()
+            .try_for_each(|step| match self.take_step(step) {
+                Err(Stop::Trouble(Trouble::Expression(error))) => Err(self.explain(error)),
+                done => done,
+            })
     }
 
     /// An expression fails through no fault of the spec when the program never printed a value that it needs.
@@ -39,7 +41,11 @@ impl Talk<'_> {
             }),
             Repeat::Times(times, until) => {
                 for _ in 0..*times {
-                    if self.has_won_early() || until.as_ref().map_or(Ok(false), |until| self.holds(until))? {
+                    if self.has_won_early()
+                        || until
+                            .as_ref()
+                            .map_or(Ok(false), |until| self.holds(until))?
+                    {
                         break;
                     }
                     self.take_once(step)?;
@@ -66,7 +72,11 @@ impl Talk<'_> {
     }
 
     fn take_once(&mut self, step: &Step) -> Result<(), Stop> {
-        if !step.condition.as_ref().map_or(Ok(true), |condition| self.holds(condition))? {
+        if !step
+            .condition
+            .as_ref()
+            .map_or(Ok(true), |condition| self.holds(condition))?
+        {
             return Ok(());
         }
         let earlier = self.result.findings.len();
@@ -76,9 +86,15 @@ impl Talk<'_> {
             _ => None,
         };
         // A message may name a value that the failure left unset; our own words will then do.
-        if let Some(message) = step.message.as_ref().and_then(|message| message.render(self).ok()) {
+        if let Some(message) = step
+            .message
+            .as_ref()
+            .and_then(|message| message.render(self).ok())
+        {
             let findings = self.result.findings[earlier..].iter_mut().chain(cut_short);
-            findings.filter(|finding| !finding.root_cause).for_each(|finding| finding.message.clone_from(&message));
+            findings
+                .filter(|finding| !finding.root_cause)
+                .for_each(|finding| finding.message.clone_from(&message));
         }
         done
     }
@@ -103,15 +119,22 @@ impl Talk<'_> {
             }
             Action::Feed(text) => self.feed(&text.render(self)?)?,
             Action::EndOfFile => self.type_input(Input::EndOfFile)?,
-            Action::Expect(expectations) => expectations.iter().try_for_each(|expectation| self.expect(expectation))?,
-            Action::Reject(expectations) => expectations.iter().try_for_each(|expectation| self.reject(expectation))?,
+            Action::Expect(expectations) => expectations
+                .iter()
+                .try_for_each(|expectation| self.expect(expectation))?,
+            Action::Reject(expectations) => expectations
+                .iter()
+                .try_for_each(|expectation| self.reject(expectation))?,
             Action::Asks if self.turn().ending.is_some() => return Err(self.ended_early()),
             Action::Asks => {}
             Action::HasAsked(topic) if self.answered.contains(topic) => {}
-            Action::HasAsked(topic) => {
-                self.report(self.turn().showing_output(&format!("Your program has not asked for the {topic}.")))
+            Action::HasAsked(topic) => self.report(
+                self.turn()
+                    .showing_output(&format!("Your program has not asked for the {topic}.")),
+            ),
+            Action::File(name, expected, rejected) => {
+                self.judge_file(&name.render(self)?, expected, rejected)?
             }
-            Action::File(name, expected, rejected) => self.judge_file(&name.render(self)?, expected, rejected)?,
             Action::Ends(status) => self.ends(*status)?,
             Action::Set(assignments) => {
                 for (name, expression) in assignments {
@@ -139,39 +162,68 @@ impl Talk<'_> {
 
     fn expect(&mut self, expectation: &Expectation) -> Result<(), Stop> {
         let template = &expectation.template;
-        let is_clue =
-            |name: &String| CLUE_VARIABLES.iter().any(|(clue, _)| clue == name) && !self.variables.contains_key(name);
+        let is_clue = |name: &String| {
+            CLUE_VARIABLES.iter().any(|(clue, _)| clue == name)
+                && !self.variables.contains_key(name)
+        };
         let turn = self.turns.len() - 1;
-        if self.tracker.is_some() && template.names().any(|name| is_clue(name) || name == "secret") {
+        if self.tracker.is_some()
+            && template
+                .names()
+                .any(|name| is_clue(name) || name == "secret")
+        {
             let scope = self.snapshot(template.names().map(String::as_str));
-            self.deferred.push(Deferred { turn, expectation: expectation.clone(), scope });
+            self.deferred.push(Deferred {
+                turn,
+                expectation: expectation.clone(),
+                scope,
+            });
             return Ok(());
         }
         let pattern = pattern(expectation, self)?;
         let output = &self.turn().output;
-        let cursor = if expectation.strictness.any_order { 0 } else { self.turn().cursor };
+        let cursor = if expectation.strictness.any_order {
+            0
+        } else {
+            self.turn().cursor
+        };
         // Text that is expected twice must be there twice.
         let mut matches = std::iter::successors(pattern.find(output, cursor), |found| {
             pattern.find(output, found.span.end.max(found.span.start + 1))
         });
-        let Some(first) = matches.find(|found| !self.turn().met.iter().any(|met| met.span == found.span)) else {
-            let finding = match pattern.find(output, 0).filter(|early| !self.turn().was_expected(&early.span)) {
-                Some(_) => {
-                    self.turn().showing_output(&format!("Your program printed \"{}\" too early.", pattern.shown()))
-                }
+        let Some(first) =
+            matches.find(|found| !self.turn().met.iter().any(|met| met.span == found.span))
+        else {
+            let finding = match pattern
+                .find(output, 0)
+                .filter(|early| !self.turn().was_expected(&early.span))
+            {
+                Some(_) => self.turn().showing_output(&format!(
+                    "Your program printed \"{}\" too early.",
+                    pattern.shown()
+                )),
                 None => not_printed(&pattern, &expectation.strictness, output),
             };
-            template.captures().for_each(|name| drop(self.variables.remove(name)));
+            template
+                .captures()
+                .for_each(|name| drop(self.variables.remove(name)));
             self.report(finding);
             return Ok(());
         };
-        if let Some(last) = (!first.captures.is_empty()).then(|| pattern.find_last(output, cursor)).flatten() {
+        if let Some(last) = (!first.captures.is_empty())
+            .then(|| pattern.find_last(output, cursor))
+            .flatten()
+        {
             self.capture(last);
         }
         self.result.forgiven.extend(first.forgiven);
         let turn = self.turn_mut();
         turn.cursor = first.span.end;
-        turn.met.push(Met { pattern, span: first.span, strictness: expectation.strictness.clone() });
+        turn.met.push(Met {
+            pattern,
+            span: first.span,
+            strictness: expectation.strictness.clone(),
+        });
         Ok(())
     }
 
@@ -186,7 +238,9 @@ impl Talk<'_> {
     fn ends(&mut self, status: Option<i32>) -> Result<(), Stop> {
         if self.turn().ending.is_none() && self.may_be_holding_the_window_open() {
             let reply = self.type_aside("")?;
-            if matches!(reply.ending, Some(Ending::Exited(_))) && reply.printed.shown.trim().is_empty() {
+            if matches!(reply.ending, Some(Ending::Exited(_)))
+                && reply.printed.shown.trim().is_empty()
+            {
                 self.result.forgiven.push("a pause for Enter".to_owned());
                 self.turn_mut().ending = reply.ending;
             }
@@ -194,7 +248,9 @@ impl Talk<'_> {
         match (self.turn().ending, status) {
             (None, _) if self.turn().has_finding => return Err(Stop::Failed),
             (None, _) => {
-                self.report(self.turn().showing_output("Your program should have ended, but it asked for more input."));
+                self.report(self.turn().showing_output(
+                    "Your program should have ended, but it asked for more input.",
+                ));
                 return Err(Stop::Failed);
             }
             (Some(Ending::Exited(actual)), Some(wanted)) if actual != wanted => {
@@ -210,10 +266,13 @@ impl Talk<'_> {
     /// A bare `input()` after the last line: the program waits, but has asked nothing.
     fn may_be_holding_the_window_open(&self) -> bool {
         let text = self.turn().output.text();
-        text.ends_with('\n') && !self.turn().prompt().contains('?') && !text.trim_end().ends_with([':', '>', '='])
+        text.ends_with('\n')
+            && !self.turn().prompt().contains('?')
+            && !text.trim_end().ends_with([':', '>', '='])
     }
 }
 
 fn types_the_secret(line: &Template) -> bool {
-    line.lone_expression().is_some_and(|expression| expression.source() == "secret")
+    line.lone_expression()
+        .is_some_and(|expression| expression.source() == "secret")
 }

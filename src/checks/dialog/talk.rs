@@ -91,25 +91,49 @@ impl<'a> Talk<'a> {
         }
         self.judge_clues()?;
         self.judge_turns();
-        if wished_secret.is_some() && self.any_input_read && !self.tracker.as_ref().is_some_and(Tracker::is_pinned) {
+        if wished_secret.is_some()
+            && self.any_input_read
+            && !self.tracker.as_ref().is_some_and(Tracker::is_pinned)
+        {
             self.note("We could not choose the secret, so we played against the program's own.");
         }
         if !self.result.findings.is_empty() {
-            self.result.findings.extend(self.tracker.as_ref().and_then(Tracker::redrawing));
+            self.result
+                .findings
+                .extend(self.tracker.as_ref().and_then(Tracker::redrawing));
         }
         self.result.findings.sort_by_key(|finding| finding.turn);
-        self.result.verdict = if self.result.findings.is_empty() { Verdict::Passed } else { Verdict::Failed };
+        self.result.verdict = if self.result.findings.is_empty() {
+            Verdict::Passed
+        } else {
+            Verdict::Failed
+        };
         self.result.forgiven.sort();
         self.result.forgiven.dedup();
         let doubt = self.tracker.as_ref().is_some_and(Tracker::doubts_pin);
         let mut values = self.snapshot(["secret", "turn", "output", "ended"].into_iter());
         values.extend(self.variables);
-        let turns = self.turns.iter().map(|turn| (turn.inputs(), turn.output.text().to_owned())).collect();
-        Ok((Observed { result: self.result, values, turns }, doubt))
+        let turns = self
+            .turns
+            .iter()
+            .map(|turn| (turn.inputs(), turn.output.text().to_owned()))
+            .collect();
+        Ok((
+            Observed {
+                result: self.result,
+                values,
+                turns,
+            },
+            doubt,
+        ))
     }
 
     pub fn begin(&mut self) -> Result<(), Stop> {
-        self.tracker = self.spec.secret.as_ref().map(|secret| Tracker::new(secret, self.start.pin.as_ref()));
+        self.tracker = self
+            .spec
+            .secret
+            .as_ref()
+            .map(|secret| Tracker::new(secret, self.start.pin.as_ref()));
         self.answered.clear();
         self.result.transcripts.push(Transcript::default());
         let reply = self.console.start(self.start)?;
@@ -152,7 +176,10 @@ impl<'a> Talk<'a> {
             let message = "Your program ended without asking for any input.\nCheck that the code for the dialog is there, that something calls it, and the spelling of any test such as __name__ == '__main__'.";
             return self.cut_short(Finding::root_cause(message));
         }
-        self.cut_short(self.turn().showing_output("Your program ended, but should have asked for more input."))
+        self.cut_short(
+            self.turn()
+                .showing_output("Your program ended, but should have asked for more input."),
+        )
     }
 
     pub fn type_input(&mut self, input: Input) -> Result<(), Stop> {
@@ -160,7 +187,10 @@ impl<'a> Talk<'a> {
             return Err(self.ended_early());
         }
         if self.turns.len() >= MOST_TURNS {
-            return Err(Trouble::Spec(format!("the dialog has more than {MOST_TURNS} turns; lower `times`")).into());
+            return Err(Trouble::Spec(format!(
+                "the dialog has more than {MOST_TURNS} turns; lower `times`"
+            ))
+            .into());
         }
         let reply = self.console.send(&input)?;
         self.receive(Some(input), self.turn().number + 1, reply)
@@ -168,10 +198,14 @@ impl<'a> Talk<'a> {
 
     /// The program need not read it all. What it prints is added to the turn in hand.
     pub fn feed(&mut self, text: &str) -> Result<(), Stop> {
-        let lines = (!text.is_empty()).then(|| Input::Line(text.strip_suffix('\n').unwrap_or(text).to_owned()));
+        let lines = (!text.is_empty())
+            .then(|| Input::Line(text.strip_suffix('\n').unwrap_or(text).to_owned()));
         let mut printed = self.turn().output.text().to_owned();
         self.turn_mut().fed = Some(text.to_owned());
-        for input in lines.iter().chain([Input::EndOfFile].iter().cycle().take(MOST_ASIDES)) {
+        for input in lines
+            .iter()
+            .chain([Input::EndOfFile].iter().cycle().take(MOST_ASIDES))
+        {
             if self.turn().ending.is_some() {
                 break;
             }
@@ -188,7 +222,9 @@ impl<'a> Talk<'a> {
         self.turn_mut().output = Output::new(&printed);
         match self.turn().ending {
             Some(_) => Ok(self.watch()?),
-            None => Err(self.cut_short(Finding::new("Your program kept asking for input after the end of the input."))),
+            None => Err(self.cut_short(Finding::new(
+                "Your program kept asking for input after the end of the input.",
+            ))),
         }
     }
 
@@ -200,7 +236,12 @@ impl<'a> Talk<'a> {
         Ok(reply)
     }
 
-    fn receive(&mut self, typed: Option<Input>, number: usize, mut reply: Reply) -> Result<(), Stop> {
+    fn receive(
+        &mut self,
+        typed: Option<Input>,
+        number: usize,
+        mut reply: Reply,
+    ) -> Result<(), Stop> {
         let position = self.record(typed.as_ref(), &reply);
         let unread = typed.is_some() && reply.input_unread;
         self.any_input_read |= typed.is_some() && !unread;
@@ -214,7 +255,10 @@ impl<'a> Talk<'a> {
                 String::new()
             } else if let Some(answer) = self.answer_to(&reply.printed.text)? {
                 let line = answer.reply.render(self)?;
-                if self.answered[answered_before..].iter().filter(|topic| **topic == answer.topic).count()
+                if self.answered[answered_before..]
+                    .iter()
+                    .filter(|topic| **topic == answer.topic)
+                    .count()
                     >= answers::MOST_REPEATS
                 {
                     refused = Some(format!(
@@ -252,7 +296,9 @@ impl<'a> Talk<'a> {
             None => {}
         }
         if unread {
-            return Err(self.cut_short(Finding::new("Your program ended without reading that input.")));
+            return Err(self.cut_short(Finding::new(
+                "Your program ended without reading that input.",
+            )));
         }
         if let Some(message) = refused {
             return Err(self.cut_short(Finding::root_cause(message)));
@@ -277,7 +323,10 @@ impl<'a> Talk<'a> {
 }
 
 pub fn pattern(expectation: &Expectation, scope: &dyn Scope) -> Result<Pattern, ExprError> {
-    Ok(Pattern::new(&expectation.template.pieces(scope)?, &expectation.strictness.matching))
+    Ok(Pattern::new(
+        &expectation.template.pieces(scope)?,
+        &expectation.strictness.matching,
+    ))
 }
 
 fn as_typed(input: &Input) -> Typed {

@@ -19,23 +19,50 @@ impl Console for Scripted {
     }
 
     fn send(&mut self, _: &Input) -> Result<Reply, Trouble> {
-        let text = self.0.next().expect("the dialog typed more than the script allows");
+        let text = self
+            .0
+            .next()
+            .expect("the dialog typed more than the script allows");
         let ending = text.ends_with('$').then_some(Ending::Exited(0));
         let text = text.trim_end_matches('$').to_owned();
-        Ok(Reply { printed: Printed { shown: text.clone(), text, ..Printed::default() }, ending, input_unread: false })
+        Ok(Reply {
+            printed: Printed {
+                shown: text.clone(),
+                text,
+                ..Printed::default()
+            },
+            ending,
+            input_unread: false,
+        })
     }
 }
 
 fn findings(check: &str, outputs: &[&'static str]) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
-    let yaml = format!("program: a.py\nanswer: {{password: pw}}\nrubric:\n- {{id: a, points: 1, checks: [{check}]}}");
+    let yaml = format!(
+        "program: a.py\nanswer: {{password: pw}}\nrubric:\n- {{id: a, points: 1, checks: [{check}]}}"
+    );
     std::fs::write(folder.path().join("gradeline.yaml"), yaml).unwrap();
     let spec = crate::spec::load(folder.path(), 1).unwrap_or_else(|error| panic!("{error}"));
-    let Kind::Dialog(dialog) = &spec.items[0].checks[0].kind else { panic!("not a dialog") };
+    let Kind::Dialog(dialog) = &spec.items[0].checks[0].kind else {
+        panic!("not a dialog")
+    };
     let mut console = Scripted(Vec::from(outputs).into_iter());
-    let (observed, _) =
-        Talk::new(dialog, &spec, &Variables::new(), &Start::default(), &mut console).hold(None).unwrap();
-    observed.result.findings.into_iter().map(|finding| finding.message).collect()
+    let (observed, _) = Talk::new(
+        dialog,
+        &spec,
+        &Variables::new(),
+        &Start::default(),
+        &mut console,
+    )
+    .hold(None)
+    .unwrap();
+    observed
+        .result
+        .findings
+        .into_iter()
+        .map(|finding| finding.message)
+        .collect()
 }
 
 #[track_caller]
@@ -46,7 +73,10 @@ fn passes(check: &str, outputs: &[&'static str]) {
 #[track_caller]
 fn fails(check: &str, outputs: &[&'static str], words: &str) {
     let findings = findings(check, outputs);
-    assert!(findings.iter().any(|finding| finding.contains(words)), "{findings:?}");
+    assert!(
+        findings.iter().any(|finding| finding.contains(words)),
+        "{findings:?}"
+    );
 }
 
 #[test]
@@ -58,44 +88,87 @@ fn an_expectation_sees_only_its_own_turn() {
 
 #[test]
 fn a_mismatch_does_not_end_the_dialog() {
-    assert_eq!(findings("{steps: [{expect: One}, {type: x}, {expect: Two}]}", &["?", "?"]).len(), 2);
+    assert_eq!(
+        findings(
+            "{steps: [{expect: One}, {type: x}, {expect: Two}]}",
+            &["?", "?"]
+        )
+        .len(),
+        2
+    );
 }
 
 #[test]
 fn expectations_come_in_order() {
-    fails("{steps: [{expect: [One, Two]}]}", &["Two\nOne\n"], "too early");
+    fails(
+        "{steps: [{expect: [One, Two]}]}",
+        &["Two\nOne\n"],
+        "too early",
+    );
 }
 
 #[test]
 fn printing_every_answer_fails() {
-    fails("{steps: [{expect: Total 4}]}", &["Total 3\nTotal 4\nTotal 5\n$"], "another answer");
-    passes("{steps: [{expect: [Total 3, Total 4]}]}", &["Total 3\nTotal 4\n$"]);
-    passes("{steps: [{expect: Round 4}]}", &["Round 3 is over\nRound 4: "]);
+    fails(
+        "{steps: [{expect: Total 4}]}",
+        &["Total 3\nTotal 4\nTotal 5\n$"],
+        "another answer",
+    );
+    passes(
+        "{steps: [{expect: [Total 3, Total 4]}]}",
+        &["Total 3\nTotal 4\n$"],
+    );
+    passes(
+        "{steps: [{expect: Round 4}]}",
+        &["Round 3 is over\nRound 4: "],
+    );
 }
 
 #[test]
 fn nothing_passes_vacuously() {
-    fails("{steps: [{type: x}, {reject: Error}]}", &["$"], "without asking");
-    fails("{if_cut_short: pass, steps: [{type: x}, {ends: true}]}", &["$"], "without asking");
+    fails(
+        "{steps: [{type: x}, {reject: Error}]}",
+        &["$"],
+        "without asking",
+    );
+    fails(
+        "{if_cut_short: pass, steps: [{type: x}, {ends: true}]}",
+        &["$"],
+        "without asking",
+    );
 }
 
 #[test]
 fn a_program_may_go_on_waiting_unless_it_must_end() {
     passes("{steps: [{type: x}]}", &["?", "More? "]);
-    fails("{steps: [{type: x}, {ends: true}]}", &["?", "More? "], "should have ended");
+    fails(
+        "{steps: [{type: x}, {ends: true}]}",
+        &["?", "More? "],
+        "should have ended",
+    );
     fails("{steps: [{ends: 2}]}", &["$"], "status 0");
 }
 
 #[test]
 fn a_closing_pause_is_free() {
-    passes("{steps: [{expect: Bye}, {ends: true}]}", &["Bye\nPress Enter to exit", "$"]);
+    passes(
+        "{steps: [{expect: Bye}, {ends: true}]}",
+        &["Bye\nPress Enter to exit", "$"],
+    );
     passes("{steps: [{expect: Bye}, {ends: true}]}", &["Bye\n", "$"]);
-    fails("{steps: [{ends: true}]}", &["Round 9\n", "Wrong\n$"], "should have ended");
+    fails(
+        "{steps: [{ends: true}]}",
+        &["Round 9\n", "Wrong\n$"],
+        "should have ended",
+    );
 }
 
 #[test]
 fn a_capture_takes_the_last_match() {
-    passes(r#"{steps: [{expect: "n is ${n:int}"}, {assert: n == 2}]}"#, &["n is 1\nn is 2\n"]);
+    passes(
+        r#"{steps: [{expect: "n is ${n:int}"}, {assert: n == 2}]}"#,
+        &["n is 1\nn is 2\n"],
+    );
 }
 
 #[test]
@@ -107,12 +180,19 @@ fn banned_text_is_allowed_where_it_is_expected() {
 
 #[test]
 fn extra_lines_can_be_forbidden() {
-    fails("{match: {extra_lines: false}, steps: [{expect: Hi}]}", &["Hi\ndebug\n$"], "more than it should");
+    fails(
+        "{match: {extra_lines: false}, steps: [{expect: Hi}]}",
+        &["Hi\ndebug\n$"],
+        "more than it should",
+    );
 }
 
 #[test]
 fn prompts_are_answered_by_their_last_sentence() {
-    passes("{steps: [{asks: password}, {expect: Sum}]}", &["Your password: ", "Password accepted. Sum? "]);
+    passes(
+        "{steps: [{asks: password}, {expect: Sum}]}",
+        &["Your password: ", "Password accepted. Sum? "],
+    );
     fails("{steps: [{asks: password}]}", &["Name: "], "has not asked");
     fails("{steps: [{asks: true}]}", &["Password: "; 4], "kept asking");
 }
@@ -125,8 +205,15 @@ fn of_two_watched_matches_the_longer_counts() {
 
 #[test]
 fn in_any_order_each_line_still_needs_its_own_match() {
-    passes("{match: {any_order: true}, steps: [{expect: [One, Two]}]}", &["Two\nOne\n"]);
-    fails("{match: {any_order: true}, steps: [{expect: [One, One]}]}", &["One\n"], "we expected");
+    passes(
+        "{match: {any_order: true}, steps: [{expect: [One, Two]}]}",
+        &["Two\nOne\n"],
+    );
+    fails(
+        "{match: {any_order: true}, steps: [{expect: [One, One]}]}",
+        &["One\n"],
+        "we expected",
+    );
 }
 
 #[test]
@@ -136,8 +223,14 @@ fn printing_every_letter_does_not_pass_but_a_list_does() {
     fails(&expecting("'Grade: A'"), two_grades, "also another answer");
     passes(&expecting("['Grade: A', 'Grade: B-']"), two_grades);
     passes(&expecting("'Grade: ${:word}'"), two_grades);
-    passes("{match: {other_answers: true}, steps: [{expect: 'Grade: A'}]}", two_grades);
-    passes(&expecting("'Grade: A'"), &["Grade: A\nLast grade: B\nGrade: see above\n$"]);
+    passes(
+        "{match: {other_answers: true}, steps: [{expect: 'Grade: A'}]}",
+        two_grades,
+    );
+    passes(
+        &expecting("'Grade: A'"),
+        &["Grade: A\nLast grade: B\nGrade: see above\n$"],
+    );
     passes(&expecting("'Pet: cat'"), &["Pet: cat\nPet: dog\n$"]);
     passes(&expecting("Player A"), &["Player A\nPlayer B\n$"]);
 }

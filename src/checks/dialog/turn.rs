@@ -47,7 +47,14 @@ impl Turn {
             Some(Input::EndOfFile) => Action::EndOfFile,
             None => Action::Restart,
         };
-        [typed].into_iter().chain(self.fed.as_ref().map(|text| Action::Feed(Template::literal(text)))).collect()
+        [typed]
+            .into_iter()
+            .chain(
+                self.fed
+                    .as_ref()
+                    .map(|text| Action::Feed(Template::literal(text))),
+            )
+            .collect()
     }
 
     /// The last line that says anything.
@@ -56,14 +63,20 @@ impl Turn {
     }
 
     pub fn was_expected(&self, span: &Range<usize>) -> bool {
-        self.met.iter().any(|met| met.span.start < span.end && span.start < met.span.end)
+        self.met
+            .iter()
+            .any(|met| met.span.start < span.end && span.start < met.span.end)
     }
 
     /// The whole line or lines on which a match lies.
     pub fn line_of(&self, span: &Range<usize>) -> String {
         let text = self.output.text();
-        let start = text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
-        let end = text[span.end..].find('\n').map_or(text.len(), |newline| span.end + newline);
+        let start = text[..span.start]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1);
+        let end = text[span.end..]
+            .find('\n')
+            .map_or(text.len(), |newline| span.end + newline);
         shorten(text[start..end].trim(), 300)
     }
 
@@ -72,23 +85,40 @@ impl Turn {
         self.has_finding = true;
         let when = match (&self.fed, &self.typed) {
             (Some(text), _) if text.is_empty() => "With no input".to_owned(),
-            (Some(text), _) => format!("With the input\n  {}", excerpt(text).unwrap_or_default().replace('\n', "\n  ")),
+            (Some(text), _) => format!(
+                "With the input\n  {}",
+                excerpt(text).unwrap_or_default().replace('\n', "\n  ")
+            ),
             (_, None) => "Before any input".to_owned(),
             (_, Some(input)) => format!("After we {} (input {})", described(input), self.number),
         };
-        Finding { when: Some(when), turn: Some(self.position), ..finding }
+        Finding {
+            when: Some(when),
+            turn: Some(self.position),
+            ..finding
+        }
     }
 
     /// A finding that shows what the program printed in this turn.
     pub fn showing_output(&self, message: &str) -> Finding {
         let excerpt = excerpt(self.output.text());
-        let closing = if excerpt.is_some() { "It printed:" } else { "It printed nothing." };
-        Finding { excerpt, ..Finding::new(format!("{message} {closing}")) }
+        let closing = if excerpt.is_some() {
+            "It printed:"
+        } else {
+            "It printed nothing."
+        };
+        Finding {
+            excerpt,
+            ..Finding::new(format!("{message} {closing}"))
+        }
     }
 }
 
 pub fn last_line(text: &str) -> &str {
-    text.lines().rfind(|line| line.chars().any(char::is_alphanumeric)).unwrap_or_default().trim()
+    text.lines()
+        .rfind(|line| line.chars().any(char::is_alphanumeric))
+        .unwrap_or_default()
+        .trim()
 }
 
 fn described(input: &Input) -> String {
@@ -101,15 +131,21 @@ fn described(input: &Input) -> String {
 
 /// Sets the expected text beside the nearest line, or else beside all that was printed.
 pub fn not_printed(pattern: &Pattern, strictness: &Strictness, output: &Output) -> Finding {
-    let nearest =
-        pattern.nearest(output).map(|line| shorten(&line, 600)).filter(|line| is_alike(&pattern.shown(), line));
+    let nearest = pattern
+        .nearest(output)
+        .map(|line| shorten(&line, 600))
+        .filter(|line| is_alike(&pattern.shown(), line));
     let excerpt = excerpt(output.text()).filter(|_| nearest.is_none());
     let message = match (&nearest, &excerpt) {
         (Some(_), _) => "Your program printed something other than we expected.",
         (None, Some(_)) => "Your program did not print what we expected.",
         (None, None) => "Your program printed nothing.",
     };
-    Finding { excerpt, exact: strictness.matching.exact, ..Finding::new(message).comparing(pattern.shown(), nearest) }
+    Finding {
+        excerpt,
+        exact: strictness.matching.exact,
+        ..Finding::new(message).comparing(pattern.shown(), nearest)
+    }
 }
 
 /// Looks for expectations in text that is not a turn: what a call printed, or a file.
@@ -122,25 +158,37 @@ pub fn first_missing(
     let mut spans: Vec<Range<usize>> = Vec::new();
     for expectation in expectations {
         let pattern = super::talk::pattern(expectation, scope)?;
-        let from = spans.last().filter(|_| !expectation.strictness.any_order).map_or(0, |span| span.end);
+        let from = spans
+            .last()
+            .filter(|_| !expectation.strictness.any_order)
+            .map_or(0, |span| span.end);
         let Some(found) = pattern.find(output, from) else {
             return Ok(Some(not_printed(&pattern, &expectation.strictness, output)));
         };
         spans.push(found.span);
         forgiven.extend(found.forgiven);
     }
-    let forbidden = expectations.iter().any(|expectation| expectation.strictness.forbid_extra_lines);
+    let forbidden = expectations
+        .iter()
+        .any(|expectation| expectation.strictness.forbid_extra_lines);
     Ok(forbidden.then(|| too_much(output, &spans)).flatten())
 }
 
 pub fn too_much(output: &Output, expected: &[Range<usize>]) -> Option<Finding> {
     let extra = excerpt(&output.uncovered(expected).join("\n"))?;
-    Some(Finding { excerpt: Some(extra), ..Finding::new("Your program printed more than it should:") })
+    Some(Finding {
+        excerpt: Some(extra),
+        ..Finding::new("Your program printed more than it should:")
+    })
 }
 
 /// A diff helps only between texts that have a good part in common.
 fn is_alike(expected: &str, printed: &str) -> bool {
     let (expected, printed) = (words(expected), words(printed));
-    let shared = expected.iter().filter(|word| printed.contains(word)).count();
-    expected.len() < 4 || shared * 5 >= expected.len().max(printed.len().min(2 * expected.len())) * 2
+    let shared = expected
+        .iter()
+        .filter(|word| printed.contains(word))
+        .count();
+    expected.len() < 4
+        || shared * 5 >= expected.len().max(printed.len().min(2 * expected.len())) * 2
 }

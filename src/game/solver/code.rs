@@ -77,13 +77,20 @@ impl CodeSolver {
                     && self.confirmations < CONFIRMATIONS
                     && self.remaining().len() == 1 =>
             {
-                Advice::Probe(self.space.spell(&probe::confirming(&only, self.confirmations)))
+                Advice::Probe(
+                    self.space
+                        .spell(&probe::confirming(&only, self.confirmations)),
+                )
             }
             [only] => Advice::Certain(self.space.spell(&only)),
             _ => {
                 let readings = self.printed_readings();
                 let step = open.len().div_ceil(SAMPLE);
-                let sample: Vec<_> = open.iter().step_by(step).map(|&secret| Suspect { secret, readings }).collect();
+                let sample: Vec<_> = open
+                    .iter()
+                    .step_by(step)
+                    .map(|&secret| Suspect { secret, readings })
+                    .collect();
                 self.probe_or_try(&sample, (open.len() <= FEW).then_some(open[0]))
             }
         }
@@ -94,7 +101,9 @@ impl CodeSolver {
         let mut turns: Vec<&Turn> = self.fair_turns().collect();
         if !self.turns.iter().any(Turn::has_clues) {
             return turns.len() >= SILENT_TURNS
-                && turns.iter().any(|turn| !turn.guess.code.has_repeats() || self.style() != Style::NoRepeats);
+                && turns.iter().any(|turn| {
+                    !turn.guess.code.has_repeats() || self.style() != Style::NoRepeats
+                });
         }
         let unchanging = turns.windows(2).all(|pair| pair[0].clues == pair[1].clues);
         turns.sort_by_key(|turn| turn.guess.code.symbols);
@@ -103,13 +112,17 @@ impl CodeSolver {
     }
 
     fn advise_by_ranking(&mut self) -> Advice {
-        let ranking = self.ranking.get_or_insert_with(|| Ranking::new(&self.space));
+        let ranking = self
+            .ranking
+            .get_or_insert_with(|| Ranking::new(&self.space));
         match ranking.standing(&self.turns, &self.ruled_out) {
             None => Advice::GiveUp,
             Some(standing) if standing.clean && standing.share >= SURE => {
                 Advice::Certain(self.space.spell(&standing.leader))
             }
-            Some(standing) if standing.share >= WORTH_A_TRY => Advice::Try(self.space.spell(&standing.leader)),
+            Some(standing) if standing.share >= WORTH_A_TRY => {
+                Advice::Try(self.space.spell(&standing.leader))
+            }
             Some(standing) => {
                 let bet = (standing.share * FEW as f64 >= 1.0).then_some(standing.leader);
                 self.probe_or_try(&standing.sample, bet)
@@ -118,7 +131,10 @@ impl CodeSolver {
     }
 
     fn probe_or_try(&self, sample: &[Suspect], bet: Option<Code>) -> Advice {
-        match (probe::best(sample, self.space.symbols.len(), self.style(), &self.turns), bet) {
+        match (
+            probe::best(sample, self.space.symbols.len(), self.style(), &self.turns),
+            bet,
+        ) {
             (Some(probe), _) => Advice::Probe(self.space.spell(&probe)),
             (None, Some(bet)) => Advice::Try(self.space.spell(&bet)),
             (None, None) => Advice::GiveUp,
@@ -127,12 +143,17 @@ impl CodeSolver {
 
     /// The turns whose guess is made of the game's symbols.
     fn fair_turns(&self) -> impl Iterator<Item = &Turn> {
-        self.turns.iter().filter(|turn| !turn.guess.code.has_foreign())
+        self.turns
+            .iter()
+            .filter(|turn| !turn.guess.code.has_foreign())
     }
 
     fn style(&self) -> Style {
         // Some programs turn away a guess with repeats although the assignment allows it.
-        let repeating = || self.fair_turns().filter(|turn| turn.guess.code.has_repeats());
+        let repeating = || {
+            self.fair_turns()
+                .filter(|turn| turn.guess.code.has_repeats())
+        };
         let turned_away = repeating().count() >= 2 && !repeating().any(Turn::has_clues);
         let rules = &self.space.rules;
         if (turned_away || !self.guess_repeats) && self.space.symbols.len() >= rules.length() {
@@ -150,7 +171,9 @@ impl CodeSolver {
         if !self.turns.iter().any(Turn::has_clues) {
             return right;
         }
-        std::array::from_fn(|clue| right[clue].filter(|_| self.turns.iter().any(|turn| turn.clues[clue].is_some())))
+        std::array::from_fn(|clue| {
+            right[clue].filter(|_| self.turns.iter().any(|turn| turn.clues[clue].is_some()))
+        })
     }
 
     fn remaining(&mut self) -> &[Code] {
@@ -171,16 +194,24 @@ impl CodeSolver {
     }
 
     fn explains(&self, secret: &Code) -> bool {
-        self.fair_readings(secret).any(|readings| self.turns.iter().all(|turn| turn.fits(secret, &readings)))
+        self.fair_readings(secret)
+            .any(|readings| self.turns.iter().all(|turn| turn.fits(secret, &readings)))
     }
 
     pub fn fits(&self, secret: &str) -> bool {
-        self.space.encode(secret).is_some_and(|secret| !secret.has_foreign() && self.explains(&secret))
+        self.space
+            .encode(secret)
+            .is_some_and(|secret| !secret.has_foreign() && self.explains(&secret))
     }
 
     pub fn fitting(&mut self) -> Option<String> {
         let legal = self.remaining().first().copied();
-        let secret = legal.or_else(|| self.space.possible().into_iter().find(|secret| self.explains(secret)))?;
+        let secret = legal.or_else(|| {
+            self.space
+                .possible()
+                .into_iter()
+                .find(|secret| self.explains(secret))
+        })?;
         Some(self.space.spell(&secret))
     }
 
@@ -193,13 +224,19 @@ impl CodeSolver {
         for secret in self.space.possible() {
             refuters.extend(self.fair_readings(&secret).map(|readings| {
                 let numbered = turns.iter().zip(0..Turns::BITS);
-                numbered.fold(0, |set, (turn, bit)| set | Turns::from(!turn.fits(&secret, &readings)) << bit)
+                numbered.fold(0, |set, (turn, bit)| {
+                    set | Turns::from(!turn.fits(&secret, &readings)) << bit
+                })
             }));
         }
         // The proof needs a turn beyond those that a set can hold.
         if refuters.contains(&0) {
             return Some(turns.iter().map(|turn| turn.index).collect());
         }
-        Some(conflict::members(conflict::fewest(refuters)).map(|bit| turns[bit].index).collect())
+        Some(
+            conflict::members(conflict::fewest(refuters))
+                .map(|bit| turns[bit].index)
+                .collect(),
+        )
     }
 }

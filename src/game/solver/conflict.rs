@@ -18,7 +18,9 @@ pub(super) fn fewest(mut refuters: Vec<Turns>) -> Turns {
         }
     }
     let mut effort = EFFORT;
-    (1..enough.count_ones()).find_map(|size| search(&refuters, size, Turns::MAX, &mut effort)).unwrap_or(enough)
+    (1..enough.count_ones())
+        .find_map(|size| search(&refuters, size, Turns::MAX, &mut effort))
+        .unwrap_or(enough)
 }
 
 pub(super) fn members(turns: Turns) -> impl DoubleEndedIterator<Item = usize> {
@@ -35,7 +37,11 @@ fn search(refuters: &[Turns], size: u32, mut allowed: Turns, effort: &mut usize)
     for turn in members(hardest & allowed) {
         *effort = effort.checked_sub(refuters.len())?;
         allowed &= !(1 << turn);
-        let left: Vec<Turns> = refuters.iter().copied().filter(|turns| turns >> turn & 1 == 0).collect();
+        let left: Vec<Turns> = refuters
+            .iter()
+            .copied()
+            .filter(|turns| turns >> turn & 1 == 0)
+            .collect();
         if let Some(rest) = search(&left, size - 1, allowed, effort) {
             return Some(rest | 1 << turn);
         }

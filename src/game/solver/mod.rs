@@ -44,7 +44,10 @@ impl Solver {
     /// The puzzle must have passed [`Puzzle::check_size`].
     pub(crate) fn new(puzzle: &Puzzle) -> Self {
         Self(match *puzzle {
-            Puzzle::Code { ref rules, guess_repeats } => Kind::Code(Box::new(CodeSolver::new(rules, guess_repeats))),
+            Puzzle::Code {
+                ref rules,
+                guess_repeats,
+            } => Kind::Code(Box::new(CodeSolver::new(rules, guess_repeats))),
             Puzzle::Range { low, high } => Kind::Range(RangeSolver::new(low, high)),
         })
     }

@@ -29,7 +29,12 @@ pub(super) enum Style {
 }
 
 /// The most telling new guess, if any tells the suspects apart.
-pub(super) fn best(suspects: &[Suspect], symbols: usize, style: Style, turns: &[Turn]) -> Option<Code> {
+pub(super) fn best(
+    suspects: &[Suspect],
+    symbols: usize,
+    style: Style,
+    turns: &[Turn],
+) -> Option<Code> {
     let mut rng = ChaCha8Rng::seed_from_u64(turns.len() as u64);
     let mut best = (LEAST_GAIN, None);
     for round in 0..POOL {
@@ -64,23 +69,32 @@ pub(super) fn best(suspects: &[Suspect], symbols: usize, style: Style, turns: &[
 /// A harmless guess that tests the start of `secret` in even rounds and its end in odd ones.
 pub(super) fn confirming(secret: &Code, round: usize) -> Code {
     let (length, kept) = (secret.len(), harmless_variety(secret.len()));
-    let start = if round.is_multiple_of(2) { 0 } else { length - kept };
-    Code::from_fn(length, |at| secret.symbols[at.clamp(start, start + kept - 1)])
+    let start = if round.is_multiple_of(2) {
+        0
+    } else {
+        length - kept
+    };
+    Code::from_fn(length, |at| {
+        secret.symbols[at.clamp(start, start + kept - 1)]
+    })
 }
 
 fn harmless_variety(length: usize) -> usize {
     // One symbol alone says nothing about positions.
-    if length == 3 { 2 } else { length.saturating_sub(2).max(1) }
+    if length == 3 {
+        2
+    } else {
+        length.saturating_sub(2).max(1)
+    }
 }
 
 /// The entropy, in bits, of the answers that the suspects would give.
 fn information(guess: &Guess, suspects: &[Suspect]) -> f64 {
     let answer = |suspect: &Suspect| {
         let values = guess.values(&suspect.secret);
-        suspect
-            .readings
-            .iter()
-            .fold(0u32, |key, reading| key << 8 | reading.map_or(0, |reading| values[reading] as u8 as u32))
+        suspect.readings.iter().fold(0u32, |key, reading| {
+            key << 8 | reading.map_or(0, |reading| values[reading] as u8 as u32)
+        })
     };
     let mut answers: Vec<u32> = suspects.iter().map(answer).collect();
     answers.sort_unstable();

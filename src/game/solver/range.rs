@@ -42,9 +42,16 @@ impl RangeSolver {
     pub fn observe(&mut self, observation: &Observation) {
         if let Some(guess) = number(&observation.guess).map(i128::from) {
             self.asked.push(guess);
-            let directions = observation.clues.iter().filter(|(clue, _)| *clue == Clue::Direction);
+            let directions = observation
+                .clues
+                .iter()
+                .filter(|(clue, _)| *clue == Clue::Direction);
             let index = self.observations;
-            self.hints.extend(directions.map(|&(_, direction)| Hint { index, guess, direction }));
+            self.hints.extend(directions.map(|&(_, direction)| Hint {
+                index,
+                guess,
+                direction,
+            }));
         }
         self.observations += 1;
     }
@@ -54,13 +61,21 @@ impl RangeSolver {
     }
 
     pub fn advise(&self) -> Advice {
-        let asked = self.asked.iter().filter(|guess| self.range.contains(guess)).count();
+        let asked = self
+            .asked
+            .iter()
+            .filter(|guess| self.range.contains(guess))
+            .count();
         let bisections = (self.range.end() - self.range.start()).max(1).ilog2() as usize + 1;
         if (self.hints.is_empty() && asked >= SILENT_TURNS) || asked >= 3 * bisections + 4 {
             return Advice::GiveUp;
         }
         let fitting = narrow(&self.range, self.hints.iter().copied());
-        let open: Vec<i128> = fitting.clone().filter(|n| !self.ruled_out.contains(n)).take(2).collect();
+        let open: Vec<i128> = fitting
+            .clone()
+            .filter(|n| !self.ruled_out.contains(n))
+            .take(2)
+            .collect();
         if let [only] = open[..] {
             return Advice::Certain(only.to_string());
         }
@@ -71,8 +86,16 @@ impl RangeSolver {
         // In turn: a secret just outside the range, high and low swapped, one wrong hint.
         let wide = self.range.start() - MARGIN..=self.range.end() + MARGIN;
         let hints = || self.hints.iter().copied();
-        let swapped = hints().map(|hint| Hint { direction: -hint.direction.signum(), ..hint });
-        let without = |wrong: Hint| narrow(&self.range, hints().filter(|hint| hint.index != wrong.index));
+        let swapped = hints().map(|hint| Hint {
+            direction: -hint.direction.signum(),
+            ..hint
+        });
+        let without = |wrong: Hint| {
+            narrow(
+                &self.range,
+                hints().filter(|hint| hint.index != wrong.index),
+            )
+        };
         [narrow(&wide, hints()), narrow(&wide, swapped)]
             .into_iter()
             .chain(hints().map(without))
@@ -89,18 +112,27 @@ impl RangeSolver {
     }
 
     pub fn fitting(&self) -> Option<String> {
-        narrow(&self.range, self.hints.iter().copied()).next().map(|n| n.to_string())
+        narrow(&self.range, self.hints.iter().copied())
+            .next()
+            .map(|n| n.to_string())
     }
 
     pub fn fits(&self, secret: &str) -> bool {
-        number(secret).map(i128::from).is_some_and(|n| !narrow(&(n..=n), self.hints.iter().copied()).is_empty())
+        number(secret)
+            .map(i128::from)
+            .is_some_and(|n| !narrow(&(n..=n), self.hints.iter().copied()).is_empty())
     }
 
     /// Spans that share no number always include two that share none.
     pub fn contradiction(&self) -> Option<Vec<usize>> {
         let alone = self.hints.iter().map(|&hint| [hint, hint]);
-        let pairs = self.hints.iter().flat_map(|&a| self.hints.iter().map(move |&b| [a, b]));
-        let pair = alone.chain(pairs).find(|pair| narrow(&self.range, *pair).is_empty())?;
+        let pairs = self
+            .hints
+            .iter()
+            .flat_map(|&a| self.hints.iter().map(move |&b| [a, b]));
+        let pair = alone
+            .chain(pairs)
+            .find(|pair| narrow(&self.range, *pair).is_empty())?;
         let mut indices = pair.map(|hint| hint.index).to_vec();
         indices.dedup();
         Some(indices)
@@ -109,7 +141,10 @@ impl RangeSolver {
 
 fn narrow(span: &Span, hints: impl IntoIterator<Item = Hint>) -> Span {
     let (mut low, mut high) = (*span.start(), *span.end());
-    for Hint { guess, direction, .. } in hints {
+    for Hint {
+        guess, direction, ..
+    } in hints
+    {
         if direction >= 0 {
             high = high.min(guess - i128::from(direction > 0));
         }

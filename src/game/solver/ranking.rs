@@ -57,10 +57,18 @@ impl Ranking {
         let entry = |secret| Entry {
             secret,
             costs: priors,
-            total: if space.breaks_rules(&secret) { FORBIDDEN_REPEATS } else { 0 },
+            total: if space.breaks_rules(&secret) {
+                FORBIDDEN_REPEATS
+            } else {
+                0
+            },
             turns_seen: 0,
         };
-        Self { entries: space.possible().into_iter().map(entry).collect(), priors, best: 0 }
+        Self {
+            entries: space.possible().into_iter().map(entry).collect(),
+            priors,
+            best: 0,
+        }
     }
 
     /// `None` when no secret that is still open explains the clues.
@@ -89,13 +97,17 @@ impl Ranking {
         for entry in &open {
             passed += weight(entry);
             while (sample.len() as u64) * whole < passed * SAMPLE as u64 {
-                sample.push(Suspect { secret: entry.secret, readings: entry.readings(&firsts) });
+                sample.push(Suspect {
+                    secret: entry.secret,
+                    readings: entry.readings(&firsts),
+                });
             }
         }
         Some(Standing {
             leader: leader.secret,
             share: weight(leader) as f64 / whole as f64,
-            clean: slips.len() == firsts.iter().flatten().count() && slips.iter().all(|&slips| slips == 0),
+            clean: slips.len() == firsts.iter().flatten().count()
+                && slips.iter().all(|&slips| slips == 0),
             sample,
         })
     }
@@ -145,7 +157,9 @@ impl Entry {
     fn readings(&self, firsts: &[Option<i64>; CLUES.len()]) -> Readings {
         std::array::from_fn(|clue| {
             firsts[clue]?;
-            (0..=NOISE).min_by_key(|&reading| self.costs[clue][reading]).filter(|&reading| reading < FORMULAS)
+            (0..=NOISE)
+                .min_by_key(|&reading| self.costs[clue][reading])
+                .filter(|&reading| reading < FORMULAS)
         })
     }
 }

@@ -19,7 +19,10 @@ pub(super) struct Code {
 impl Code {
     pub fn from_fn(length: usize, mut symbol: impl FnMut(usize) -> u8) -> Self {
         let symbols = std::array::from_fn(|at| if at < length { symbol(at) } else { 0 });
-        Self { symbols, length: length as u8 }
+        Self {
+            symbols,
+            length: length as u8,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -32,12 +35,20 @@ impl Code {
 
     /// In how many places two codes of one length agree.
     pub fn placed_like(&self, other: &Self) -> i64 {
-        let differing: u8 = self.symbols.iter().zip(&other.symbols).map(|(own, other)| u8::from(own != other)).sum();
+        let differing: u8 = self
+            .symbols
+            .iter()
+            .zip(&other.symbols)
+            .map(|(own, other)| u8::from(own != other))
+            .sum();
         i64::from(self.length - differing)
     }
 
     pub fn variety(&self) -> usize {
-        self.as_slice().iter().fold(0u64, |set, symbol| set | 1 << symbol).count_ones() as usize
+        self.as_slice()
+            .iter()
+            .fold(0u64, |set, symbol| set | 1 << symbol)
+            .count_ones() as usize
     }
 
     pub fn has_repeats(&self) -> bool {
@@ -56,17 +67,29 @@ pub(super) struct Space {
 
 impl Space {
     pub fn new(rules: &Rules) -> Self {
-        Self { rules: rules.clone(), symbols: rules.symbols().chars().collect() }
+        Self {
+            rules: rules.clone(),
+            symbols: rules.symbols().chars().collect(),
+        }
     }
 
     pub fn encode(&self, text: &str) -> Option<Code> {
-        let index = |c| self.symbols.iter().position(|&s| s == c).map_or(FOREIGN, |at| at as u8);
+        let index = |c| {
+            self.symbols
+                .iter()
+                .position(|&s| s == c)
+                .map_or(FOREIGN, |at| at as u8)
+        };
         let indices: Vec<u8> = text.chars().map(index).collect();
-        (indices.len() == self.rules.length()).then(|| Code::from_fn(indices.len(), |at| indices[at]))
+        (indices.len() == self.rules.length())
+            .then(|| Code::from_fn(indices.len(), |at| indices[at]))
     }
 
     pub fn spell(&self, code: &Code) -> String {
-        code.as_slice().iter().map(|&index| self.symbols[index as usize]).collect()
+        code.as_slice()
+            .iter()
+            .map(|&index| self.symbols[index as usize])
+            .collect()
     }
 
     pub fn breaks_rules(&self, secret: &Code) -> bool {
@@ -81,7 +104,9 @@ impl Space {
         }
         LAST.with_borrow_mut(|last| {
             last.take_if(|(rules, _)| *rules != self.rules);
-            last.get_or_insert_with(|| (self.rules.clone(), self.list(self.rules.repeats()))).1.clone()
+            last.get_or_insert_with(|| (self.rules.clone(), self.list(self.rules.repeats())))
+                .1
+                .clone()
         })
     }
 
@@ -92,7 +117,13 @@ impl Space {
 
     fn list(&self, repeats: bool) -> Vec<Code> {
         let mut all = Vec::new();
-        self.extend(Code::from_fn(self.rules.length(), |_| 0), 0, 0, repeats, &mut all);
+        self.extend(
+            Code::from_fn(self.rules.length(), |_| 0),
+            0,
+            0,
+            repeats,
+            &mut all,
+        );
         all
     }
 

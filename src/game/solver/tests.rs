@@ -17,7 +17,10 @@ fn rules(repeats: bool, counting: Counting) -> Rules {
 }
 
 fn puzzle() -> Puzzle {
-    Puzzle::Code { rules: rules(false, Counting::Distinct), guess_repeats: true }
+    Puzzle::Code {
+        rules: rules(false, Counting::Distinct),
+        guess_repeats: true,
+    }
 }
 
 fn both(found: i64, placed: i64) -> Clues {
@@ -35,14 +38,22 @@ fn honest(secret: &str, guess: &str) -> Clues {
 }
 
 fn tell(solver: &mut Solver, guess: &str, clues: Clues) {
-    solver.observe(&Observation { guess: guess.to_owned(), clues });
+    solver.observe(&Observation {
+        guess: guess.to_owned(),
+        clues,
+    });
 }
 
 /// The guesses it took to win, or to give up.
-fn game(puzzle: &Puzzle, secret: &str, mut program: impl FnMut(&str) -> Clues) -> Result<usize, usize> {
+fn game(
+    puzzle: &Puzzle,
+    secret: &str,
+    mut program: impl FnMut(&str) -> Clues,
+) -> Result<usize, usize> {
     let mut solver = Solver::new(puzzle);
     for made in 0..300 {
-        let (Advice::Probe(guess) | Advice::Certain(guess) | Advice::Try(guess)) = solver.advise() else {
+        let (Advice::Probe(guess) | Advice::Certain(guess) | Advice::Try(guess)) = solver.advise()
+        else {
             return Err(made);
         };
         if guess == secret {
@@ -81,18 +92,27 @@ fn right_clues_lead_to_certainty_by_harmless_probes() {
     assert!(worst <= 14);
 }
 
-fn wins_despite(fault: &str, repeats: bool, program: impl Fn(&str, &str, &mut ChaCha8Rng) -> Clues) {
+fn wins_despite(
+    fault: &str,
+    repeats: bool,
+    program: impl Fn(&str, &str, &mut ChaCha8Rng) -> Clues,
+) {
     let secrets = (0..).map(|seed| rules(repeats, Counting::Distinct).draw(seed));
     let results: Vec<_> = secrets
         .filter(|secret| puzzle().allows(secret) != repeats)
         .zip(0..GAMES)
         .map(|(secret, seed)| {
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            game(&puzzle(), &secret, |guess| program(&secret, guess, &mut rng))
+            game(&puzzle(), &secret, |guess| {
+                program(&secret, guess, &mut rng)
+            })
         })
         .collect();
     println!("{fault}: {results:?}");
-    assert!(results.iter().all(|result| matches!(result, Ok(..=25))), "{fault}");
+    assert!(
+        results.iter().all(|result| matches!(result, Ok(..=25))),
+        "{fault}"
+    );
 }
 
 fn each_position(secret: &str, guess: &str) -> i64 {
@@ -102,23 +122,39 @@ fn each_position(secret: &str, guess: &str) -> i64 {
 #[test]
 fn wins_when_the_secret_repeats_a_digit() {
     wins_despite("repeats, distinct", true, |s, g, _| honest(s, g));
-    wins_despite("repeats, per position", true, |s, g, _| both(each_position(g, s), right(s, g).1));
+    wins_despite("repeats, per position", true, |s, g, _| {
+        both(each_position(g, s), right(s, g).1)
+    });
 }
 
 #[test]
 fn wins_when_found_is_faulty() {
-    wins_despite("counts repeats", false, |s, g, _| both(each_position(s, g), right(s, g).1));
+    wins_despite("counts repeats", false, |s, g, _| {
+        both(each_position(s, g), right(s, g).1)
+    });
     wins_despite("constant", false, |s, g, _| both(0, right(s, g).1));
-    wins_despite("missing", false, |s, g, _| vec![(Clue::Placed, right(s, g).1)]);
-    wins_despite("less placed", false, |s, g, _| both(right(s, g).0 - right(s, g).1, right(s, g).1));
+    wins_despite("missing", false, |s, g, _| {
+        vec![(Clue::Placed, right(s, g).1)]
+    });
+    wins_despite("less placed", false, |s, g, _| {
+        both(right(s, g).0 - right(s, g).1, right(s, g).1)
+    });
 }
 
 #[test]
 fn wins_when_placed_is_faulty() {
-    wins_despite("swapped", false, |s, g, _| both(right(s, g).1, right(s, g).0));
-    wins_despite("skips first", false, |s, g, _| both(right(s, g).0, right(&s[1..], &g[1..]).1));
-    wins_despite("skips last", false, |s, g, _| both(right(s, g).0, right(&s[..4], &g[..4]).1));
-    wins_despite("one more", false, |s, g, _| both(right(s, g).0, right(s, g).1 + 1));
+    wins_despite("swapped", false, |s, g, _| {
+        both(right(s, g).1, right(s, g).0)
+    });
+    wins_despite("skips first", false, |s, g, _| {
+        both(right(s, g).0, right(&s[1..], &g[1..]).1)
+    });
+    wins_despite("skips last", false, |s, g, _| {
+        both(right(s, g).0, right(&s[..4], &g[..4]).1)
+    });
+    wins_despite("one more", false, |s, g, _| {
+        both(right(s, g).0, right(s, g).1 + 1)
+    });
 }
 
 #[test]
@@ -127,7 +163,13 @@ fn wins_despite_slips_and_refused_guesses() {
         let mut slip = || i64::from(rng.random_bool(0.1));
         both(right(s, g).0 + slip(), right(s, g).1 + slip())
     });
-    wins_despite("refuses repeats", false, |s, g, _| if puzzle().allows(g) { honest(s, g) } else { Vec::new() });
+    wins_despite("refuses repeats", false, |s, g, _| {
+        if puzzle().allows(g) {
+            honest(s, g)
+        } else {
+            Vec::new()
+        }
+    });
 }
 
 #[test]
@@ -135,20 +177,36 @@ fn gives_up_when_nothing_can_be_learnt() {
     assert_eq!(game(&puzzle(), "", |_| Vec::new()), Err(4));
     let constant = game(&puzzle(), "", |_| both(0, 0));
     let mut seeds = 0..;
-    let redrawn = game(&puzzle(), "", |guess| honest(&puzzle().draw(seeds.next().unwrap()), guess));
+    let redrawn = game(&puzzle(), "", |guess| {
+        honest(&puzzle().draw(seeds.next().unwrap()), guess)
+    });
     let never_wins = game(&puzzle(), "", |guess| honest("59120", guess));
     println!("gave up: constant {constant:?}, redrawn {redrawn:?}, never wins {never_wins:?}");
-    assert!([constant, redrawn, never_wins].iter().all(|result| matches!(result, Err(..=25))));
+    assert!(
+        [constant, redrawn, never_wins]
+            .iter()
+            .all(|result| matches!(result, Err(..=25)))
+    );
 }
 
 #[test]
 fn solves_other_rules_with_the_puzzles_own_clues() {
-    for counting in [Counting::Distinct, Counting::EachPosition, Counting::Mastermind] {
-        for (length, repeats, guess_repeats) in
-            [(4, true, true), (4, false, false), (3, false, true), (2, false, true), (1, false, true)]
-        {
-            let puzzle =
-                Puzzle::Code { rules: Rules::new(length, "abcdeé", repeats, 10, counting).unwrap(), guess_repeats };
+    for counting in [
+        Counting::Distinct,
+        Counting::EachPosition,
+        Counting::Mastermind,
+    ] {
+        for (length, repeats, guess_repeats) in [
+            (4, true, true),
+            (4, false, false),
+            (3, false, true),
+            (2, false, true),
+            (1, false, true),
+        ] {
+            let puzzle = Puzzle::Code {
+                rules: Rules::new(length, "abcdeé", repeats, 10, counting).unwrap(),
+                guess_repeats,
+            };
             for secret in (0..5).map(|seed| puzzle.draw(seed)) {
                 let result = game(&puzzle, &secret, |guess| {
                     assert!(guess_repeats || puzzle.allows(guess));
@@ -156,7 +214,10 @@ fn solves_other_rules_with_the_puzzles_own_clues() {
                         .map(|clue| (clue, puzzle.clue(clue, &secret, guess).unwrap()))
                         .to_vec()
                 });
-                assert!(matches!(result, Ok(..=10)), "{puzzle:?} {secret} {result:?}");
+                assert!(
+                    matches!(result, Ok(..=10)),
+                    "{puzzle:?} {secret} {result:?}"
+                );
             }
         }
     }
@@ -181,8 +242,13 @@ fn ranges_are_bisected_even_when_off_by_one_or_swapped() {
     for secret in (0..=101).map(|n| n.to_string()) {
         for (sign, most) in [(1, if range.allows(&secret) { 7 } else { 9 }), (-1, 18)] {
             let clue = |guess: &str| range.clue(Clue::Direction, &secret, guess).unwrap();
-            let result = game(&range, &secret, |guess| vec![(Clue::Direction, sign * clue(guess))]);
-            assert!(result.is_ok_and(|guesses| guesses <= most), "{secret} {sign} {result:?}");
+            let result = game(&range, &secret, |guess| {
+                vec![(Clue::Direction, sign * clue(guess))]
+            });
+            assert!(
+                result.is_ok_and(|guesses| guesses <= most),
+                "{secret} {sign} {result:?}"
+            );
         }
     }
     assert_eq!(game(&range, "", |_| Vec::new()), Err(3));

@@ -12,10 +12,12 @@ static THROWN: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"program: (?:\./)?([^:\n]+):(\d+): .*: Assertion `(.*)' failed\.\n").expect("a valid pattern")
+    Regex::new(r"program: (?:\./)?([^:\n]+):(\d+): .*: Assertion `(.*)' failed\.\n")
+        .expect("a valid pattern")
 });
 
-static FRAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^(.+):(\d+)(?: \(.*)?$").expect("a valid pattern"));
+static FRAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^(.+):(\d+)(?: \(.*)?$").expect("a valid pattern"));
 const REPORT: &str = "gradeline-crash: ";
 
 /// The reporter's word, the summary and the advice.
@@ -35,16 +37,34 @@ const CAUSES: &[(&str, &str, &str)] = &[
         "it used memory that is not its own (segmentation fault).",
         "Check array indexes and pointers, and that each % in printf() and scanf() suits its value.",
     ),
-    ("arithmetic", "an arithmetic error.", "Check for a division by zero."),
-    ("trap", "it reached code that cannot run.", "Check that every function with a return type returns a value."),
-    ("abort", "it aborted.", "Look for memory that is freed twice, or an array that is too small."),
+    (
+        "arithmetic",
+        "an arithmetic error.",
+        "Check for a division by zero.",
+    ),
+    (
+        "trap",
+        "it reached code that cannot run.",
+        "Check that every function with a return type returns a value.",
+    ),
+    (
+        "abort",
+        "it aborted.",
+        "Look for memory that is freed twice, or an array that is too small.",
+    ),
 ];
 const ADVICE: &[(&str, &str)] = &[
-    ("invalid_argument: sto", "stoi() and stod() fail on text that is not a number."),
+    (
+        "invalid_argument: sto",
+        "stoi() and stod() fail on text that is not a number.",
+    ),
     ("out_of_range: sto", "The number is too big for its type."),
     ("out_of_range", traces::BAD_INDEX),
     ("bad_alloc", traces::OUT_OF_MEMORY),
-    ("", "Nothing catches this exception. Test for the case first, or use try and catch."),
+    (
+        "",
+        "Nothing catches this exception. Test for the case first, or use try and catch.",
+    ),
 ];
 
 pub fn without_report(text: &str) -> &str {
@@ -55,20 +75,53 @@ pub fn crash(text: &str, locate: Locate) -> Option<Reported> {
     let (before, report) = text.rsplit_once(REPORT).unwrap_or((text, ""));
     if let Some(found) = ASSERTION.captures(before) {
         let summary = traces::summary(&format!("assert({}) failed", &found[3]));
-        let place = found[2].parse().ok().and_then(|line| locate(&found[1], line));
-        return Some((found.get_match().start(), Crash { summary, advice: None, place, is_syntax: false }));
+        let place = found[2]
+            .parse()
+            .ok()
+            .and_then(|line| locate(&found[1], line));
+        return Some((
+            found.get_match().start(),
+            Crash {
+                summary,
+                advice: None,
+                place,
+                is_syntax: false,
+            },
+        ));
     }
     let place = FRAME.captures_iter(report).find_map(|frame| {
         // The path starts with the folder of the build, which is gone.
         let (path, line) = (frame[1].replace("/./", "/"), frame[2].parse().ok()?);
-        path.match_indices('/').find_map(|(at, _)| locate(&path[at + 1..], line))
+        path.match_indices('/')
+            .find_map(|(at, _)| locate(&path[at + 1..], line))
     });
     if let Some(found) = THROWN.captures(before) {
-        let what = found.get(2).map(|what| format!(": {}", what.as_str())).unwrap_or_default();
+        let what = found
+            .get(2)
+            .map(|what| format!(": {}", what.as_str()))
+            .unwrap_or_default();
         let summary = traces::summary(&format!("{}{what}", &found[1]));
         let advice = traces::advice(&summary, ADVICE);
-        return Some((found.get_match().start(), Crash { summary, advice, place, is_syntax: false }));
+        return Some((
+            found.get_match().start(),
+            Crash {
+                summary,
+                advice,
+                place,
+                is_syntax: false,
+            },
+        ));
     }
-    let (_, summary, advice) = CAUSES.iter().find(|(word, ..)| report.lines().next() == Some(word))?;
-    Some((before.len(), Crash { summary: (*summary).to_owned(), advice: Some(advice), place, is_syntax: false }))
+    let (_, summary, advice) = CAUSES
+        .iter()
+        .find(|(word, ..)| report.lines().next() == Some(word))?;
+    Some((
+        before.len(),
+        Crash {
+            summary: (*summary).to_owned(),
+            advice: Some(advice),
+            place,
+            is_syntax: false,
+        },
+    ))
 }

@@ -37,7 +37,8 @@ const LINK: &str = if cfg!(target_os = "linux") {
 
 static INCLUDE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?m)^\s*#\s*include\s*"([^"\n]+)""#).expect("a valid pattern"));
-static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
+static MAIN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
 
 struct Project<'a> {
     workshop: Workshop<'a>,
@@ -57,19 +58,42 @@ pub fn build(
 ) -> Result<Runnable, Unbuilt> {
     let mut laid = files.clone();
     laid.extend(headers_by_other_names(files));
-    let helpers = [("report_crash", include_str!("report_crash.c")), ("unbuffer", include_str!("unbuffer.c"))];
+    let helpers = [
+        ("report_crash", include_str!("report_crash.c")),
+        ("unbuffer", include_str!("unbuffer.c")),
+    ];
     let helpers = &helpers[..1 + usize::from(how.sandbox.is_portable())];
-    laid.extend(helpers.iter().map(|(name, text)| (format!("{OUTPUT}/{name}.c"), File::plain(text.as_bytes()))));
-    let folders: BTreeSet<_> = laid.keys().filter(|name| is_header(name)).map(|name| split_path(name).0).collect();
-    let mut header_folders: Vec<_> = folders.into_iter().map(|folder| format!("./{folder}")).collect();
+    laid.extend(
+        helpers
+            .iter()
+            .map(|(name, text)| (format!("{OUTPUT}/{name}.c"), File::plain(text.as_bytes()))),
+    );
+    let folders: BTreeSet<_> = laid
+        .keys()
+        .filter(|name| is_header(name))
+        .map(|name| split_path(name).0)
+        .collect();
+    let mut header_folders: Vec<_> = folders
+        .into_iter()
+        .map(|folder| format!("./{folder}"))
+        .collect();
     header_folders.sort_by_key(|folder| distance(path, &folder[2..]));
     let workshop = Workshop::open(laid, access, how)?;
     let compiler = tool.executable.display().to_string();
-    let mut project = Project { workshop, compiler, header_folders, objects: Files::new() };
+    let mut project = Project {
+        workshop,
+        compiler,
+        header_folders,
+        objects: Files::new(),
+    };
 
     let failed = |said: &str| compile_error(said, files, path);
-    project.compile(path, language)?.map_err(|said| failed(&said))?;
-    helpers.iter().try_for_each(|(name, _)| project.add_helper(name, path))?;
+    project
+        .compile(path, language)?
+        .map_err(|said| failed(&said))?;
+    helpers
+        .iter()
+        .try_for_each(|(name, _)| project.add_helper(name, path))?;
     let mut linked = project.link()?;
     let mut first_broken = None;
     for other in others(files, path, language) {
@@ -85,7 +109,10 @@ pub fn build(
     }
     let program = linked.map_err(|said| failed(&first_broken.unwrap_or(said)))?;
     files.insert(program_name(), program);
-    Ok(Runnable { words: vec![from_program(path, &program_name())], ..Runnable::default() })
+    Ok(Runnable {
+        words: vec![from_program(path, &program_name())],
+        ..Runnable::default()
+    })
 }
 
 fn program_name() -> String {
@@ -97,7 +124,17 @@ impl Project<'_> {
     fn add_helper(&mut self, name: &str, main: &str) -> Result<(), Unbuilt> {
         let [source, object] = ["c", "o"].map(|ending| format!("{OUTPUT}/{name}.{ending}"));
         let program = format!("-DPROGRAM=\"{}\"", from_program(main, &program_name()));
-        let command = words([&self.compiler, "-c", "-w", &program, "-o", &object, "-x", "c", &source]);
+        let command = words([
+            &self.compiler,
+            "-c",
+            "-w",
+            &program,
+            "-o",
+            &object,
+            "-x",
+            "c",
+            &source,
+        ]);
         if let Ok(file) = self.make(&command, &object)? {
             self.objects.insert(object, file);
         }
@@ -114,12 +151,23 @@ impl Project<'_> {
         let object = format!("{OUTPUT}/{:04}.o", self.objects.len());
         let mut first_said = None;
         for standard in standards {
-            let mut command = words([&self.compiler, standard, "-o", &object, "-x", kind, &as_argument(path)]);
+            let mut command = words([
+                &self.compiler,
+                standard,
+                "-o",
+                &object,
+                "-x",
+                kind,
+                &as_argument(path),
+            ]);
             command.extend(words(COMPILE.split_whitespace()));
             // From version 14, gcc refuses C that earlier ones only warn about.
             command.extend((language == Language::C).then(|| "-fpermissive".to_owned()));
-            command
-                .extend(self.header_folders.iter().flat_map(|folder| words(["-iquote", folder, "-idirafter", folder])));
+            command.extend(
+                self.header_folders
+                    .iter()
+                    .flat_map(|folder| words(["-iquote", folder, "-idirafter", folder])),
+            );
             match self.make(&command, &object)? {
                 Ok(file) => {
                     self.objects.insert(object, file);
@@ -133,13 +181,22 @@ impl Project<'_> {
 
     fn link(&mut self) -> Result<Result<File, String>, Unbuilt> {
         let mut command = words([&self.compiler, "-o", &program_name()]);
-        command.extend(self.objects.keys().cloned().chain(words(LINK.split_whitespace())));
+        command.extend(
+            self.objects
+                .keys()
+                .cloned()
+                .chain(words(LINK.split_whitespace())),
+        );
         self.make(&command, &program_name())
     }
 
     fn make(&mut self, command: &[String], name: &str) -> Result<Result<File, String>, Unbuilt> {
         let step = self.workshop.run(command, "", &self.objects)?;
-        let made = if step.status == 0 { self.workshop.files()?.remove(name) } else { None };
+        let made = if step.status == 0 {
+            self.workshop.files()?.remove(name)
+        } else {
+            None
+        };
         Ok(made.ok_or(step.said.replace(['‘', '’'], "'")))
     }
 }
@@ -157,22 +214,38 @@ fn others<'a>(files: &'a Files, main: &str, language: Language) -> Vec<Other<'a>
     let mut reached = vec![main];
     let mut named = BTreeSet::new();
     while let Some(name) = reached.pop() {
-        for included in includes(&files[name]).iter().map(|name| stem(name).to_lowercase()) {
+        for included in includes(&files[name])
+            .iter()
+            .map(|name| stem(name).to_lowercase())
+        {
             if named.insert(included.clone()) {
-                let is_meant = |name: &&str| is_c_family(name) && stem(name).to_lowercase() == included;
+                let is_meant =
+                    |name: &&str| is_c_family(name) && stem(name).to_lowercase() == included;
                 reached.extend(files.keys().map(String::as_str).filter(is_meant));
             }
         }
     }
     let other = |(path, file): (&'a String, &File)| {
-        let own = language_of(path).filter(|own| (*own == language || *own == Language::C) && path != main)?;
+        let own = language_of(path)
+            .filter(|own| (*own == language || *own == Language::C) && path != main)?;
         let is_named = named.contains(&stem(path).to_lowercase());
-        Some(Other { path, language: own, has_main: MAIN.is_match(&text_of(file)), is_named })
+        Some(Other {
+            path,
+            language: own,
+            has_main: MAIN.is_match(&text_of(file)),
+            is_named,
+        })
     };
     let mut others: Vec<_> = files.iter().filter_map(other).collect();
     others.sort_by_key(|other| {
         let is_main = stem(other.path).eq_ignore_ascii_case("main");
-        (!other.is_named, other.has_main, !is_main, distance(main, other.path), other.path.len())
+        (
+            !other.is_named,
+            other.has_main,
+            !is_main,
+            distance(main, other.path),
+            other.path.len(),
+        )
     });
     others
 }
@@ -182,15 +255,24 @@ fn is_c_family(name: &str) -> bool {
 }
 
 fn includes(file: &File) -> Vec<String> {
-    INCLUDE.captures_iter(&text_of(file)).map(|found| found[1].to_owned()).collect()
+    INCLUDE
+        .captures_iter(&text_of(file))
+        .map(|found| found[1].to_owned())
+        .collect()
 }
 
 /// Windows and macOS find `Game.h` under the name `game.h`; here a header of that name passes it on.
 fn headers_by_other_names(files: &Files) -> Files {
     let mut added = Files::new();
     for (path, file) in files.iter().filter(|(path, _)| is_c_family(path)) {
-        for name in includes(file).into_iter().filter(|name| !files.keys().any(|real| split_path(real).1 == name)) {
-            if let Some(real) = files.keys().find(|real| split_path(real).1.eq_ignore_ascii_case(&name)) {
+        for name in includes(file)
+            .into_iter()
+            .filter(|name| !files.keys().any(|real| split_path(real).1 == name))
+        {
+            if let Some(real) = files
+                .keys()
+                .find(|real| split_path(real).1.eq_ignore_ascii_case(&name))
+            {
                 let line = format!("#include \"{}\"\n", from_program(path, real));
                 added.insert(beside(path, &name), File::plain(line.into_bytes()));
             }

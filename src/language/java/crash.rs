@@ -8,13 +8,17 @@ use crate::language::Crash;
 use crate::language::traces::{self, Locate, Reported};
 
 static UNCAUGHT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"Exception(?: in thread "main" |: )(?:[a-z]\w*\.)*(\S.*)"#).expect("a valid pattern")
+    Regex::new(r#"Exception(?: in thread "main" |: )(?:[a-z]\w*\.)*(\S.*)"#)
+        .expect("a valid pattern")
 });
-static NO_MAIN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^Error: (Main method .* in class [^,\n]*), please define").expect("a valid pattern"));
+static NO_MAIN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^Error: (Main method .* in class [^,\n]*), please define")
+        .expect("a valid pattern")
+});
 /// The library's frames begin with a module and a slash, so they do not match.
-static FRAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^\s+at [^\s/]+\((.+\.java):(\d+)\)$").expect("a valid pattern"));
+static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^\s+at [^\s/]+\((.+\.java):(\d+)\)$").expect("a valid pattern")
+});
 
 const ADVICE: &[(&str, &str)] = &[
     (
@@ -29,7 +33,10 @@ const ADVICE: &[(&str, &str)] = &[
         "NoSuchElementException",
         "There was nothing left to read. Use one Scanner for System.in, and do not close it early.",
     ),
-    ("Scanner closed", "Close the Scanner only after the last input."),
+    (
+        "Scanner closed",
+        "Close the Scanner only after the last input.",
+    ),
     ("IndexOutOfBounds", traces::BAD_INDEX),
     (
         "NullPointerException",
@@ -38,25 +45,61 @@ const ADVICE: &[(&str, &str)] = &[
     ("ArithmeticException", "Check for a division by zero."),
     ("StackOverflowError", traces::ENDLESS_RECURSION),
     ("OutOfMemoryError", traces::OUT_OF_MEMORY),
-    ("IllegalFormat", "Each % in the format must suit its value: %d for an int, %f for a double, %s for text."),
-    ("ConcurrentModification", "Do not add to or remove from a list inside a for-each loop over it."),
+    (
+        "IllegalFormat",
+        "Each % in the format must suit its value: %d for an int, %f for a double, %s for text.",
+    ),
+    (
+        "ConcurrentModification",
+        "Do not add to or remove from a list inside a for-each loop over it.",
+    ),
     ("FileNotFoundException", traces::MISSING_FILE),
     ("NoSuchFileException", traces::MISSING_FILE),
-    ("HeadlessException", "Programs are graded without windows. Use System.out and a Scanner."),
+    (
+        "HeadlessException",
+        "Programs are graded without windows. Use System.out and a Scanner.",
+    ),
 ];
 
 pub fn crash(text: &str, locate: Locate) -> Option<Reported> {
     if let Some(found) = NO_MAIN.captures(text) {
         let advice = Some("Declare it as: public static void main(String[] args)");
-        return Some((0, Crash { summary: traces::summary(&found[1]), advice, place: None, is_syntax: true }));
+        return Some((
+            0,
+            Crash {
+                summary: traces::summary(&found[1]),
+                advice,
+                place: None,
+                is_syntax: true,
+            },
+        ));
     }
     // Without memory to print a trace, the JVM words it another way.
-    let is_uncaught =
-        |line: &str| line.starts_with("Exception in") || line.contains("from the UncaughtExceptionHandler");
-    let found = UNCAUGHT.captures_iter(text).find(|found| is_uncaught(&found[0]))?;
+    let is_uncaught = |line: &str| {
+        line.starts_with("Exception in") || line.contains("from the UncaughtExceptionHandler")
+    };
+    let found = UNCAUGHT
+        .captures_iter(text)
+        .find(|found| is_uncaught(&found[0]))?;
     let start = found.get_match().start();
-    let cause = text[start..].lines().find_map(|line| line.strip_prefix("Caused by: "));
-    let summary = traces::summary(cause.filter(|_| found[1].starts_with("ExceptionInInit")).unwrap_or(&found[1]));
-    let place = FRAME.captures_iter(&text[start..]).find_map(|frame| locate(&frame[1], frame[2].parse().ok()?));
-    Some((start, Crash { advice: traces::advice(&summary, ADVICE), summary, place, is_syntax: false }))
+    let cause = text[start..]
+        .lines()
+        .find_map(|line| line.strip_prefix("Caused by: "));
+    let summary = traces::summary(
+        cause
+            .filter(|_| found[1].starts_with("ExceptionInInit"))
+            .unwrap_or(&found[1]),
+    );
+    let place = FRAME
+        .captures_iter(&text[start..])
+        .find_map(|frame| locate(&frame[1], frame[2].parse().ok()?));
+    Some((
+        start,
+        Crash {
+            advice: traces::advice(&summary, ADVICE),
+            summary,
+            place,
+            is_syntax: false,
+        },
+    ))
 }

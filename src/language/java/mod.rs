@@ -22,54 +22,117 @@ const JVM: &str = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX
                    -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true \
                    -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Djdk.console=java.base";
 /// Joining strings the old way saves each run a good part of its start-up.
-const JAVAC: &str = "-J-Xmx768m -encoding UTF-8 -g -nowarn -proc:none -Xmaxerrs 5 -XDstringConcat=inline";
+const JAVAC: &str =
+    "-J-Xmx768m -encoding UTF-8 -g -nowarn -proc:none -Xmaxerrs 5 -XDstringConcat=inline";
 const BETWEEN_PATHS: &str = if cfg!(windows) { ";" } else { ":" };
 const NO_MAIN: &str = "Your program has no main method, so it cannot start.\n\
                        Check the spelling of: public static void main(String[] args)";
 
-pub fn build(tool: &Tool, access: &Access, files: &mut Files, path: &str, how: &Build) -> Result<Runnable, Unbuilt> {
+pub fn build(
+    tool: &Tool,
+    access: &Access,
+    files: &mut Files,
+    path: &str,
+    how: &Build,
+) -> Result<Runnable, Unbuilt> {
     let is_java = |name: &str| name == path || language_of(name) == Some(Language::Java);
-    let mut all: Vec<_> =
-        files.iter().filter(|(name, _)| is_java(name)).map(|(name, file)| Outline::of(name, &file.bytes)).collect();
+    let mut all: Vec<_> = files
+        .iter()
+        .filter(|(name, _)| is_java(name))
+        .map(|(name, file)| Outline::of(name, &file.bytes))
+        .collect();
     all.sort_by_key(|outline| (distance(path, outline.path), outline.path.len()));
     // The named file may be a class that another one drives.
-    let mut starts = all.iter().filter(|outline| outline.main_class().is_some()).map(|outline| needed(outline, &all));
-    let used =
-        starts.find(|used| used.iter().any(|outline| outline.path == path)).unwrap_or_else(|| needed(&all[0], &all));
+    let mut starts = all
+        .iter()
+        .filter(|outline| outline.main_class().is_some())
+        .map(|outline| needed(outline, &all));
+    let used = starts
+        .find(|used| used.iter().any(|outline| outline.path == path))
+        .unwrap_or_else(|| needed(&all[0], &all));
 
-    let name_in_build = |(index, outline): (usize, &&Outline)| format!("{OUTPUT}/{index}/{}", outline.file_name());
+    let name_in_build =
+        |(index, outline): (usize, &&Outline)| format!("{OUTPUT}/{index}/{}", outline.file_name());
     let names: Vec<_> = used.iter().enumerate().map(name_in_build).collect();
-    let jars = || files.iter().filter(|(name, _)| name.ends_with(".jar") && !name.contains(BETWEEN_PATHS));
-    let mut laid: Files = jars().map(|(name, file)| (name.clone(), file.clone())).collect();
-    laid.extend(names.iter().zip(&used).map(|(name, outline)| (name.clone(), files[outline.path].clone())));
+    let jars = || {
+        files
+            .iter()
+            .filter(|(name, _)| name.ends_with(".jar") && !name.contains(BETWEEN_PATHS))
+    };
+    let mut laid: Files = jars()
+        .map(|(name, file)| (name.clone(), file.clone()))
+        .collect();
+    laid.extend(
+        names
+            .iter()
+            .zip(&used)
+            .map(|(name, outline)| (name.clone(), files[outline.path].clone())),
+    );
     let classes = format!("{OUTPUT}/classes");
     laid.insert(format!("{classes}/.keep"), File::plain([]));
     let class_path = |from: &str| {
         let parts = [&classes].into_iter().chain(jars().map(|(name, _)| name));
-        parts.map(|part| from_program(from, part)).collect::<Vec<_>>().join(BETWEEN_PATHS)
+        parts
+            .map(|part| from_program(from, part))
+            .collect::<Vec<_>>()
+            .join(BETWEEN_PATHS)
     };
 
-    let mut command = words([&*tool.executable.to_string_lossy(), "-d", &classes, "-cp", &class_path("")]);
+    let mut command = words([
+        &*tool.executable.to_string_lossy(),
+        "-d",
+        &classes,
+        "-cp",
+        &class_path(""),
+    ]);
     command.extend(JVM.split_whitespace().map(|flag| format!("-J{flag}")));
-    command.extend(words(JAVAC.split_whitespace()).into_iter().chain(names.iter().cloned()));
+    command.extend(
+        words(JAVAC.split_whitespace())
+            .into_iter()
+            .chain(names.iter().cloned()),
+    );
     let mut workshop = Workshop::open(laid, access, how)?;
     let step = workshop.run(&command, "", &Files::new())?;
     if step.status != 0 {
-        let said = names.iter().zip(&used).fold(step.said, |said, (name, outline)| {
-            said.replace(&name.replace('/', std::path::MAIN_SEPARATOR_STR), outline.path)
-        });
+        let said = names
+            .iter()
+            .zip(&used)
+            .fold(step.said, |said, (name, outline)| {
+                said.replace(
+                    &name.replace('/', std::path::MAIN_SEPARATOR_STR),
+                    outline.path,
+                )
+            });
         return Err(compile_error(&said, files, path));
     }
-    let main_class = used[0].main_class().ok_or_else(|| refusal(NO_MAIN.to_owned(), None, ""))?;
+    let main_class = used[0]
+        .main_class()
+        .ok_or_else(|| refusal(NO_MAIN.to_owned(), None, ""))?;
 
     let mut run = words([&*tool.executable.with_file_name("java").to_string_lossy()]);
     run.extend(words(JVM.split_whitespace()));
     run.push(format!("-Xmx{}m", Runnable::heap_megabytes(how.limits)));
     run.push(format!("-Djava.io.tmpdir={}", from_program(path, OUTPUT)));
-    run.extend(["-cp".to_owned(), format!("{}{BETWEEN_PATHS}.", class_path(path)), main_class]);
-    let renamed = used.iter().map(|outline| (outline.file_name(), outline.path.to_owned())).collect();
-    files.extend(workshop.files()?.into_iter().filter(|(name, _)| name.starts_with(&classes)));
-    Ok(Runnable { words: run, renamed, ..Runnable::default() })
+    run.extend([
+        "-cp".to_owned(),
+        format!("{}{BETWEEN_PATHS}.", class_path(path)),
+        main_class,
+    ]);
+    let renamed = used
+        .iter()
+        .map(|outline| (outline.file_name(), outline.path.to_owned()))
+        .collect();
+    files.extend(
+        workshop
+            .files()?
+            .into_iter()
+            .filter(|(name, _)| name.starts_with(&classes)),
+    );
+    Ok(Runnable {
+        words: run,
+        renamed,
+        ..Runnable::default()
+    })
 }
 
 /// `start`, then the files that declare what it uses, and so on.
@@ -78,9 +141,14 @@ fn needed<'o, 'a>(start: &'o Outline<'a>, all: &'o [Outline<'a>]) -> Vec<&'o Out
     let mut next = 0;
     while let Some(&user) = used.get(next) {
         for name in &user.mentions {
-            let declares = |outline: &&Outline| outline.types.contains(name) && user.can_see(outline);
+            let declares =
+                |outline: &&Outline| outline.types.contains(name) && user.can_see(outline);
             if !used.iter().any(declares) {
-                used.extend(all.iter().filter(declares).min_by_key(|outline| stem(outline.path) != name));
+                used.extend(
+                    all.iter()
+                        .filter(declares)
+                        .min_by_key(|outline| stem(outline.path) != name),
+                );
             }
         }
         next += 1;

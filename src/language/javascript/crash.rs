@@ -9,24 +9,51 @@ use regex::{Regex, bytes};
 use crate::language::Crash;
 use crate::language::traces::{self, Locate, Reported};
 
-static VERSION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\nNode\.js v[\d.]+\s*$").expect("a valid pattern"));
-static ERROR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\w*(?:Error|Exception)\b").expect("a valid pattern"));
-static ESCAPE: LazyLock<bytes::Regex> = LazyLock::new(|| bytes::Regex::new("%[0-9A-F]{2}").expect("a valid pattern"));
+static VERSION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\nNode\.js v[\d.]+\s*$").expect("a valid pattern"));
+static ERROR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\w*(?:Error|Exception)\b").expect("a valid pattern"));
+static ESCAPE: LazyLock<bytes::Regex> =
+    LazyLock::new(|| bytes::Regex::new("%[0-9A-F]{2}").expect("a valid pattern"));
 
 const NO_PACKAGES: &str = "Check the spelling, and hand in every file that you import. Of npm's packages, only prompt-sync and readline-sync are there.";
 const ADVICE: &[(&str, &str)] = &[
     ("Cannot find module", NO_PACKAGES),
     ("Cannot find package", NO_PACKAGES),
-    ("in ES module scope", "Use either import or require() throughout, not both."),
+    (
+        "in ES module scope",
+        "Use either import or require() throughout, not both.",
+    ),
     ("JSON", "The text given to JSON.parse() is not valid JSON."),
-    ("SyntaxError", "Look at this line and the ones above for a missing bracket, comma or quote."),
-    ("document is not defined", "Programs are graded with Node, without a web page. Use console.log()."),
-    ("ReferenceError", "Check the spelling, and that the name is declared before this line."),
-    ("Cannot read propert", "The value before the dot or bracket is undefined or null. Check where it comes from."),
-    ("constant variable", "Declare a variable that changes with let, not const."),
-    ("is not a function", "Check the function's spelling, and the type of the value before the dot."),
+    (
+        "SyntaxError",
+        "Look at this line and the ones above for a missing bracket, comma or quote.",
+    ),
+    (
+        "document is not defined",
+        "Programs are graded with Node, without a web page. Use console.log().",
+    ),
+    (
+        "ReferenceError",
+        "Check the spelling, and that the name is declared before this line.",
+    ),
+    (
+        "Cannot read propert",
+        "The value before the dot or bracket is undefined or null. Check where it comes from.",
+    ),
+    (
+        "constant variable",
+        "Declare a variable that changes with let, not const.",
+    ),
+    (
+        "is not a function",
+        "Check the function's spelling, and the type of the value before the dot.",
+    ),
     ("Maximum call stack", traces::ENDLESS_RECURSION),
-    ("ERR_USE_AFTER_CLOSE", "Close readline only after the last question."),
+    (
+        "ERR_USE_AFTER_CLOSE",
+        "Close readline only after the last question.",
+    ),
     ("ENOENT", traces::MISSING_FILE),
 ];
 
@@ -34,31 +61,63 @@ const ADVICE: &[(&str, &str)] = &[
 pub fn crash(text: &str, folder: &str, locate: Locate) -> Option<Reported> {
     if let Some(start) = text.find("<--- Last few GCs --->") {
         let (summary, advice) = ("out of memory".to_owned(), Some(traces::OUT_OF_MEMORY));
-        return Some((start, Crash { summary, advice, place: None, is_syntax: false }));
+        return Some((
+            start,
+            Crash {
+                summary,
+                advice,
+                place: None,
+                is_syntax: false,
+            },
+        ));
     }
     let text = &text[..VERSION.find(text)?.start()];
     let folder = regex::escape(folder);
-    let heading = Regex::new(&format!(r"(?m)(?:(?:file://)?{folder}.*|node:[\w/]+|<anonymous_script>|undefined):\d+$"));
+    let heading = Regex::new(&format!(
+        r"(?m)(?:(?:file://)?{folder}.*|node:[\w/]+|<anonymous_script>|undefined):\d+$"
+    ));
     let is_outside_frames = |start: &usize| {
         let line = text[..*start].rfind('\n').map_or(0, |newline| newline + 1);
         !text[line..].lines().next().is_some_and(traces::is_frame)
     };
-    let start = heading.ok()?.find_iter(text).map(|found| found.start()).find(is_outside_frames);
+    let start = heading
+        .ok()?
+        .find_iter(text)
+        .map(|found| found.start())
+        .find(is_outside_frames);
     let report = &text[start.unwrap_or(0)..];
-    let lines = || report.lines().skip(if start.is_some() { 3 } else { 0 }).filter(|line| !line.trim().is_empty());
-    let summary = traces::summary(lines().find(|line| ERROR.is_match(line)).or_else(|| lines().next())?);
+    let lines = || {
+        report
+            .lines()
+            .skip(if start.is_some() { 3 } else { 0 })
+            .filter(|line| !line.trim().is_empty())
+    };
+    let summary = traces::summary(
+        lines()
+            .find(|line| ERROR.is_match(line))
+            .or_else(|| lines().next())?,
+    );
     let position = Regex::new(&format!(r"(?m){folder}(.+?):(\d+)(?::\d+\)?(?: \{{)?)?$")).ok()?;
     let place = position.captures_iter(report).find_map(|found| {
         let line = found[2].parse().ok()?;
         locate(&found[1], line).or_else(|| locate(&from_url(&found[1]), line))
     });
     let is_syntax = summary.starts_with("SyntaxError") && !summary.contains("JSON");
-    Some((start.unwrap_or(0), Crash { advice: traces::advice(&summary, ADVICE), summary, place, is_syntax }))
+    Some((
+        start.unwrap_or(0),
+        Crash {
+            advice: traces::advice(&summary, ADVICE),
+            summary,
+            place,
+            is_syntax,
+        },
+    ))
 }
 
 /// An ES module is named by its URL.
 fn from_url(path: &str) -> String {
-    let byte =
-        |found: &bytes::Captures| [u8::from_str_radix(&String::from_utf8_lossy(&found[0][1..]), 16).unwrap_or(0)];
+    let byte = |found: &bytes::Captures| {
+        [u8::from_str_radix(&String::from_utf8_lossy(&found[0][1..]), 16).unwrap_or(0)]
+    };
     String::from_utf8_lossy(&ESCAPE.replace_all(path.as_bytes(), byte)).into_owned()
 }

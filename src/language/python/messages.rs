@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 const OPEN: &[u8] = b"\x1b]7717;";
 const CLOSE: u8 = 0x07;
-const TOO_MANY_PROCESSES: &str = "It started too many processes or threads. Look for a loop that starts them.";
+const TOO_MANY_PROCESSES: &str =
+    "It started too many processes or threads. Look for a loop that starts them.";
 
 #[derive(Debug, Clone, PartialEq, Hash, Serialize)]
 pub struct CallJob {
@@ -74,7 +75,11 @@ impl Exception {
     }
 
     pub fn summary(&self) -> String {
-        if self.message.is_empty() { self.kind().to_owned() } else { format!("{}: {}", self.kind(), self.message) }
+        if self.message.is_empty() {
+            self.kind().to_owned()
+        } else {
+            format!("{}: {}", self.kind(), self.message)
+        }
     }
 
     /// What this kind of exception usually means, for a beginner.
@@ -84,8 +89,12 @@ impl Exception {
                 "Line up this line and the one above with their blocks, and do not mix tabs and spaces."
             }
             "SyntaxError" => self.advice_on_syntax(),
-            "NameError" if self.message.contains("raw_input") => "That is Python 2. In Python 3, use input().",
-            "NameError" => "Check the spelling, and that the name is imported or given a value before this line.",
+            "NameError" if self.message.contains("raw_input") => {
+                "That is Python 2. In Python 3, use input()."
+            }
+            "NameError" => {
+                "Check the spelling, and that the name is imported or given a value before this line."
+            }
             "ImportError" | "AttributeError" if self.message.contains("circular import") => {
                 "If a file of yours has the name of a module that you import, rename that file."
             }
@@ -96,12 +105,18 @@ impl Exception {
             "TypeError" if self.message.contains("concatenate") => {
                 "Use str() or an f-string to put a number into text."
             }
-            "TypeError" if self.message.contains("NoneType") => "A function without `return` gives None.",
+            "TypeError" if self.message.contains("NoneType") => {
+                "A function without `return` gives None."
+            }
             "IndexError" => "An index goes from 0 to one less than the length.",
             "KeyError" => "Test with `in` before you look up a key that may be absent.",
             "ModuleNotFoundError" => "Check the spelling, and hand in every file that you import.",
-            "RecursionError" => "A function keeps calling itself: check the case that should stop it.",
-            "MemoryError" => "It ran out of memory. Look for a list or a string that grows without end.",
+            "RecursionError" => {
+                "A function keeps calling itself: check the case that should stop it."
+            }
+            "MemoryError" => {
+                "It ran out of memory. Look for a list or a string that grows without end."
+            }
             "RuntimeError" if self.message.contains("start new thread") => TOO_MANY_PROCESSES,
             _ if self.is("OSError") => return self.advice_on_refusal(),
             _ => return None,
@@ -138,7 +153,10 @@ impl Exception {
             TOO_MANY_PROCESSES
         } else if self.is("gaierror") || says(&["Network is unreachable", "urlopen error"]) {
             "Programs are graded without a network."
-        } else if self.is("PermissionError") || self.is("FileNotFoundError") || says(&["Read-only file system"]) {
+        } else if self.is("PermissionError")
+            || self.is("FileNotFoundError")
+            || says(&["Read-only file system"])
+        {
             "A program can use only the files in its own folder. Name a file without a folder, and hand it in too."
         } else {
             return None;
@@ -151,7 +169,10 @@ pub fn split_messages(mut output: &[u8]) -> Vec<(&[u8], Option<Message>)> {
     let mut parts = Vec::new();
     while let Some(open) = output.windows(OPEN.len()).position(|window| window == OPEN) {
         let (before, body) = (&output[..open], &output[open + OPEN.len()..]);
-        let close = body.iter().position(|&byte| byte == CLOSE).unwrap_or(body.len());
+        let close = body
+            .iter()
+            .position(|&byte| byte == CLOSE)
+            .unwrap_or(body.len());
         parts.push((before, serde_json::from_slice(&body[..close]).ok()));
         output = body.get(close + 1..).unwrap_or_default();
     }

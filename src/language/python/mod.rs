@@ -15,7 +15,11 @@ use super::Start;
 use crate::process::{self, Error, File, Launch, Limits};
 
 /// On Windows, `python3` is often only a link to the app store.
-const NAMES: &[&str] = if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] };
+const NAMES: &[&str] = if cfg!(windows) {
+    &["py", "python", "python3"]
+} else {
+    &["python3", "python"]
+};
 
 #[derive(Debug)]
 pub struct Python {
@@ -31,20 +35,43 @@ impl Python {
     /// `chosen` is an interpreter or the folder of a virtual environment; without it, PATH is searched.
     pub fn find(chosen: Option<&Path>) -> Result<Self, String> {
         let Some(chosen) = chosen else {
-            let mut found = NAMES.iter().copied().filter_map(super::on_path).map(|path| Self::probe(&path));
+            let mut found = NAMES
+                .iter()
+                .copied()
+                .filter_map(super::on_path)
+                .map(|path| Self::probe(&path));
             return match found.next() {
                 Some(Err(problem)) => found.find(Result::is_ok).unwrap_or(Err(problem)),
                 Some(python) => python,
-                None => Err("Python 3 was not found on PATH; install it, or name it with --python PATH".to_owned()),
+                None => Err(
+                    "Python 3 was not found on PATH; install it, or name it with --python PATH"
+                        .to_owned(),
+                ),
             };
         };
-        let inside =
-            ["bin/python3", "bin/python", "Scripts/python.exe", "python.exe"].into_iter().map(|name| chosen.join(name));
-        let file =
-            inside.chain([chosen.to_owned()]).find(|path| path.is_file()).or_else(|| super::on_path(chosen.to_str()?));
-        let missing =
-            || format!("there is no Python at `{}`; give --python an interpreter or a venv's folder", chosen.display());
-        Self::probe(&file.and_then(|file| std::path::absolute(file).ok()).ok_or_else(missing)?)
+        let inside = [
+            "bin/python3",
+            "bin/python",
+            "Scripts/python.exe",
+            "python.exe",
+        ]
+        .into_iter()
+        .map(|name| chosen.join(name));
+        let file = inside
+            .chain([chosen.to_owned()])
+            .find(|path| path.is_file())
+            .or_else(|| super::on_path(chosen.to_str()?));
+        let missing = || {
+            format!(
+                "there is no Python at `{}`; give --python an interpreter or a venv's folder",
+                chosen.display()
+            )
+        };
+        Self::probe(
+            &file
+                .and_then(|file| std::path::absolute(file).ok())
+                .ok_or_else(missing)?,
+        )
     }
 
     fn probe(path: &Path) -> Result<Self, String> {
@@ -91,7 +118,11 @@ impl Python {
                 limits.wall.as_secs_f64().to_string(),
             ],
             env: env.into(),
-            support: [("run.json".to_owned(), File::plain(run.to_string().into_bytes()))].into(),
+            support: [(
+                "run.json".to_owned(),
+                File::plain(run.to_string().into_bytes()),
+            )]
+            .into(),
             announces_reads: true,
             forks: !process::starts_cold(),
             start_up: self.hook.compiled()?,

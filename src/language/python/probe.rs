@@ -43,10 +43,17 @@ impl Hook {
 }
 
 pub fn ask(path: &Path) -> Result<Python, String> {
-    let is_launcher = path.file_stem().is_some_and(|name| name.eq_ignore_ascii_case("py"));
+    let is_launcher = path
+        .file_stem()
+        .is_some_and(|name| name.eq_ignore_ascii_case("py"));
     let mut command = Command::new(path);
-    command.args(is_launcher.then_some("-3")).args(["-I", "-c", include_str!("probe.py")]);
-    let command = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(is_launcher.then_some("-3"))
+        .args(["-I", "-c", include_str!("probe.py")]);
+    let command = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|error| error.to_string())?;
     let (Some(mut input), Some(output), Some(mut errors)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
@@ -54,39 +61,71 @@ pub fn ask(path: &Path) -> Result<Python, String> {
         return Err("it could not be given pipes".to_owned());
     };
     let complaint = in_background(move || {
-        let sources: Vec<_> = HOOK.iter().flat_map(|(name, source)| [*name, *source]).collect();
+        let sources: Vec<_> = HOOK
+            .iter()
+            .flat_map(|(name, source)| [*name, *source])
+            .collect();
         // One that is not Python may not read; its answer says so.
         let _ = input.write_all(sources.join("\0").as_bytes());
         drop(input);
         let mut said = Vec::new();
         let _ = (errors.read_to_end(&mut said), child.wait());
-        String::from_utf8_lossy(&said).lines().next().map(str::to_owned)
+        String::from_utf8_lossy(&said)
+            .lines()
+            .next()
+            .map(str::to_owned)
     })?;
-    let mut told = BufReader::new(output).split(b'\n').map_while(Result::ok).filter_map(|line| entry(&line));
-    let mut next = || told.next().map(|(_, file)| String::from_utf8_lossy(&file.bytes).into_owned());
+    let mut told = BufReader::new(output)
+        .split(b'\n')
+        .map_while(Result::ok)
+        .filter_map(|line| entry(&line));
+    let mut next = || {
+        told.next()
+            .map(|(_, file)| String::from_utf8_lossy(&file.bytes).into_owned())
+    };
     match (next(), next(), next()) {
         (Some(version), Some(executable), Some(readable)) => {
             let hook = Arc::new(OnceLock::new());
             let filled = Arc::clone(&hook);
             in_background(move || drop(filled.set(Arc::new(told.collect()))))?;
             let readable = readable.split_terminator('\0').map(PathBuf::from).collect();
-            Ok(Python { executable: executable.into(), version, readable, hook: Hook(hook) })
+            Ok(Python {
+                executable: executable.into(),
+                version,
+                readable,
+                hook: Hook(hook),
+            })
         }
         (Some(version), ..) => Err(format!("it is version {version}")),
-        _ => Err(complaint.join().ok().flatten().unwrap_or_else(|| "it gave no answer".to_owned())),
+        _ => Err(complaint
+            .join()
+            .ok()
+            .flatten()
+            .unwrap_or_else(|| "it gave no answer".to_owned())),
     }
 }
 
 fn in_background<T: Send + 'static>(
     job: impl FnOnce() -> T + Send + 'static,
 ) -> Result<std::thread::JoinHandle<T>, String> {
-    std::thread::Builder::new().spawn(job).map_err(|error| error.to_string())
+    std::thread::Builder::new()
+        .spawn(job)
+        .map_err(|error| error.to_string())
 }
 
 /// A line that was cut short has no closing word.
 fn entry(line: &[u8]) -> Option<(String, File)> {
-    let line = str::from_utf8(line).ok()?.strip_prefix("gradeline ")?.trim_end().strip_suffix(" end")?;
+    let line = str::from_utf8(line)
+        .ok()?
+        .strip_prefix("gradeline ")?
+        .trim_end()
+        .strip_suffix(" end")?;
     let (key, hex) = line.split_once(' ')?;
-    let bytes = (0..hex.len()).step_by(2).map(|start| u8::from_str_radix(hex.get(start..start + 2)?, 16).ok());
-    Some((key.to_owned(), File::plain(bytes.collect::<Option<Vec<_>>>()?)))
+    let bytes = (0..hex.len())
+        .step_by(2)
+        .map(|start| u8::from_str_radix(hex.get(start..start + 2)?, 16).ok());
+    Some((
+        key.to_owned(),
+        File::plain(bytes.collect::<Option<Vec<_>>>()?),
+    ))
 }

@@ -6,16 +6,25 @@ use crate::text::decode;
 /// Rewrites in UTF-8 each source file that Python would refuse for its encoding, and says which.
 pub fn recode(files: &mut Files) -> Vec<String> {
     let mut notes = Vec::new();
-    for (name, file) in files.iter_mut().filter(|(name, _)| name.to_lowercase().contains(".py")) {
+    for (name, file) in files
+        .iter_mut()
+        .filter(|(name, _)| name.to_lowercase().contains(".py"))
+    {
         let decoded = decode(&file.bytes);
-        let is_source = [".py", ".py.txt"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-        let declared = decoded.encoding.is_ascii_compatible() && declares_other_encoding(&decoded.text);
+        let is_source = [".py", ".py.txt"]
+            .iter()
+            .any(|ending| name.to_lowercase().ends_with(ending));
+        let declared =
+            decoded.encoding.is_ascii_compatible() && declares_other_encoding(&decoded.text);
         if is_source && decoded.encoding != encoding_rs::UTF_8 && !declared {
             notes.push(format!(
                 "{name} is saved as {}; it was read as such. Python expects UTF-8: choose that in your editor's Save As.",
                 decoded.encoding.name()
             ));
-            *file = File { bytes: decoded.text.into_bytes().into(), ..*file };
+            *file = File {
+                bytes: decoded.text.into_bytes().into(),
+                ..*file
+            };
         }
     }
     notes
@@ -23,19 +32,33 @@ pub fn recode(files: &mut Files) -> Vec<String> {
 
 fn declares_other_encoding(source: &str) -> bool {
     source.lines().take(2).map(str::to_lowercase).any(|line| {
-        line.starts_with('#') && (line.contains("coding:") || line.contains("coding=")) && !line.contains("utf")
+        line.starts_with('#')
+            && (line.contains("coding:") || line.contains("coding="))
+            && !line.contains("utf")
     })
 }
 
 /// Programs for which this is the same can mostly share a warm Python.
 pub fn slow_imports_among(files: &Files) -> String {
     let sources = files.iter().filter(|(name, _)| name.ends_with(".py"));
-    sources.map(|(_, file)| slow_imports(&file.bytes)).max().unwrap_or_default()
+    sources
+        .map(|(_, file)| slow_imports(&file.bytes))
+        .max()
+        .unwrap_or_default()
 }
 
 /// Those of its imports that are slow, and that come out the same whenever they are made, with spaces between.
 pub fn slow_imports(source: &[u8]) -> String {
-    const SLOW: [&str; 8] = ["string", "re", "collections", "typing", "dataclasses", "json", "unittest", "secrets"];
+    const SLOW: [&str; 8] = [
+        "string",
+        "re",
+        "collections",
+        "typing",
+        "dataclasses",
+        "json",
+        "unittest",
+        "secrets",
+    ];
     let text = String::from_utf8_lossy(source);
     let lists = text.lines().filter_map(|line| match line.split_once(' ')? {
         ("import", modules) => modules.split('#').next(),
@@ -43,6 +66,11 @@ pub fn slow_imports(source: &[u8]) -> String {
         _ => None,
     });
     let modules = lists.flat_map(|list| list.split(','));
-    let named: Vec<_> = modules.filter_map(|module| module.trim().split([' ', '.']).next()).collect();
-    SLOW.into_iter().filter(|slow| named.contains(slow)).collect::<Vec<_>>().join(" ")
+    let named: Vec<_> = modules
+        .filter_map(|module| module.trim().split([' ', '.']).next())
+        .collect();
+    SLOW.into_iter()
+        .filter(|slow| named.contains(slow))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -26,7 +26,9 @@ pub fn without_tracebacks(text: &str) -> String {
 
 /// Output without the frames of our hook.
 pub fn tidy_tracebacks(text: &str) -> String {
-    text.split_inclusive('\n').filter(|line| !line.starts_with("  File \"<gradeline>\"")).collect()
+    text.split_inclusive('\n')
+        .filter(|line| !line.starts_with("  File \"<gradeline>\""))
+        .collect()
 }
 
 #[cfg(test)]

@@ -4,12 +4,19 @@ use serde_json::{Value, json};
 use tree_sitter::Node;
 
 use super::Kind;
-use super::grammar::{bare, descendants, field, is_comment, is_lone_string, is_number, is_string, parts};
+use super::grammar::{
+    bare, descendants, field, is_comment, is_lone_string, is_number, is_string, parts,
+};
 use crate::language::Language;
 
 const MOST_OPERAND_BYTES: usize = 500;
-const FUNCTION_VALUES: [&str; 5] =
-    ["lambda", "arrow_function", "function_expression", "generator_function", "lambda_expression"];
+const FUNCTION_VALUES: [&str; 5] = [
+    "lambda",
+    "arrow_function",
+    "function_expression",
+    "generator_function",
+    "lambda_expression",
+];
 
 #[derive(Clone, Copy)]
 pub struct Reader<'s> {
@@ -23,7 +30,10 @@ pub fn is_function_value(node: Node) -> bool {
 
 /// `c` of `a.b.c`, `a::c` or `a->c`, without template arguments.
 pub fn last_name(name: &str) -> &str {
-    let name = name.split_once('<').filter(|_| name.ends_with('>')).map_or(name, |(before, _)| before);
+    let name = name
+        .split_once('<')
+        .filter(|_| name.ends_with('>'))
+        .map_or(name, |(before, _)| before);
     name.rsplit(['.', ':', '>']).next().unwrap_or(name).trim()
 }
 
@@ -43,7 +53,9 @@ impl<'s> Reader<'s> {
         let is_python = self.language == Language::Python;
         match node.kind() {
             _ if !node.is_named() => Vec::new(),
-            _ if is_comment(node) || is_python && is_lone_string(node) => vec![(Kind::Comment, json!({}))],
+            _ if is_comment(node) || is_python && is_lone_string(node) => {
+                vec![(Kind::Comment, json!({}))]
+            }
             _ if is_string(node) => vec![(Kind::String, json!({}))],
             _ if is_function_value(node) => self.function_value(node, parent).into_iter().collect(),
             "function_definition"
@@ -58,18 +70,23 @@ impl<'s> Reader<'s> {
             | "struct_specifier"
             | "interface_declaration"
             | "record_declaration" => self.class(node).into_iter().collect(),
-            "call" | "call_expression" | "method_invocation" | "new_expression" | "object_creation_expression" => {
-                self.call(node)
-            }
+            "call"
+            | "call_expression"
+            | "method_invocation"
+            | "new_expression"
+            | "object_creation_expression" => self.call(node),
             "for_statement" | "for_in_statement" | "enhanced_for_statement" | "for_range_loop" => {
                 named(Kind::Loop, "for")
             }
             "while_statement" => named(Kind::Loop, "while"),
             "do_statement" => named(Kind::Loop, "do"),
-            "list_comprehension" | "set_comprehension" | "dictionary_comprehension" | "generator_expression" => {
-                named(Kind::Loop, "comprehension")
-            }
-            "if_statement" if !is_python && parent.is_some_and(|parent| continues_an_if(parent, node)) => {
+            "list_comprehension"
+            | "set_comprehension"
+            | "dictionary_comprehension"
+            | "generator_expression" => named(Kind::Loop, "comprehension"),
+            "if_statement"
+                if !is_python && parent.is_some_and(|parent| continues_an_if(parent, node)) =>
+            {
                 named(Kind::Branch, "elif")
             }
             "if_statement" => named(Kind::Branch, "if"),
@@ -81,23 +98,37 @@ impl<'s> Reader<'s> {
                 vec![(Kind::Try, json!({ "handlers": self.handlers(node) }))]
             }
             "except_clause" | "except_group_clause" | "catch_clause" => {
-                vec![(Kind::Handler, json!({ "types": self.caught_by(node), "empty": self.does_nothing(node) }))]
+                vec![(
+                    Kind::Handler,
+                    json!({ "types": self.caught_by(node), "empty": self.does_nothing(node) }),
+                )]
             }
-            "binary_operator" | "binary_expression" | "boolean_operator" | "comparison_operator" => {
-                self.operators(node)
-            }
-            "assignment" | "augmented_assignment" | "assignment_expression" | "augmented_assignment_expression" => {
-                self.assignment(node)
-            }
-            "named_expression" | "variable_declarator" | "init_declarator" if field(node, &["value"]).is_some() => {
+            "binary_operator"
+            | "binary_expression"
+            | "boolean_operator"
+            | "comparison_operator" => self.operators(node),
+            "assignment"
+            | "augmented_assignment"
+            | "assignment_expression"
+            | "augmented_assignment_expression" => self.assignment(node),
+            "named_expression" | "variable_declarator" | "init_declarator"
+                if field(node, &["value"]).is_some() =>
+            {
                 named(Kind::Assignment, self.declared_name(node))
             }
-            "import_statement" | "import_from_statement" | "import_declaration" | "preproc_include" => {
-                self.imported(node).into_iter().flat_map(|name| named(Kind::Import, &name)).collect()
-            }
+            "import_statement"
+            | "import_from_statement"
+            | "import_declaration"
+            | "preproc_include" => self
+                .imported(node)
+                .into_iter()
+                .flat_map(|name| named(Kind::Import, &name))
+                .collect(),
             kind => match kind.strip_suffix("_statement").unwrap_or_default() {
-                name @ ("break" | "continue" | "return" | "global" | "nonlocal" | "goto" | "pass" | "raise"
-                | "throw" | "assert" | "with" | "delete") => named(Kind::Statement, name),
+                name @ ("break" | "continue" | "return" | "global" | "nonlocal" | "goto"
+                | "pass" | "raise" | "throw" | "assert" | "with" | "delete") => {
+                    named(Kind::Statement, name)
+                }
                 _ => Vec::new(),
             },
         }
@@ -107,7 +138,12 @@ impl<'s> Reader<'s> {
     pub fn declared_name(self, mut node: Node) -> &'s str {
         loop {
             let wraps = node.kind().ends_with("_declarator") || node.kind().ends_with("parameter");
-            let inner = || parts(node).into_iter().next().filter(|_| wraps || node.kind().ends_with("_pattern"));
+            let inner = || {
+                parts(node)
+                    .into_iter()
+                    .next()
+                    .filter(|_| wraps || node.kind().ends_with("_pattern"))
+            };
             match field(node, &["name", "declarator", "left"]).or_else(inner) {
                 Some(inner) if node.kind() != "qualified_identifier" => node = inner,
                 _ => return self.short(Some(node)),
@@ -117,137 +153,254 @@ impl<'s> Reader<'s> {
 
     fn function(self, node: Node, name: &str) -> (Kind, Value) {
         let declarators = std::iter::successors(Some(node), |node| field(*node, &["declarator"]));
-        let list = declarators.filter_map(|node| field(node, &["parameters", "parameter"])).last();
-        let each = list.map(|list| if list.kind() == "identifier" { vec![list] } else { parts(list) });
-        let parameters: Vec<_> = each.into_iter().flatten().map(|one| self.declared_name(one)).collect();
-        let parameters: Vec<_> = parameters.into_iter().filter(|name| !["void", "*", "/"].contains(name)).collect();
-        let lines = self.text(node).lines().filter(|line| !line.trim().is_empty()).count();
+        let list = declarators
+            .filter_map(|node| field(node, &["parameters", "parameter"]))
+            .last();
+        let each = list.map(|list| {
+            if list.kind() == "identifier" {
+                vec![list]
+            } else {
+                parts(list)
+            }
+        });
+        let parameters: Vec<_> = each
+            .into_iter()
+            .flatten()
+            .map(|one| self.declared_name(one))
+            .collect();
+        let parameters: Vec<_> = parameters
+            .into_iter()
+            .filter(|name| !["void", "*", "/"].contains(name))
+            .collect();
+        let lines = self
+            .text(node)
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .count();
         let owner = name.rsplit_once("::").map(|(owner, _)| last_name(owner));
-        (Kind::Function, json!({ "name": last_name(name), "parameters": parameters, "lines": lines, "class": owner }))
+        (
+            Kind::Function,
+            json!({ "name": last_name(name), "parameters": parameters, "lines": lines, "class": owner }),
+        )
     }
 
     /// In JavaScript, `const f = () => ...` is the usual way to define a function.
     fn function_value(self, node: Node, parent: Option<Node>) -> Option<(Kind, Value)> {
         let parent = parent.filter(|_| self.language == Language::JavaScript)?;
         let name = field(parent, &["name", "left", "key", "property"]).filter(|name| *name != node);
-        let is_stored = ["variable_declarator", "assignment_expression", "pair", "field_definition"];
-        let name = name.filter(|_| is_stored.contains(&parent.kind())).or(field(node, &["name"]))?;
+        let is_stored = [
+            "variable_declarator",
+            "assignment_expression",
+            "pair",
+            "field_definition",
+        ];
+        let name = name
+            .filter(|_| is_stored.contains(&parent.kind()))
+            .or(field(node, &["name"]))?;
         Some(self.function(node, self.short(Some(name))))
     }
 
     fn class(self, node: Node) -> Option<(Kind, Value)> {
         field(node, &["body"])?;
-        let heritage = ["argument_list", "superclass", "super_interfaces", "base_class_clause", "class_heritage"];
-        let listed = parts(node).into_iter().filter(|part| heritage.contains(&part.kind())).flat_map(parts);
+        let heritage = [
+            "argument_list",
+            "superclass",
+            "super_interfaces",
+            "base_class_clause",
+            "class_heritage",
+        ];
+        let listed = parts(node)
+            .into_iter()
+            .filter(|part| heritage.contains(&part.kind()))
+            .flat_map(parts);
         let bases: Vec<_> = listed
-            .flat_map(|base| if base.kind() == "type_list" { parts(base) } else { vec![base] })
+            .flat_map(|base| {
+                if base.kind() == "type_list" {
+                    parts(base)
+                } else {
+                    vec![base]
+                }
+            })
             .filter(|base| !["access_specifier", "keyword_argument"].contains(&base.kind()))
             .map(|base| last_name(self.short(Some(base))))
             .collect();
-        Some((Kind::Class, json!({ "name": self.short(field(node, &["name"])), "bases": bases })))
+        Some((
+            Kind::Class,
+            json!({ "name": self.short(field(node, &["name"])), "bases": bases }),
+        ))
     }
 
     fn call(self, node: Node) -> Vec<(Kind, Value)> {
         let callee = field(node, &["function", "constructor", "type", "name"]).map(bare);
         let member = callee.and_then(|callee| field(callee, &["attribute", "property", "field"]));
         let name = last_name(self.short(member.or(callee)));
-        let object = field(node, &["object"]).map(|object| format!("{}.", self.short(Some(object))));
+        let object =
+            field(node, &["object"]).map(|object| format!("{}.", self.short(Some(object))));
         let full_name = object.unwrap_or_default() + self.short(callee);
         let arguments = match field(node, &["arguments"]) {
             Some(list) if list.kind().starts_with("argument") => parts(list),
             lone => Vec::from_iter(lone),
         };
-        let mut found = vec![(Kind::Call, json!({"name": name, "full_name": full_name, "arguments": arguments.len()}))];
-        if let (Language::JavaScript, "require", &[module]) = (self.language, name, &arguments[..]) {
+        let mut found = vec![(
+            Kind::Call,
+            json!({"name": name, "full_name": full_name, "arguments": arguments.len()}),
+        )];
+        if let (Language::JavaScript, "require", &[module]) = (self.language, name, &arguments[..])
+        {
             found.push((Kind::Import, json!({ "name": self.unquoted(module) })));
         }
         found
     }
 
     fn unquoted(self, node: Node) -> &'s str {
-        self.short(Some(node)).trim_matches(['"', '\'', '`', '<', '>'])
+        self.short(Some(node))
+            .trim_matches(['"', '\'', '`', '<', '>'])
     }
 
     fn imported(self, node: Node) -> Vec<String> {
         match field(node, &["module_name", "source", "path"]) {
             Some(module) => vec![self.unquoted(module).to_owned()],
-            None if self.language == Language::Python => {
-                parts(node).into_iter().map(|part| self.declared_name(part).to_owned()).collect()
-            }
-            None => vec![parts(node).into_iter().map(|part| self.text(part)).collect::<Vec<_>>().join(".")],
+            None if self.language == Language::Python => parts(node)
+                .into_iter()
+                .map(|part| self.declared_name(part).to_owned())
+                .collect(),
+            None => vec![
+                parts(node)
+                    .into_iter()
+                    .map(|part| self.text(part))
+                    .collect::<Vec<_>>()
+                    .join("."),
+            ],
         }
     }
 
     /// One for each operator of `a < b < c`.
     fn operators(self, node: Node) -> Vec<(Kind, Value)> {
         let operator = |pair: &[Node]| {
-            let between = self.source.get(pair[0].end_byte()..pair[1].start_byte()).unwrap_or_default();
-            let between = field(node, &["operator"]).map_or(between, |operator| self.text(operator));
-            let words: Vec<_> = between.split_whitespace().filter(|word| *word != "\\").collect();
+            let between = self
+                .source
+                .get(pair[0].end_byte()..pair[1].start_byte())
+                .unwrap_or_default();
+            let between =
+                field(node, &["operator"]).map_or(between, |operator| self.text(operator));
+            let words: Vec<_> = between
+                .split_whitespace()
+                .filter(|word| *word != "\\")
+                .collect();
             self.operator(&words.join(" "), pair[0], pair[1])
         };
-        let operands: Vec<_> = parts(node).into_iter().filter(|part| part.kind() != "line_continuation").collect();
+        let operands: Vec<_> = parts(node)
+            .into_iter()
+            .filter(|part| part.kind() != "line_continuation")
+            .collect();
         operands.windows(2).map(operator).collect()
     }
 
     fn operator(self, name: &str, left: Node, right: Node) -> (Kind, Value) {
         let mut value = bare(right);
-        if let ("unary_operator" | "unary_expression", &[signed]) = (value.kind(), &parts(value)[..]) {
+        if let ("unary_operator" | "unary_expression", &[signed]) =
+            (value.kind(), &parts(value)[..])
+        {
             value = signed;
         }
         let constant = is_number(value) || is_string(value);
         let (left, right) = (self.short(Some(left)), self.short(Some(right)));
-        (Kind::Operator, json!({ "name": name, "left": left, "right": right, "constant": constant }))
+        (
+            Kind::Operator,
+            json!({ "name": name, "left": left, "right": right, "constant": constant }),
+        )
     }
 
     fn assignment(self, node: Node) -> Vec<(Kind, Value)> {
-        let (Some(left), Some(right)) = (field(node, &["left"]), field(node, &["right"])) else { return Vec::new() };
-        let targets = if left.kind().contains("pattern") { parts(left) } else { vec![left] };
-        let assigned = targets.into_iter().map(|one| (Kind::Assignment, json!({ "name": self.short(Some(one)) })));
+        let (Some(left), Some(right)) = (field(node, &["left"]), field(node, &["right"])) else {
+            return Vec::new();
+        };
+        let targets = if left.kind().contains("pattern") {
+            parts(left)
+        } else {
+            vec![left]
+        };
+        let assigned = targets
+            .into_iter()
+            .map(|one| (Kind::Assignment, json!({ "name": self.short(Some(one)) })));
         let operator = self.short(field(node, &["operator"])).trim_end_matches('=');
-        assigned.chain((!operator.is_empty()).then(|| self.operator(operator, left, right))).collect()
+        assigned
+            .chain((!operator.is_empty()).then(|| self.operator(operator, left, right)))
+            .collect()
     }
 
     /// The types that each handler of a `try` catches.
     pub fn handlers(self, node: Node) -> Vec<Vec<String>> {
-        let is_handler = |part: &Node| part.kind().starts_with("except") || part.kind() == "catch_clause";
-        parts(node).into_iter().filter(is_handler).map(|handler| self.caught_by(handler)).collect()
+        let is_handler =
+            |part: &Node| part.kind().starts_with("except") || part.kind() == "catch_clause";
+        parts(node)
+            .into_iter()
+            .filter(is_handler)
+            .map(|handler| self.caught_by(handler))
+            .collect()
     }
 
     /// An empty name stands for a handler that names no type.
     fn caught_by(self, handler: Node) -> Vec<String> {
-        let heading = parts(handler).into_iter().next().filter(|first| !is_block(*first));
+        let heading = parts(handler)
+            .into_iter()
+            .next()
+            .filter(|first| !is_block(*first));
         let types: Vec<_> = match (self.language, heading) {
             (Language::Python, Some(heading)) => python_types(heading),
-            (Language::Java, Some(heading)) => {
-                parts(heading).into_iter().filter(|part| part.kind() == "catch_type").flat_map(parts).collect()
-            }
-            (Language::Cpp, Some(heading)) => {
-                parts(heading).into_iter().filter_map(|it| field(it, &["type"])).collect()
-            }
+            (Language::Java, Some(heading)) => parts(heading)
+                .into_iter()
+                .filter(|part| part.kind() == "catch_type")
+                .flat_map(parts)
+                .collect(),
+            (Language::Cpp, Some(heading)) => parts(heading)
+                .into_iter()
+                .filter_map(|it| field(it, &["type"]))
+                .collect(),
             _ => Vec::new(),
         };
-        let names: Vec<_> = types.into_iter().map(|one| last_name(self.short(Some(one))).to_owned()).collect();
-        if names.is_empty() { vec![String::new()] } else { names }
+        let names: Vec<_> = types
+            .into_iter()
+            .map(|one| last_name(self.short(Some(one))).to_owned())
+            .collect();
+        if names.is_empty() {
+            vec![String::new()]
+        } else {
+            names
+        }
     }
 
     /// The types of Python's `with suppress(...)`.
     pub fn suppressed(self, with: Node) -> Vec<String> {
         let items = parts(with).into_iter().take(1).flat_map(descendants);
-        let is_suppress = |call: &Node| last_name(self.short(field(*call, &["function"]))) == "suppress";
-        let types = items.filter(is_suppress).filter_map(|call| field(call, &["arguments"])).flat_map(parts);
-        types.map(|one| last_name(self.short(Some(one))).to_owned()).collect()
+        let is_suppress =
+            |call: &Node| last_name(self.short(field(*call, &["function"]))) == "suppress";
+        let types = items
+            .filter(is_suppress)
+            .filter_map(|call| field(call, &["arguments"]))
+            .flat_map(parts);
+        types
+            .map(|one| last_name(self.short(Some(one))).to_owned())
+            .collect()
     }
 
     fn does_nothing(self, handler: Node) -> bool {
-        let is_idle =
-            |statement: Node| is_lone_string(statement) || ["pass", "...", ";"].contains(&self.text(statement));
-        parts(handler).into_iter().filter(|part| is_block(*part)).flat_map(parts).all(is_idle)
+        let is_idle = |statement: Node| {
+            is_lone_string(statement) || ["pass", "...", ";"].contains(&self.text(statement))
+        };
+        parts(handler)
+            .into_iter()
+            .filter(|part| is_block(*part))
+            .flat_map(parts)
+            .all(is_idle)
     }
 }
 
 pub fn is_block(node: Node) -> bool {
-    matches!(node.kind(), "block" | "compound_statement" | "statement_block")
+    matches!(
+        node.kind(),
+        "block" | "compound_statement" | "statement_block"
+    )
 }
 
 fn continues_an_if(parent: Node, node: Node) -> bool {
@@ -259,7 +412,9 @@ fn python_types(heading: Node) -> Vec<Node> {
     while let Some(node) = open.pop() {
         match node.kind() {
             // `except A or B` is a common slip: it catches only A.
-            "as_pattern" | "boolean_operator" | "parenthesized_expression" => open.extend(parts(node).first()),
+            "as_pattern" | "boolean_operator" | "parenthesized_expression" => {
+                open.extend(parts(node).first())
+            }
             "tuple" => open.extend(parts(node).into_iter().rev()),
             _ => types.push(node),
         }

@@ -20,7 +20,9 @@ pub fn parse(language: Language, source: &str) -> Option<Tree> {
 
 /// The named children that are not comments.
 pub fn parts(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|part| !is_comment(*part)).collect()
+    node.named_children(&mut node.walk())
+        .filter(|part| !is_comment(*part))
+        .collect()
 }
 
 /// The first of these fields that the node has.
@@ -48,7 +50,11 @@ pub fn is_comment(node: Node) -> bool {
 }
 
 pub fn is_string(node: Node) -> bool {
-    node.is_named() && matches!(node.kind(), "string" | "string_literal" | "raw_string_literal" | "template_string")
+    node.is_named()
+        && matches!(
+            node.kind(),
+            "string" | "string_literal" | "raw_string_literal" | "template_string"
+        )
 }
 
 pub fn is_number(node: Node) -> bool {

@@ -20,8 +20,17 @@ pub enum Kind {
     Comment,
 }
 
-const SHARED_FACTS: [&str; 9] =
-    ["text", "line", "function", "class", "within", "in_loop", "reached_from", "guards", "caught"];
+const SHARED_FACTS: [&str; 9] = [
+    "text",
+    "line",
+    "function",
+    "class",
+    "within",
+    "in_loop",
+    "reached_from",
+    "guards",
+    "caught",
+];
 
 impl Kind {
     /// The names of all that is known about one.

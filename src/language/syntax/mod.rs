@@ -37,12 +37,18 @@ impl Tree {
     /// Reads the file or package at `main`, and those of `files` that it uses.
     pub fn parse(language: Language, files: &Files, main: &str) -> Self {
         let outlines = scope::outlines(language, files, main);
-        Self { reach: Reach::of(&outlines), outlines }
+        Self {
+            reach: Reach::of(&outlines),
+            outlines,
+        }
     }
 
     /// In the order of the text, the main file first.
     pub fn find(&self, kind: Kind) -> impl Iterator<Item = Found> {
-        self.outlines.iter().flat_map(move |file| file.all(kind).map(move |construct| self.describe(construct, file)))
+        self.outlines.iter().flat_map(move |file| {
+            file.all(kind)
+                .map(move |construct| self.describe(construct, file))
+        })
     }
 
     fn describe(&self, construct: &Construct, file: &Outline) -> Found {
@@ -50,16 +56,30 @@ impl Tree {
         let guards = self.reach.guards(setting);
         let caught = guards.iter().cloned().reduce(|all, way| &all & &way);
         let is_function = construct.kind == Kind::Function;
-        let innermost = if is_function { construct.fact("name") } else { &setting.function };
+        let innermost = if is_function {
+            construct.fact("name")
+        } else {
+            &setting.function
+        };
         let mut reached_from = self.reach.callers(innermost);
         let recursive = reached_from.contains(innermost);
         reached_from.extend(Some(innermost).filter(|name| !is_function && !name.is_empty()));
         let mut facts = construct.facts.clone();
         let derived = [
-            ("text", json!(text[..text.floor_char_boundary(MOST_TEXT_BYTES)])),
+            (
+                "text",
+                json!(text[..text.floor_char_boundary(MOST_TEXT_BYTES)]),
+            ),
             ("line", json!(construct.line)),
             ("function", json!(setting.function)),
-            ("class", json!(Some(construct.fact("class")).filter(|it| !it.is_empty()).unwrap_or(&setting.class))),
+            (
+                "class",
+                json!(
+                    Some(construct.fact("class"))
+                        .filter(|it| !it.is_empty())
+                        .unwrap_or(&setting.class)
+                ),
+            ),
             ("in_loop", json!(setting.in_loop)),
             ("within", json!(setting.within)),
             ("reached_from", json!(reached_from)),
@@ -71,20 +91,44 @@ impl Tree {
             Kind::Loop => Some(("calls", json!(calls_in(construct, file)))),
             _ => None,
         };
-        facts.extend(derived.into_iter().chain(particular).map(|(name, value)| (name.to_owned(), value)));
-        Found { place: place_of(construct, file), facts }
+        facts.extend(
+            derived
+                .into_iter()
+                .chain(particular)
+                .map(|(name, value)| (name.to_owned(), value)),
+        );
+        Found {
+            place: place_of(construct, file),
+            facts,
+        }
     }
 }
 
 fn calls_in<'o>(outer: &Construct, file: &'o Outline) -> BTreeSet<&'o str> {
-    let first = file.constructs.partition_point(|construct| construct.bytes.start < outer.bytes.start);
-    let inside = file.constructs[first..].iter().take_while(|construct| construct.bytes.start < outer.bytes.end);
-    inside.filter(|construct| construct.kind == Kind::Call).map(|call| call.fact("name")).collect()
+    let first = file
+        .constructs
+        .partition_point(|construct| construct.bytes.start < outer.bytes.start);
+    let inside = file.constructs[first..]
+        .iter()
+        .take_while(|construct| construct.bytes.start < outer.bytes.end);
+    inside
+        .filter(|construct| construct.kind == Kind::Call)
+        .map(|call| call.fact("name"))
+        .collect()
 }
 
 fn place_of(construct: &Construct, file: &Outline) -> Place {
-    let start = file.source[..construct.bytes.start].rfind('\n').map_or(0, |end| end + 1);
-    let line = file.source[start..].trim_start().chars().take_while(|letter| *letter != '\n');
+    let start = file.source[..construct.bytes.start]
+        .rfind('\n')
+        .map_or(0, |end| end + 1);
+    let line = file.source[start..]
+        .trim_start()
+        .chars()
+        .take_while(|letter| *letter != '\n');
     let code: String = line.take(MOST_CODE_CHARACTERS).collect();
-    Place { file: file.path.clone(), line: construct.line, code: code.trim_end().to_owned() }
+    Place {
+        file: file.path.clone(),
+        line: construct.line,
+        code: code.trim_end().to_owned(),
+    }
 }

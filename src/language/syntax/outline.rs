@@ -48,7 +48,10 @@ pub struct Construct {
 
 impl Construct {
     pub fn fact(&self, name: &str) -> &str {
-        self.facts.get(name).and_then(Value::as_str).unwrap_or_default()
+        self.facts
+            .get(name)
+            .and_then(Value::as_str)
+            .unwrap_or_default()
     }
 }
 
@@ -83,16 +86,28 @@ struct Walk<'s> {
 
 impl Outline {
     pub fn of(language: Language, path: &str, source: String) -> Self {
-        let mut walk =
-            Walk { reader: Reader { language, source: &source }, outline: Self::default(), aliases: [].into() };
+        let mut walk = Walk {
+            reader: Reader {
+                language,
+                source: &source,
+            },
+            outline: Self::default(),
+            aliases: [].into(),
+        };
         if let Some(tree) = grammar::parse(language, &source) {
             walk.run(tree.root_node());
         }
-        Self { path: path.to_owned(), source: source.clone(), ..walk.finish() }
+        Self {
+            path: path.to_owned(),
+            source: source.clone(),
+            ..walk.finish()
+        }
     }
 
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Construct> {
-        self.constructs.iter().filter(move |construct| construct.kind == kind)
+        self.constructs
+            .iter()
+            .filter(move |construct| construct.kind == kind)
     }
 }
 
@@ -112,22 +127,42 @@ impl Walk<'_> {
             }
             let children: Vec<_> = node.named_children(&mut node.walk()).collect();
             let own = &self.outline.constructs[first_new..];
-            let own: Vec<_> = own.iter().filter(|construct| construct.kind != Kind::Operator).take(1).collect();
+            let own: Vec<_> = own
+                .iter()
+                .filter(|construct| construct.kind != Kind::Operator)
+                .take(1)
+                .collect();
             for child in children.into_iter().rev() {
                 let inner = self.setting_of(child, node, own.first().copied(), &setting);
-                open.push((child, Some(node), inner.map_or_else(|| setting.clone(), Arc::new), depth + 1));
+                open.push((
+                    child,
+                    Some(node),
+                    inner.map_or_else(|| setting.clone(), Arc::new),
+                    depth + 1,
+                ));
             }
         }
     }
 
     fn visit(&mut self, node: Node, parent: Option<Node>, setting: &Arc<Setting>) {
         for (kind, facts) in self.reader.constructs(node, parent) {
-            let Value::Object(mut facts) = facts else { continue };
+            let Value::Object(mut facts) = facts else {
+                continue;
+            };
             let (bytes, line) = (node.byte_range(), node.start_position().row + 1);
             if kind == Kind::Function {
-                facts.insert("documented".to_owned(), self.is_documented(node, parent).into());
+                facts.insert(
+                    "documented".to_owned(),
+                    self.is_documented(node, parent).into(),
+                );
             }
-            let construct = Construct { kind, bytes, line, facts, setting: setting.clone() };
+            let construct = Construct {
+                kind,
+                bytes,
+                line,
+                facts,
+                setting: setting.clone(),
+            };
             if kind == Kind::Call {
                 let is_member = construct.fact("full_name") != construct.fact("name");
                 self.mention(construct.fact("name"), true, is_member, setting);
@@ -138,7 +173,10 @@ impl Walk<'_> {
         }
         match (node.kind(), parent) {
             (
-                "identifier" | "property_identifier" | "shorthand_property_identifier" | "type_identifier",
+                "identifier"
+                | "property_identifier"
+                | "shorthand_property_identifier"
+                | "type_identifier",
                 Some(parent),
             ) => {
                 self.note_name(node, parent, setting);
@@ -150,45 +188,88 @@ impl Walk<'_> {
     }
 
     fn mention(&mut self, name: &str, is_call: bool, is_member: bool, setting: &Arc<Setting>) {
-        self.outline.mentions.push(Mention { name: name.to_owned(), is_call, is_member, setting: setting.clone() });
+        self.outline.mentions.push(Mention {
+            name: name.to_owned(),
+            is_call,
+            is_member,
+            setting: setting.clone(),
+        });
     }
 
     /// A name that is neither being declared nor called: a function handed on as a value, perhaps.
     fn note_name(&mut self, node: Node, parent: Node, setting: &Arc<Setting>) {
-        let is = |names: &[&str]| names.iter().any(|name| parent.child_by_field_name(name) == Some(node));
+        let is = |names: &[&str]| {
+            names
+                .iter()
+                .any(|name| parent.child_by_field_name(name) == Some(node))
+        };
         let is_target = setting.is_target
-            || is(&["left"]) && !parent.kind().contains("operator") && !parent.kind().contains("binary");
-        let is_listed = ["parameters", "formal_parameters", "decorator", "export_specifier"].contains(&parent.kind());
+            || is(&["left"])
+                && !parent.kind().contains("operator")
+                && !parent.kind().contains("binary");
+        let is_listed = [
+            "parameters",
+            "formal_parameters",
+            "decorator",
+            "export_specifier",
+        ]
+        .contains(&parent.kind());
         let is_prototype = parent.kind() == "qualified_identifier";
-        if !(is_target || is_listed || is_prototype || is(&["name", "declarator", "function", "constructor", "key"])) {
-            self.mention(self.reader.text(node), false, is(&["attribute", "property"]), setting);
+        if !(is_target
+            || is_listed
+            || is_prototype
+            || is(&["name", "declarator", "function", "constructor", "key"]))
+        {
+            self.mention(
+                self.reader.text(node),
+                false,
+                is(&["attribute", "property"]),
+                setting,
+            );
         }
     }
 
     fn note_import(&mut self, node: Node) {
         for part in grammar::descendants(node) {
             if let (Some(name), Some(alias)) = (field(part, &["name"]), field(part, &["alias"])) {
-                self.aliases.insert(self.reader.text(alias), self.reader.text(name));
+                self.aliases
+                    .insert(self.reader.text(alias), self.reader.text(name));
             }
         }
         if node.kind() == "import_from_statement" {
-            let names = parts(node).into_iter().skip(1).map(|name| self.reader.declared_name(name).to_owned());
+            let names = parts(node)
+                .into_iter()
+                .skip(1)
+                .map(|name| self.reader.declared_name(name).to_owned());
             self.outline.imported_names.extend(names);
         }
     }
 
     fn note_decorators(&mut self, node: Node) {
-        let Some(name) = field(node, &["definition"]).map(|inner| self.reader.declared_name(inner)) else { return };
-        for decorator in parts(node).into_iter().filter(|part| part.kind() == "decorator") {
+        let Some(name) = field(node, &["definition"]).map(|inner| self.reader.declared_name(inner))
+        else {
+            return;
+        };
+        for decorator in parts(node)
+            .into_iter()
+            .filter(|part| part.kind() == "decorator")
+        {
             let text = self.reader.text(decorator).trim_start_matches('@');
             let decorator = last_name(text.split('(').next().unwrap_or(text));
-            self.outline.decorators.push((name.to_owned(), decorator.to_owned()));
+            self.outline
+                .decorators
+                .push((name.to_owned(), decorator.to_owned()));
         }
     }
 
     fn extends_last_comment(&mut self, next: &Construct) -> bool {
         let source = self.reader.source;
-        let Some(last) = self.outline.constructs.last_mut().filter(|last| last.kind == Kind::Comment) else {
+        let Some(last) = self
+            .outline
+            .constructs
+            .last_mut()
+            .filter(|last| last.kind == Kind::Comment)
+        else {
             return false;
         };
         let gap = source.get(last.bytes.end..next.bytes.start).unwrap_or("?");
@@ -202,20 +283,50 @@ impl Walk<'_> {
     /// A comment just above it, or a comment or docstring that opens its body.
     fn is_documented(&self, function: Node, parent: Option<Node>) -> bool {
         let source = self.reader.source;
-        let start = parent.filter(|parent| parent.kind() == "decorated_definition").unwrap_or(function).start_byte();
-        let last_comment = self.outline.constructs.iter().rev().take(8).find(|one| one.kind == Kind::Comment);
+        let start = parent
+            .filter(|parent| parent.kind() == "decorated_definition")
+            .unwrap_or(function)
+            .start_byte();
+        let last_comment = self
+            .outline
+            .constructs
+            .iter()
+            .rev()
+            .take(8)
+            .find(|one| one.kind == Kind::Comment);
         let is_above = last_comment.is_some_and(|comment| {
-            let alone = source[..comment.bytes.start].rsplit('\n').next().is_some_and(|code| code.trim().is_empty());
-            source.get(comment.bytes.end..start).is_some_and(|gap| gap.matches('\n').count() <= usize::from(alone))
+            let alone = source[..comment.bytes.start]
+                .rsplit('\n')
+                .next()
+                .is_some_and(|code| code.trim().is_empty());
+            source
+                .get(comment.bytes.end..start)
+                .is_some_and(|gap| gap.matches('\n').count() <= usize::from(alone))
         });
-        let opening = field(function, &["body"]).filter(|body| is_block(*body)).and_then(|body| body.named_child(0));
-        let has_comment = function.named_children(&mut function.walk()).any(grammar::is_comment);
-        is_above || has_comment || opening.is_some_and(|first| grammar::is_comment(first) || is_lone_string(first))
+        let opening = field(function, &["body"])
+            .filter(|body| is_block(*body))
+            .and_then(|body| body.named_child(0));
+        let has_comment = function
+            .named_children(&mut function.walk())
+            .any(grammar::is_comment);
+        is_above
+            || has_comment
+            || opening.is_some_and(|first| grammar::is_comment(first) || is_lone_string(first))
     }
 
     /// `None` if the child's setting is its parent's. `own` is the construct that the parent is.
-    fn setting_of(&self, child: Node, node: Node, own: Option<&Construct>, outer: &Setting) -> Option<Setting> {
-        let is = |names: &[&str]| names.iter().any(|name| node.child_by_field_name(name) == Some(child));
+    fn setting_of(
+        &self,
+        child: Node,
+        node: Node,
+        own: Option<&Construct>,
+        outer: &Setting,
+    ) -> Option<Setting> {
+        let is = |names: &[&str]| {
+            names
+                .iter()
+                .any(|name| node.child_by_field_name(name) == Some(child))
+        };
         let Some(own) = own else {
             let handed_to = || outer.within.last().cloned();
             return is_function_value(node).then(|| Setting {
@@ -231,27 +342,51 @@ impl Walk<'_> {
         };
         Some(match own.kind {
             Kind::Function if !is(&["name", "declarator"]) => {
-                let class = Some(own.fact("class")).filter(|class| !class.is_empty()).unwrap_or(&outer.class);
-                Setting { function: name(), class: class.to_owned(), ..Setting::default() }
+                let class = Some(own.fact("class"))
+                    .filter(|class| !class.is_empty())
+                    .unwrap_or(&outer.class);
+                Setting {
+                    function: name(),
+                    class: class.to_owned(),
+                    ..Setting::default()
+                }
             }
-            Kind::Class if is(&["body"]) => Setting { class: name(), ..outer.clone() },
+            Kind::Class if is(&["body"]) => Setting {
+                class: name(),
+                ..outer.clone()
+            },
             // What a `for` runs over is worked out once.
             Kind::Loop if !is(&["right", "value", "initializer", "init", "alternative"]) => {
-                Setting { in_loop: true, ..outer.clone() }
+                Setting {
+                    in_loop: true,
+                    ..outer.clone()
+                }
             }
             Kind::Call if is(&["arguments"]) && outer.within.len() < MOST_ENCLOSING_CALLS => {
-                Setting { within: outer.within.iter().cloned().chain([name()]).collect(), ..outer.clone() }
+                Setting {
+                    within: outer.within.iter().cloned().chain([name()]).collect(),
+                    ..outer.clone()
+                }
             }
             // The method of `x.f()` is called here, whatever becomes of its result.
-            Kind::Call if is(&["function"]) && child.kind() != "subscript" => {
-                Setting { stored_in: None, ..outer.clone() }
-            }
+            Kind::Call if is(&["function"]) && child.kind() != "subscript" => Setting {
+                stored_in: None,
+                ..outer.clone()
+            },
             Kind::Try if is(&["body", "resources"]) => guarded(self.reader.handlers(node).concat()),
-            Kind::Statement if own.fact("name") == "with" && is(&["body"]) => guarded(self.reader.suppressed(node)),
-            Kind::Assignment if is(&["left"]) => Setting { is_target: true, ..outer.clone() },
+            Kind::Statement if own.fact("name") == "with" && is(&["body"]) => {
+                guarded(self.reader.suppressed(node))
+            }
+            Kind::Assignment if is(&["left"]) => Setting {
+                is_target: true,
+                ..outer.clone()
+            },
             Kind::Assignment if is(&["right", "value"]) => {
                 let variable = own.fact("name").split('[').next().map(last_name);
-                Setting { stored_in: variable.map(str::to_owned), ..outer.clone() }
+                Setting {
+                    stored_in: variable.map(str::to_owned),
+                    ..outer.clone()
+                }
             }
             _ => return None,
         })
@@ -260,17 +395,28 @@ impl Walk<'_> {
     /// Gives calls and mentions the names that aliases stand for.
     fn finish(mut self) -> Outline {
         let real = |name: &str| self.aliases.get(name).copied();
-        for mention in self.outline.mentions.iter_mut().filter(|mention| !mention.is_member) {
+        for mention in self
+            .outline
+            .mentions
+            .iter_mut()
+            .filter(|mention| !mention.is_member)
+        {
             if let Some(name) = real(&mention.name) {
                 mention.name = last_name(name).to_owned();
             }
         }
-        for call in self.outline.constructs.iter_mut().filter(|construct| construct.kind == Kind::Call) {
+        for call in self
+            .outline
+            .constructs
+            .iter_mut()
+            .filter(|construct| construct.kind == Kind::Call)
+        {
             let full_name = call.fact("full_name").to_owned();
             let first = full_name.split('.').next().unwrap_or_default();
             if let Some(name) = real(first) {
                 let full_name = format!("{name}{}", &full_name[first.len()..]);
-                call.facts.insert("name".to_owned(), last_name(&full_name).into());
+                call.facts
+                    .insert("name".to_owned(), last_name(&full_name).into());
                 call.facts.insert("full_name".to_owned(), full_name.into());
             }
         }

@@ -40,18 +40,30 @@ struct Names<'o> {
 impl<'o> Names<'o> {
     fn of(outlines: &'o [Outline]) -> Self {
         let mut names = Self::default();
-        for function in outlines.iter().flat_map(|outline| outline.all(Kind::Function)) {
+        for function in outlines
+            .iter()
+            .flat_map(|outline| outline.all(Kind::Function))
+        {
             let name = function.fact("name");
             names.functions.insert(name);
             if CONSTRUCTORS.contains(&name) {
                 names.constructors.push((&function.setting.class, name));
             }
-            let parameters = function.facts["parameters"].as_array().into_iter().flatten();
-            names.parameters.extend(parameters.filter_map(|parameter| Some((name, parameter.as_str()?))));
+            let parameters = function.facts["parameters"]
+                .as_array()
+                .into_iter()
+                .flatten();
+            names
+                .parameters
+                .extend(parameters.filter_map(|parameter| Some((name, parameter.as_str()?))));
         }
-        let assignments = outlines.iter().flat_map(|outline| outline.all(Kind::Assignment));
+        let assignments = outlines
+            .iter()
+            .flat_map(|outline| outline.all(Kind::Assignment));
         let in_functions = assignments.filter(|assignment| !assignment.setting.function.is_empty());
-        names.locals = in_functions.map(|it| (it.setting.function.as_str(), it.fact("name"))).collect();
+        names.locals = in_functions
+            .map(|it| (it.setting.function.as_str(), it.fact("name")))
+            .collect();
         names.locals.extend(&names.parameters);
         names
     }
@@ -59,11 +71,19 @@ impl<'o> Names<'o> {
     /// The functions that the name stands for here.
     fn targets(&self, mention: &'o Mention) -> Vec<&'o str> {
         let name = mention.name.as_str();
-        if !mention.is_call && !mention.is_member && self.locals.contains(&(&mention.setting.function, name)) {
+        if !mention.is_call
+            && !mention.is_member
+            && self.locals.contains(&(&mention.setting.function, name))
+        {
             return Vec::new();
         }
-        let made = self.constructors.iter().filter(|(class, _)| *class == name && mention.is_call);
-        made.map(|(_, constructor)| *constructor).chain(self.functions.get(name).copied()).collect()
+        let made = self
+            .constructors
+            .iter()
+            .filter(|(class, _)| *class == name && mention.is_call);
+        made.map(|(_, constructor)| *constructor)
+            .chain(self.functions.get(name).copied())
+            .collect()
     }
 }
 
@@ -71,12 +91,18 @@ impl Reach {
     pub fn of(outlines: &[Outline]) -> Self {
         let names = Names::of(outlines);
         let mentions = || outlines.iter().flat_map(|outline| &outline.mentions);
-        let mut reach = Self { wrapping: Wrapping::of(outlines, &names), ..Self::default() };
+        let mut reach = Self {
+            wrapping: Wrapping::of(outlines, &names),
+            ..Self::default()
+        };
         let mut holders = BTreeSet::new();
         for mention in mentions() {
             let setting = &*mention.setting;
             let mut guards = reach.local_guards(setting);
-            let holder = setting.stored_in.as_deref().filter(|_| !mention.is_call && setting.within.is_empty());
+            let holder = setting
+                .stored_in
+                .as_deref()
+                .filter(|_| !mention.is_call && setting.within.is_empty());
             if let (false, Some(receiver)) = (mention.is_call, setting.within.last()) {
                 guards.extend(reach.wrapping.around(receiver));
             }
@@ -92,41 +118,65 @@ impl Reach {
         }
         for mention in mentions().filter(|mention| holders.contains(mention.name.as_str())) {
             let setting = &mention.setting;
-            reach.add(&format!("{VARIABLE}{}", mention.name), setting.function.clone(), setting.guards.clone());
+            reach.add(
+                &format!("{VARIABLE}{}", mention.name),
+                setting.function.clone(),
+                setting.guards.clone(),
+            );
         }
         reach.find_ways(&names, outlines);
         reach
     }
 
     fn add(&mut self, to: &str, from: String, guards: Guards) {
-        self.edges.entry(to.to_owned()).or_default().insert(Edge { from, guards });
+        self.edges
+            .entry(to.to_owned())
+            .or_default()
+            .insert(Edge { from, guards });
     }
 
     /// Starts from the top level and `main`; then from each function that nothing reaches.
     fn find_ways(&mut self, names: &Names, outlines: &[Outline]) {
         let mut onward: BTreeMap<&str, Vec<(&str, &Guards)>> = BTreeMap::new();
         for (to, edges) in &self.edges {
-            edges.iter().for_each(|edge| onward.entry(&edge.from).or_default().push((to, &edge.guards)));
+            edges.iter().for_each(|edge| {
+                onward
+                    .entry(&edge.from)
+                    .or_default()
+                    .push((to, &edge.guards))
+            });
         }
         let mut decorated: BTreeMap<&str, Guards> = BTreeMap::new();
         for (function, decorator) in outlines.iter().flat_map(|outline| &outline.decorators) {
-            decorated.entry(function).or_default().extend(self.wrapping.around(decorator));
+            decorated
+                .entry(function)
+                .or_default()
+                .extend(self.wrapping.around(decorator));
         }
         let mut starts: Vec<_> = names.functions.iter().copied().collect();
         starts.sort_by_key(|name| (*name != "main", self.edges.contains_key(*name)));
         let mut settled = BTreeSet::new();
         for start in [""].into_iter().chain(starts) {
-            let mut open = Vec::from_iter((!self.ways.contains_key(start)).then(|| (start, Guards::new())));
+            let mut open =
+                Vec::from_iter((!self.ways.contains_key(start)).then(|| (start, Guards::new())));
             while let Some((function, mut guards)) = open.pop() {
                 guards.extend(decorated.get(function).into_iter().flatten().cloned());
                 let ways = self.ways.entry(function.to_owned()).or_default();
                 // Code that never runs adds no way to code that does.
-                if settled.contains(function) || ways.len() == MOST_WAYS || ways.iter().any(|it| it.is_subset(&guards))
+                if settled.contains(function)
+                    || ways.len() == MOST_WAYS
+                    || ways.iter().any(|it| it.is_subset(&guards))
                 {
                     continue;
                 }
                 ways.retain(|way| !guards.is_subset(way));
-                open.extend(onward.get(function).into_iter().flatten().map(|(to, more)| (*to, &guards | more)));
+                open.extend(
+                    onward
+                        .get(function)
+                        .into_iter()
+                        .flatten()
+                        .map(|(to, more)| (*to, &guards | more)),
+                );
                 ways.push(guards);
             }
             if start == "main" || start.is_empty() {
@@ -138,12 +188,21 @@ impl Reach {
     /// For each way of getting to this setting, the exception types that are caught around it.
     pub fn guards(&self, setting: &Setting) -> BTreeSet<Guards> {
         let local = self.local_guards(setting);
-        let ways = self.ways.get(&setting.function).filter(|ways| !ways.is_empty());
-        ways.map_or_else(|| [local.clone()].into(), |ways| ways.iter().map(|way| way | &local).collect())
+        let ways = self
+            .ways
+            .get(&setting.function)
+            .filter(|ways| !ways.is_empty());
+        ways.map_or_else(
+            || [local.clone()].into(),
+            |ways| ways.iter().map(|way| way | &local).collect(),
+        )
     }
 
     fn local_guards(&self, setting: &Setting) -> Guards {
-        let lent = setting.handed_to.iter().flat_map(|receiver| self.wrapping.around(receiver));
+        let lent = setting
+            .handed_to
+            .iter()
+            .flat_map(|receiver| self.wrapping.around(receiver));
         setting.guards.iter().cloned().chain(lent).collect()
     }
 
@@ -151,7 +210,12 @@ impl Reach {
     pub fn callers<'r>(&'r self, function: &'r str) -> BTreeSet<&'r str> {
         let (mut found, mut open) = (BTreeSet::new(), vec![function]);
         while let Some(next) = open.pop() {
-            let direct = self.edges.get(next).into_iter().flatten().map(|edge| edge.from.as_str());
+            let direct = self
+                .edges
+                .get(next)
+                .into_iter()
+                .flatten()
+                .map(|edge| edge.from.as_str());
             open.extend(direct.filter(|caller| found.insert(*caller)));
         }
         found.retain(|name| !name.is_empty() && !name.starts_with(VARIABLE));
@@ -165,16 +229,31 @@ struct Wrapping(BTreeMap<String, Guards>);
 
 impl Wrapping {
     fn of(outlines: &[Outline], names: &Names) -> Self {
-        let parameters: HashSet<_> = names.parameters.iter().map(|(_, parameter)| *parameter).collect();
+        let parameters: HashSet<_> = names
+            .parameters
+            .iter()
+            .map(|(_, parameter)| *parameter)
+            .collect();
         let mut wrapping: BTreeMap<String, Guards> = BTreeMap::new();
         for outline in outlines {
             let functions: Vec<_> = outline.all(Kind::Function).collect();
-            for call in outline.all(Kind::Call).filter(|call| parameters.contains(call.fact("full_name"))) {
-                let around = functions.iter().filter(|function| function.bytes.contains(&call.bytes.start));
+            for call in outline
+                .all(Kind::Call)
+                .filter(|call| parameters.contains(call.fact("full_name")))
+            {
+                let around = functions
+                    .iter()
+                    .filter(|function| function.bytes.contains(&call.bytes.start));
                 let around: Vec<_> = around.map(|function| function.fact("name")).collect();
-                if around.iter().any(|function| names.parameters.contains(&(function, call.fact("full_name")))) {
+                if around.iter().any(|function| {
+                    names
+                        .parameters
+                        .contains(&(function, call.fact("full_name")))
+                }) {
                     for function in around {
-                        let guards = wrapping.entry(function.to_owned()).or_insert_with(|| call.setting.guards.clone());
+                        let guards = wrapping
+                            .entry(function.to_owned())
+                            .or_insert_with(|| call.setting.guards.clone());
                         guards.retain(|guard| call.setting.guards.contains(guard));
                     }
                 }

@@ -8,19 +8,32 @@ use crate::process::Files;
 
 /// The main file comes first.
 pub fn outlines(language: Language, files: &Files, main: &str) -> Vec<Outline> {
-    let read = |path: &String| Outline::of(language, path, text_of(&files[path]).replace("\r\n", "\n"));
+    let read =
+        |path: &String| Outline::of(language, path, text_of(&files[path]).replace("\r\n", "\n"));
     let is_c = |language| matches!(language, Language::C | Language::Cpp);
     let is_kin = |path: &str| {
         language_of(path).is_some_and(|other| other == language || is_c(other) && is_c(language))
             || is_c(language) && is_header(path)
     };
-    let is_main = |path: &str| path == main || main.ends_with('/') && path.starts_with(main) && is_kin(path);
-    let (first, mut others): (Vec<_>, Vec<_>) =
-        files.keys().filter(|path| is_main(path) || is_kin(path)).partition(|path| is_main(path));
+    let is_main =
+        |path: &str| path == main || main.ends_with('/') && path.starts_with(main) && is_kin(path);
+    let (first, mut others): (Vec<_>, Vec<_>) = files
+        .keys()
+        .filter(|path| is_main(path) || is_kin(path))
+        .partition(|path| is_main(path));
     let mut outlines: Vec<_> = first.into_iter().map(read).collect();
     if !matches!(language, Language::Python | Language::JavaScript) {
-        let has_main = |outline: &Outline| outline.all(Kind::Function).any(|function| function.fact("name") == "main");
-        outlines.extend(others.into_iter().map(read).filter(|outline| !has_main(outline)));
+        let has_main = |outline: &Outline| {
+            outline
+                .all(Kind::Function)
+                .any(|function| function.fact("name") == "main")
+        };
+        outlines.extend(
+            others
+                .into_iter()
+                .map(read)
+                .filter(|outline| !has_main(outline)),
+        );
         return outlines;
     }
     let mut next = 0;
@@ -30,7 +43,10 @@ pub fn outlines(language: Language, files: &Files, main: &str) -> Vec<Outline> {
             .chain(outline.imported_names.iter().map(String::as_str))
             .flat_map(|it| it.split(['.', '/']))
             .collect();
-        let imported: Vec<_> = others.extract_if(.., |path| names.contains(&module_name(path))).map(read).collect();
+        let imported: Vec<_> = others
+            .extract_if(.., |path| names.contains(&module_name(path)))
+            .map(read)
+            .collect();
         outlines.extend(imported);
         next += 1;
     }

@@ -6,15 +6,21 @@ use crate::text::table::{Table, column_in, number};
 
 pub fn is_header(header: &[String]) -> bool {
     matches!(column_in(header, &["ID"]), Some(1 | 2))
-        && (column_in(header, &["Section"]).is_some() || header.iter().any(|cell| assignment(cell).is_some()))
+        && (column_in(header, &["Section"]).is_some()
+            || header.iter().any(|cell| assignment(cell).is_some()))
 }
 
 pub fn read(table: &Table) -> Option<Layout> {
     let id = table.column(&["ID"])?;
     let names: Vec<usize> = (0..id).rev().collect();
-    let is_key = |header: &str| header.to_uppercase().contains("SIS") || header.eq_ignore_ascii_case("Integration ID");
-    let before_grades = (id + 1..table.header.len()).take_while(|&at| assignment(&table.header[at]).is_none());
-    let keys: Vec<usize> = before_grades.filter(|&at| is_key(&table.header[at])).collect();
+    let is_key = |header: &str| {
+        header.to_uppercase().contains("SIS") || header.eq_ignore_ascii_case("Integration ID")
+    };
+    let before_grades =
+        (id + 1..table.header.len()).take_while(|&at| assignment(&table.header[at]).is_none());
+    let keys: Vec<usize> = before_grades
+        .filter(|&at| is_key(&table.header[at]))
+        .collect();
     let mut people = Vec::new();
     for (index, row) in table.rows.iter().enumerate() {
         let mut person = Person::new(index, row, &names, &keys);
@@ -26,11 +32,24 @@ pub fn read(table: &Table) -> Option<Layout> {
     }
     // `Points Possible` is among the rows above the first student.
     let preamble = &table.rows[..people.first().map_or(0, |first| first.row)];
-    let columns = table.header.iter().enumerate().filter_map(|(index, header)| {
-        let max = preamble.iter().find_map(|row| number(row.cell(index)).ok());
-        Some(Column { index, name: assignment(header)?.into(), max, warning: None })
-    });
-    Some(Layout { lms: Lms::Canvas, people, columns: columns.collect() })
+    let columns = table
+        .header
+        .iter()
+        .enumerate()
+        .filter_map(|(index, header)| {
+            let max = preamble.iter().find_map(|row| number(row.cell(index)).ok());
+            Some(Column {
+                index,
+                name: assignment(header)?.into(),
+                max,
+                warning: None,
+            })
+        });
+    Some(Layout {
+        lms: Lms::Canvas,
+        people,
+        columns: columns.collect(),
+    })
 }
 
 pub fn why_kept(cell: &str) -> Option<&'static str> {

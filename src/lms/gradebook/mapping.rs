@@ -19,18 +19,33 @@ pub(super) struct Entry {
 
 impl Mapping {
     pub fn read(path: &Path) -> Result<Mapping, String> {
-        let columns = |header: &[String]| column_in(header, &["submission"]).zip(column_in(header, &["student"]));
-        let table = Table::read(path, |header| columns(header).is_some(), "the columns `submission,student`")?;
+        let columns = |header: &[String]| {
+            column_in(header, &["submission"]).zip(column_in(header, &["student"]))
+        };
+        let table = Table::read(
+            path,
+            |header| columns(header).is_some(),
+            "the columns `submission,student`",
+        )?;
         let (submission, student) = columns(&table.header).unwrap_or((0, 1));
         let mut entries: Vec<Entry> = Vec::new();
         for row in &table.rows {
             // A name typed as `Last, First` without quotes runs past the last column.
-            let end = if student + 1 == table.header.len() { row.cells.len() } else { student + 1 };
-            let student = (student..end).map(|at| from_text(row.cell(at))).collect::<Vec<_>>().join(" ");
-            let student = Some(student.trim().to_owned()).filter(|it| !["-", "–", "—"].contains(&it.as_str()));
+            let end = if student + 1 == table.header.len() {
+                row.cells.len()
+            } else {
+                student + 1
+            };
+            let student = (student..end)
+                .map(|at| from_text(row.cell(at)))
+                .collect::<Vec<_>>()
+                .join(" ");
+            let student = Some(student.trim().to_owned())
+                .filter(|it| !["-", "–", "—"].contains(&it.as_str()));
             let submission = from_text(row.cell(submission)).to_owned();
             let contradicts = |it: &&Entry| {
-                it.student.is_some() != student.is_some() && it.submission.to_lowercase() == submission.to_lowercase()
+                it.student.is_some() != student.is_some()
+                    && it.submission.to_lowercase() == submission.to_lowercase()
             };
             if let Some(earlier) = entries.iter().find(contradicts) {
                 return Err(format!(
@@ -40,7 +55,11 @@ impl Mapping {
                     row.line
                 ));
             }
-            entries.push(Entry { line: row.line, submission, student });
+            entries.push(Entry {
+                line: row.line,
+                submission,
+                student,
+            });
         }
         Ok(Mapping { entries })
     }

@@ -40,10 +40,23 @@ struct Matcher<'a> {
     warnings: Vec<String>,
 }
 
-pub fn assign(people: &[Person], lms: Lms, from: Lms, students: &[&Student], mapping: &Mapping) -> Matched {
+pub fn assign(
+    people: &[Person],
+    lms: Lms,
+    from: Lms,
+    students: &[&Student],
+    mapping: &Mapping,
+) -> Matched {
     let keys = Index::new(people.iter().map(|person| &person.keys));
     let ids = Index::new(people.iter().map(|person| &person.id));
-    let mut matcher = Matcher { people, keys, ids, lms, from, warnings: Vec::new() };
+    let mut matcher = Matcher {
+        people,
+        keys,
+        ids,
+        lms,
+        from,
+        warnings: Vec::new(),
+    };
     let entries = matcher.entries_by_submission(students, mapping);
     let mut accounted = Rows::new();
     let mut claims = Vec::new();
@@ -62,24 +75,49 @@ pub fn assign(people: &[Person], lms: Lms, from: Lms, students: &[&Student], map
         claims.push(mapped);
     }
     let mut claimants = vec![Vec::new(); people.len()];
-    for (submission, claim) in claims.iter().enumerate().filter(|(_, claim)| claim.doubt.is_none()) {
-        claim.rows.iter().for_each(|&row| claimants[row].push(submission));
+    for (submission, claim) in claims
+        .iter()
+        .enumerate()
+        .filter(|(_, claim)| claim.doubt.is_none())
+    {
+        claim
+            .rows
+            .iter()
+            .for_each(|&row| claimants[row].push(submission));
     }
     let mut matched = Matched::default();
     for (submission, (student, claim)) in students.iter().zip(claims).enumerate() {
-        let contested = claim.rows.iter().find(|&&row| claimants[row].len() > 1).map(|&row| {
-            let rivals: Vec<&str> = claimants[row].iter().map(|&rival| students[rival].id.as_str()).collect();
-            format!("ambiguous: the submissions {} claim one row, {}", rivals.join(" and "), people[row].shown())
-        });
+        let contested = claim
+            .rows
+            .iter()
+            .find(|&&row| claimants[row].len() > 1)
+            .map(|&row| {
+                let rivals: Vec<&str> = claimants[row]
+                    .iter()
+                    .map(|&rival| students[rival].id.as_str())
+                    .collect();
+                format!(
+                    "ambiguous: the submissions {} claim one row, {}",
+                    rivals.join(" and "),
+                    people[row].shown()
+                )
+            });
         match claim.doubt.or(contested) {
-            Some(reason) => {
-                matched.unmatched.push(Unmatched { submission: student.id.clone(), name: student.name.clone(), reason })
-            }
-            None => matched.pairs.extend(claim.rows.iter().map(|&row| (row, submission))),
+            Some(reason) => matched.unmatched.push(Unmatched {
+                submission: student.id.clone(),
+                name: student.name.clone(),
+                reason,
+            }),
+            None => matched
+                .pairs
+                .extend(claim.rows.iter().map(|&row| (row, submission))),
         }
         accounted.extend(claim.rows);
     }
-    let absent = people.iter().enumerate().filter(|(row, person)| !accounted.contains(row) && !person.is_demo);
+    let absent = people
+        .iter()
+        .enumerate()
+        .filter(|(row, person)| !accounted.contains(row) && !person.is_demo);
     Matched {
         non_submitters: absent.map(|(_, person)| person.shown()).collect(),
         warnings: matcher.warnings,
@@ -88,26 +126,41 @@ pub fn assign(people: &[Person], lms: Lms, from: Lms, students: &[&Student], map
 }
 
 impl Matcher<'_> {
-    fn entries_by_submission<'m>(&mut self, students: &[&Student], mapping: &'m Mapping) -> Vec<Vec<&'m Entry>> {
+    fn entries_by_submission<'m>(
+        &mut self,
+        students: &[&Student],
+        mapping: &'m Mapping,
+    ) -> Vec<Vec<&'m Entry>> {
         let ids = Index::new(students.iter().map(|student| [&student.id]));
         let mut entries = vec![Vec::new(); students.len()];
         for entry in &mapping.entries {
             match Vec::from_iter(ids.get(&entry.submission))[..] {
                 [submission] => entries[submission].push(entry),
-                _ => self.warn_of(entry, &format!("there is no submission `{}`", entry.submission)),
+                _ => self.warn_of(
+                    entry,
+                    &format!("there is no submission `{}`", entry.submission),
+                ),
             }
         }
         entries
     }
 
     fn warn_of(&mut self, entry: &Entry, problem: &str) {
-        self.warnings.push(format!("line {} of the mapping file: {problem}", entry.line));
+        self.warnings.push(format!(
+            "line {} of the mapping file: {problem}",
+            entry.line
+        ));
     }
 
     fn follow(&mut self, entries: &[&Entry]) -> Claim {
-        let mut claim = Claim { rows: Rows::new(), doubt: None };
+        let mut claim = Claim {
+            rows: Rows::new(),
+            doubt: None,
+        };
         for &entry in entries {
-            let Some(student) = &entry.student else { continue };
+            let Some(student) = &entry.student else {
+                continue;
+            };
             let name = Name::new(student);
             let mut rows = &self.keys.get(student) | &self.ids.get(student);
             if rows.is_empty() {
@@ -128,21 +181,31 @@ impl Matcher<'_> {
     }
 
     fn find(&mut self, student: &Student) -> Claim {
-        let in_folder = matches!(self.from, Lms::Folder | Lms::Repos).then_some(student.id.as_str());
+        let in_folder =
+            matches!(self.from, Lms::Folder | Lms::Repos).then_some(student.id.as_str());
         let name = Name::new(student.name.as_deref().or(in_folder).unwrap_or(""));
         if self.from == self.lms && self.lms != Lms::D2l {
             return self.by_id(student, &name);
         }
         // Other downloads' ids are the LMS's own numbers or GitHub logins, which equal a key only by chance.
         let id = matches!(self.from, Lms::Folder | Lms::Blackboard).then_some(&student.id);
-        let mut keyed: Rows = student.keys.iter().chain(id).flat_map(|key| self.keys.get(key)).collect();
+        let mut keyed: Rows = student
+            .keys
+            .iter()
+            .chain(id)
+            .flat_map(|key| self.keys.get(key))
+            .collect();
         if self.from == Lms::D2l {
             keyed.extend(self.by_key_in_name(&name.text));
         }
         let named = self.such(|person| name.same(&person.name));
         if !keyed.is_empty() {
             // A key that points to one person and a name that points to another settle nothing.
-            return self.only(if keyed.is_disjoint(&named) { &keyed | &named } else { keyed });
+            return self.only(if keyed.is_disjoint(&named) {
+                &keyed | &named
+            } else {
+                keyed
+            });
         }
         if !named.is_empty() {
             return self.only(named);
@@ -159,16 +222,26 @@ impl Matcher<'_> {
     fn by_id(&mut self, student: &Student, name: &Name) -> Claim {
         let rows = self.ids.get(&student.id);
         let differs = |person: &Person| {
-            !name.is_empty() && !person.name.is_empty() && !name.same(&person.name) && !person.name.is_part_of(name)
+            !name.is_empty()
+                && !person.name.is_empty()
+                && !name.same(&person.name)
+                && !person.name.is_part_of(name)
         };
-        let stranger = rows.first().map(|&row| &self.people[row]).filter(|person| differs(person));
+        let stranger = rows
+            .first()
+            .map(|&row| &self.people[row])
+            .filter(|person| differs(person));
         // Moodle numbers a team's folder by its group, and that number may be some participant's too.
         let team = self.such(|person| name.text == person.group.text && !name.is_empty());
         match stranger.map(Person::shown) {
-            _ if !team.is_empty() => Claim { rows: team, doubt: None },
-            Some(who) if self.lms == Lms::Moodle => {
-                Claim { rows, doubt: Some(format!("its number is that of {who}, whose name differs")) }
-            }
+            _ if !team.is_empty() => Claim {
+                rows: team,
+                doubt: None,
+            },
+            Some(who) if self.lms == Lms::Moodle => Claim {
+                rows,
+                doubt: Some(format!("its number is that of {who}, whose name differs")),
+            },
             Some(who) if self.lms == Lms::Canvas => {
                 self.warnings.push(format!(
                     "`{}` was matched by id to {who}. If it is a group, list all its members in the mapping file",
@@ -183,7 +256,10 @@ impl Matcher<'_> {
 
     /// Some D2L sites put a username or student number before or after the name.
     fn by_key_in_name(&self, name: &str) -> Rows {
-        let splits = [name.split_once(' '), name.rsplit_once(' ').map(|(rest, key)| (key, rest))];
+        let splits = [
+            name.split_once(' '),
+            name.rsplit_once(' ').map(|(rest, key)| (key, rest)),
+        ];
         let rows = splits.into_iter().flatten().flat_map(|(key, rest)| {
             let (has_digit, rest) = (key.contains(|c: char| c.is_ascii_digit()), Name::new(rest));
             self.keys.get(key).into_iter().filter(move |&row| {
@@ -195,23 +271,44 @@ impl Matcher<'_> {
     }
 
     fn such(&self, test: impl Fn(&Person) -> bool) -> Rows {
-        (0..self.people.len()).filter(|&row| test(&self.people[row])).collect()
+        (0..self.people.len())
+            .filter(|&row| test(&self.people[row]))
+            .collect()
     }
 
     fn only(&self, rows: Rows) -> Claim {
         let shown: Vec<String> = rows.iter().map(|&row| self.people[row].shown()).collect();
-        Claim { doubt: (rows.len() > 1).then(|| format!("ambiguous between {}", shown.join(" and "))), rows }
+        Claim {
+            doubt: (rows.len() > 1).then(|| format!("ambiguous between {}", shown.join(" and "))),
+            rows,
+        }
     }
 
     fn nobody(&self, problem: String, name: &Name) -> Claim {
         let likeness = |person: &Person| {
-            let is_login = |key: &String| key.split('@').next().is_some_and(|it| it.eq_ignore_ascii_case(&name.text));
-            if person.keys.iter().any(is_login) { 1.0 } else { name.likeness(&person.name) }
+            let is_login = |key: &String| {
+                key.split('@')
+                    .next()
+                    .is_some_and(|it| it.eq_ignore_ascii_case(&name.text))
+            };
+            if person.keys.iter().any(is_login) {
+                1.0
+            } else {
+                name.likeness(&person.name)
+            }
         };
         let rows = self.such(|person| likeness(person) >= ALIKE);
-        let nearest = rows.iter().map(|&row| &self.people[row]).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let suggestion = nearest.map_or(String::new(), |person| format!("; the nearest is {}", person.shown()));
-        Claim { rows, doubt: Some(problem + &suggestion) }
+        let nearest = rows
+            .iter()
+            .map(|&row| &self.people[row])
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let suggestion = nearest.map_or(String::new(), |person| {
+            format!("; the nearest is {}", person.shown())
+        });
+        Claim {
+            rows,
+            doubt: Some(problem + &suggestion),
+        }
     }
 }
 
@@ -220,7 +317,9 @@ struct Index(Vec<(String, usize)>);
 
 impl Index {
     fn new<'k, Keys: IntoIterator<Item = &'k String>>(owners: impl Iterator<Item = Keys>) -> Self {
-        let keys = owners.enumerate().flat_map(|(at, keys)| keys.into_iter().map(move |key| (Self::plain(key), at)));
+        let keys = owners
+            .enumerate()
+            .flat_map(|(at, keys)| keys.into_iter().map(move |key| (Self::plain(key), at)));
         Self(keys.collect())
     }
 
@@ -231,7 +330,13 @@ impl Index {
     /// Failing an exact match, allows for the leading zeros that a spreadsheet drops.
     fn get(&self, key: &str) -> Rows {
         let key = Self::plain(key);
-        let such = |test: &dyn Fn(&str) -> bool| self.0.iter().filter(|it| test(&it.0)).map(|it| it.1).collect();
+        let such = |test: &dyn Fn(&str) -> bool| {
+            self.0
+                .iter()
+                .filter(|it| test(&it.0))
+                .map(|it| it.1)
+                .collect()
+        };
         let exact: Rows = such(&|known| known == key);
         if exact.is_empty() && is_digits(&key) {
             return such(&|known| known.trim_start_matches('0') == key.trim_start_matches('0'));

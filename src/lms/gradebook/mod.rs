@@ -21,7 +21,8 @@ use super::Lms;
 use crate::outcome::{Filled, Points, Student};
 use crate::text::table::{Table, number};
 
-const EXPECTED: &str = "a gradebook export of D2L Brightspace, Canvas or Blackboard, or a Moodle grading worksheet";
+const EXPECTED: &str =
+    "a gradebook export of D2L Brightspace, Canvas or Blackboard, or a Moodle grading worksheet";
 
 pub struct Grade<'a> {
     pub student: &'a Student,
@@ -42,17 +43,37 @@ pub struct Gradebook {
 
 impl Gradebook {
     /// Reads an export. Without `column`, the spec's `title` or the download's file name `hint` may pick one.
-    pub fn read(path: &Path, column: Option<&str>, title: &str, hint: &str) -> Result<Gradebook, String> {
+    pub fn read(
+        path: &Path,
+        column: Option<&str>,
+        title: &str,
+        hint: &str,
+    ) -> Result<Gradebook, String> {
         let table = Table::read(path, |header| reader_for(header).is_some(), EXPECTED)?;
         let in_file = |error: String| format!("{}: {error}", path.display());
         let layout = reader_for(&table.header).and_then(|read| read(&table));
-        let layout = layout.ok_or_else(|| in_file(format!("found no students and grades. Expected {EXPECTED}")))?;
+        let layout = layout
+            .ok_or_else(|| in_file(format!("found no students and grades. Expected {EXPECTED}")))?;
         layout.check(&table).map_err(in_file)?;
-        let column = layout.choose(&table, column, title, hint).map_err(in_file)?.clone();
+        let column = layout
+            .choose(&table, column, title, hint)
+            .map_err(in_file)?
+            .clone();
         let decimal_comma = layout.has_decimal_comma(&table);
-        let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-        let extension = extension.filter(|it| ["tsv", "txt", "xls"].contains(&it.as_str())).unwrap_or("csv".into());
-        Ok(Gradebook { table, lms: layout.lms, people: layout.people, column, decimal_comma, extension })
+        let extension = path
+            .extension()
+            .map(|extension| extension.to_string_lossy().to_lowercase());
+        let extension = extension
+            .filter(|it| ["tsv", "txt", "xls"].contains(&it.as_str()))
+            .unwrap_or("csv".into());
+        Ok(Gradebook {
+            table,
+            lms: layout.lms,
+            people: layout.people,
+            column,
+            decimal_comma,
+            extension,
+        })
     }
 
     pub fn lms(&self) -> Lms {
@@ -70,10 +91,18 @@ impl Gradebook {
 
     /// The students, each with the usernames and numbers of their row.
     pub fn add_keys(&self, from: Lms, students: &[Student], mapping: &Mapping) -> Vec<Student> {
-        let matched = matching::assign(&self.people, self.lms, from, &Vec::from_iter(students), mapping);
+        let matched = matching::assign(
+            &self.people,
+            self.lms,
+            from,
+            &Vec::from_iter(students),
+            mapping,
+        );
         let mut students = students.to_vec();
         for (person, submission) in matched.pairs {
-            students[submission].keys.extend_from_slice(&self.people[person].keys);
+            students[submission]
+                .keys
+                .extend_from_slice(&self.people[person].keys);
         }
         students
     }
@@ -85,15 +114,24 @@ impl Gradebook {
         warnings.extend(self.column_warnings(grades));
         let (mut cells, mut filled) = (BTreeMap::new(), 0);
         for (person, submission) in matched.pairs {
-            let (person, Some(score)) = (&self.people[person], grades[submission].score) else { continue };
-            let (who, old) = (person.shown(), self.table.rows[person.row].cell(self.column.index));
+            let (person, Some(score)) = (&self.people[person], grades[submission].score) else {
+                continue;
+            };
+            let (who, old) = (
+                person.shown(),
+                self.table.rows[person.row].cell(self.column.index),
+            );
             if let Some(why) = self.why_kept(person, old) {
-                warnings.push(format!("{who}: {why}, so the score of {score} was not entered"));
+                warnings.push(format!(
+                    "{who}: {why}, so the score of {score} was not entered"
+                ));
                 continue;
             }
             if let Some(max) = self.column.max.filter(|max| score.as_f64() > *max) {
-                warnings
-                    .push(format!("{who}: {score} is above the column's maximum of {max}{}", self.fate_of_excess()));
+                warnings.push(format!(
+                    "{who}: {score} is above the column's maximum of {max}{}",
+                    self.fate_of_excess()
+                ));
             }
             filled += 1;
             if number(old) == Ok(score.as_f64()) {
@@ -103,7 +141,12 @@ impl Gradebook {
             if !old.is_empty() && !is_placeholder {
                 warnings.push(format!("{who}: replaced the grade {old} with {score}"));
             }
-            cells.insert(person.row, score.to_string().replace('.', if self.decimal_comma { "," } else { "." }));
+            cells.insert(
+                person.row,
+                score
+                    .to_string()
+                    .replace('.', if self.decimal_comma { "," } else { "." }),
+            );
         }
         Filled {
             bytes: self.table.with_cells(self.column.index, &cells),
@@ -116,10 +159,16 @@ impl Gradebook {
 
     fn column_warnings(&self, grades: &[Grade]) -> Vec<String> {
         let name = &self.column.name;
-        let ours: BTreeSet<Points> = grades.iter().filter(|it| it.score.is_some()).map(|it| it.max_score).collect();
+        let ours: BTreeSet<Points> = grades
+            .iter()
+            .filter(|it| it.score.is_some())
+            .map(|it| it.max_score)
+            .collect();
         let differing = ours.into_iter().filter_map(|ours| {
             let theirs = self.column.max.filter(|max| *max != ours.as_f64())?;
-            Some(format!("`{name}` is out of {theirs}, but the spec is out of {ours}. Scores were not scaled"))
+            Some(format!(
+                "`{name}` is out of {theirs}, but the spec is out of {ours}. Scores were not scaled"
+            ))
         });
         differing.chain(self.column.warning.clone()).collect()
     }
@@ -127,7 +176,9 @@ impl Gradebook {
     fn why_kept(&self, person: &Person, old: &str) -> Option<&'static str> {
         match self.lms {
             Lms::Canvas => canvas::why_kept(old),
-            _ => person.locked.then_some("Moodle says that this grade cannot be changed"),
+            _ => person
+                .locked
+                .then_some("Moodle says that this grade cannot be changed"),
         }
     }
 

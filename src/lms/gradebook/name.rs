@@ -16,12 +16,20 @@ pub struct Name {
 impl Name {
     pub fn new(text: &str) -> Self {
         let split = words(text);
-        let sorted = [split.clone(), words(&text.replace(['-', '\'', '’'], ""))].map(|mut words| {
-            words.sort();
-            words.join(" ")
-        });
-        let run_together = (0..split.len().min(12)).map(|at| split[at..].concat() + &split[..at].concat()).collect();
-        Self { text: text.into(), words: split, sorted, run_together }
+        let sorted =
+            [split.clone(), words(&text.replace(['-', '\'', '’'], ""))].map(|mut words| {
+                words.sort();
+                words.join(" ")
+            });
+        let run_together = (0..split.len().min(12))
+            .map(|at| split[at..].concat() + &split[..at].concat())
+            .collect();
+        Self {
+            text: text.into(),
+            words: split,
+            sorted,
+            run_together,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -29,7 +37,8 @@ impl Name {
     }
 
     pub fn same(&self, other: &Name) -> bool {
-        let runs_together = |a: &Name, b: &Name| a.words.len() == 1 && b.run_together.contains(&a.words[0]);
+        let runs_together =
+            |a: &Name, b: &Name| a.words.len() == 1 && b.run_together.contains(&a.words[0]);
         !self.is_empty()
             && (self.sorted.iter().any(|form| other.sorted.contains(form))
                 || runs_together(self, other)
@@ -43,8 +52,18 @@ impl Name {
     /// From 0 to 1. Good for a suggestion, never for a match.
     pub fn likeness(&self, other: &Name) -> f64 {
         let ours = self.words.concat();
-        let spelling = other.run_together.iter().map(|theirs| strsim::normalized_levenshtein(&ours, theirs));
-        spelling.fold(if self.is_part_of(other) || other.is_part_of(self) { 0.8 } else { 0.0 }, f64::max)
+        let spelling = other
+            .run_together
+            .iter()
+            .map(|theirs| strsim::normalized_levenshtein(&ours, theirs));
+        spelling.fold(
+            if self.is_part_of(other) || other.is_part_of(self) {
+                0.8
+            } else {
+                0.0
+            },
+            f64::max,
+        )
     }
 }
 
@@ -61,7 +80,11 @@ pub fn words(text: &str) -> Vec<String> {
             'ł' => plain.push('l'),
             'đ' | 'ð' => plain.push('d'),
             'ı' => plain.push('i'),
-            c => plain.push(if c.is_alphanumeric() || is_combining_mark(c) { c } else { ' ' }),
+            c => plain.push(if c.is_alphanumeric() || is_combining_mark(c) {
+                c
+            } else {
+                ' '
+            }),
         }
     }
     plain.split_whitespace().map(str::to_owned).collect()

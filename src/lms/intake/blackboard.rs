@@ -15,7 +15,8 @@ use crate::text::decode;
 const MAX_RECEIPT_BYTES: u64 = 1 << 20;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?s)^(.+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$").expect("a valid pattern")
+    Regex::new(r"(?s)^(.+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
+        .expect("a valid pattern")
 });
 
 #[derive(Debug, PartialEq)]
@@ -30,7 +31,11 @@ pub struct Name<'a> {
 pub fn parse(name: &str) -> Option<Name<'_>> {
     let parts = NAME.captures(name)?;
     let part = |index| parts.get(index).map(|part| part.as_str());
-    Some(Name { head: part(1)?, stamp: part(2)?, file: part(3) })
+    Some(Name {
+        head: part(1)?,
+        stamp: part(2)?,
+        file: part(3),
+    })
 }
 
 #[derive(Default)]
@@ -49,16 +54,30 @@ struct Receipt {
 
 /// The student writes the middle of a receipt, so only its first line and its last block count.
 fn read_receipt(text: &str, head: &str) -> Receipt {
-    let value = |line: &str| line.split_once(':').map(|(_, value)| value.trim().nfc().collect::<String>());
+    let value = |line: &str| {
+        line.split_once(':')
+            .map(|(_, value)| value.trim().nfc().collect::<String>())
+    };
     let person = text.lines().next().and_then(value).and_then(|line| {
         let (name, username) = line.strip_suffix(')')?.rsplit_once('(')?;
-        head.ends_with(&format!("_{username}")).then(|| (name.trim().to_owned(), username.to_owned()))
+        head.ends_with(&format!("_{username}"))
+            .then(|| (name.trim().to_owned(), username.to_owned()))
     });
-    let last_block =
-        text.lines().rev().filter(|line| !line.trim().is_empty()).take_while(|line| line.starts_with('\t'));
+    let last_block = text
+        .lines()
+        .rev()
+        .filter(|line| !line.trim().is_empty())
+        .take_while(|line| line.starts_with('\t'));
     let names: Vec<String> = last_block.filter_map(value).collect();
-    let pairs = names.chunks_exact(2).filter(|pair| !pair[1].contains(['/', '\\']) && pair[1].contains(|c| c != '.'));
-    Receipt { person, originals: pairs.map(|pair| (pair[0].clone(), pair[1].clone())).collect() }
+    let pairs = names
+        .chunks_exact(2)
+        .filter(|pair| !pair[1].contains(['/', '\\']) && pair[1].contains(|c| c != '.'));
+    Receipt {
+        person,
+        originals: pairs
+            .map(|pair| (pair[0].clone(), pair[1].clone()))
+            .collect(),
+    }
 }
 
 pub fn class_list(download: &Download, entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
@@ -68,7 +87,11 @@ pub fn class_list(download: &Download, entries: Vec<Entry>, notes: &mut Vec<Stri
             notes.push(nobodys(entry));
             continue;
         };
-        let attempt = students.entry(name.head).or_default().entry(name.stamp).or_default();
+        let attempt = students
+            .entry(name.head)
+            .or_default()
+            .entry(name.stamp)
+            .or_default();
         match name.file {
             Some(file) => attempt.files.push((entry, file)),
             None => attempt.receipt = Some(entry),
@@ -79,41 +102,79 @@ pub fn class_list(download: &Download, entries: Vec<Entry>, notes: &mut Vec<Stri
     let mut class_list = ClassList::new();
     for (head, attempts) in &students {
         // A later attempt without files is a comment on the work, and does not withdraw it.
-        let Some((stamp, attempt)) = attempts.iter().max_by_key(|(stamp, attempt)| (!attempt.files.is_empty(), *stamp))
+        let Some((stamp, attempt)) = attempts
+            .iter()
+            .max_by_key(|(stamp, attempt)| (!attempt.files.is_empty(), *stamp))
         else {
             continue;
         };
         let mut bytes = Vec::new();
         if let Some(entry) = attempt.receipt
-            && let Err(error) = download.stream(entry, |file| file.take(MAX_RECEIPT_BYTES).read_to_end(&mut bytes))
+            && let Err(error) = download.stream(entry, |file| {
+                file.take(MAX_RECEIPT_BYTES).read_to_end(&mut bytes)
+            })
         {
-            notes.push(format!("Cannot read the receipt {:?}: {error}.", entry.name));
+            notes.push(format!(
+                "Cannot read the receipt {:?}: {error}.",
+                entry.name
+            ));
         }
         let receipt = read_receipt(&decode(&bytes).text, head);
         let original = |(entry, file): &(&Entry, &str)| {
-            ((*entry).clone(), receipt.originals.get(&entry.name).map_or(*file, String::as_str).to_owned())
+            (
+                (*entry).clone(),
+                receipt
+                    .originals
+                    .get(&entry.name)
+                    .map_or(*file, String::as_str)
+                    .to_owned(),
+            )
         };
         let mut work = Work::of(attempt.files.iter().map(original).collect());
-        let submitted = DateTime::strptime("%Y-%m-%d-%H-%M-%S", stamp).ok().map(|time| time.to_string());
+        let submitted = DateTime::strptime("%Y-%m-%d-%H-%M-%S", stamp)
+            .ok()
+            .map(|time| time.to_string());
         if submitted.is_none() {
-            notes.push(format!("The date {stamp} of {head:?} was not understood, so it has no time of submission."));
+            notes.push(format!(
+                "The date {stamp} of {head:?} was not understood, so it has no time of submission."
+            ));
         }
         if attempt.files.is_empty() {
-            work.notes.push("No file was attached; any text that was typed in is in Blackboard's receipt.".to_owned());
+            work.notes.push(
+                "No file was attached; any text that was typed in is in Blackboard's receipt."
+                    .to_owned(),
+            );
         } else if attempts.len() > 1 {
-            work.notes
-                .push(format!("Took the attempt of {stamp}, the latest with files of {} attempts.", attempts.len()));
+            work.notes.push(format!(
+                "Took the attempt of {stamp}, the latest with files of {} attempts.",
+                attempts.len()
+            ));
         }
         let (name, username) = receipt.person.unzip();
         if let Some(username) = &username {
             title = &head[..head.len() - username.len()];
         }
-        class_list.push((Student { id: username.unwrap_or_default(), name, submitted, ..Student::default() }, work));
+        class_list.push((
+            Student {
+                id: username.unwrap_or_default(),
+                name,
+                submitted,
+                ..Student::default()
+            },
+            work,
+        ));
     }
     for ((student, _), head) in class_list.iter_mut().zip(heads) {
         if student.id.is_empty() {
-            student.id = head.strip_prefix(title).filter(|rest| !rest.is_empty()).unwrap_or(head).to_owned();
-            notes.push(format!("No receipt names the student of {head:?}; took {:?} as the username.", student.id));
+            student.id = head
+                .strip_prefix(title)
+                .filter(|rest| !rest.is_empty())
+                .unwrap_or(head)
+                .to_owned();
+            notes.push(format!(
+                "No receipt names the student of {head:?}; took {:?} as the username.",
+                student.id
+            ));
         }
         student.keys.push(student.id.clone());
     }

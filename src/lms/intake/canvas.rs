@@ -9,13 +9,17 @@ use super::{ClassList, Student, Work, nobodys};
 use crate::submission::Entry;
 
 const REST: &str = r"_(?:([1-9][0-9]*)_(.+)|((?:text|link)\.html))$";
-static ANONYMOUS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(&format!(r"(?s)^()(LATE_|late_)?anon_([A-Za-z0-9]+){REST}")).expect("a valid pattern"));
+static ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?s)^()(LATE_|late_)?anon_([A-Za-z0-9]+){REST}"))
+        .expect("a valid pattern")
+});
 /// No part of the name is all digits, so the ids are the first numbers and the file's name is never searched.
 static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     let part = r"[0-9]*[\p{Ll}\p{Lo}\p{Lm}\p{M}][\p{Ll}\p{Lo}\p{Lm}\p{M}0-9-]*";
-    Regex::new(&format!(r"(?s)^((?:{part})?(?:_+{part})*?)(_LATE|_late)?_+([1-9][0-9]*){REST}"))
-        .expect("a valid pattern")
+    Regex::new(&format!(
+        r"(?s)^((?:{part})?(?:_+{part})*?)(_LATE|_late)?_+([1-9][0-9]*){REST}"
+    ))
+    .expect("a valid pattern")
 });
 
 #[derive(Debug, PartialEq)]
@@ -53,7 +57,9 @@ fn people(entries: &[Entry]) -> HashMap<&str, HashSet<&str>> {
 /// Which entries could be Canvas's. A number that several people share is a year or a course, and no user id.
 pub fn fitting(entries: &[Entry]) -> Vec<bool> {
     let people = people(entries);
-    let fits = |entry: &Entry| !entry.is_folder && parse(&entry.name).is_some_and(|name| people[name.user].len() == 1);
+    let fits = |entry: &Entry| {
+        !entry.is_folder && parse(&entry.name).is_some_and(|name| people[name.user].len() == 1)
+    };
     entries.iter().map(fits).collect()
 }
 
@@ -66,15 +72,18 @@ pub fn class_list(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
             continue;
         };
         let (student, work) = students.entry(name.user).or_default();
-        student.id = if name.person.is_empty() && entry.name.contains(&format!("anon_{}_", name.user)) {
-            format!("anon_{}", name.user)
-        } else {
-            name.user.to_owned()
-        };
+        student.id =
+            if name.person.is_empty() && entry.name.contains(&format!("anon_{}_", name.user)) {
+                format!("anon_{}", name.user)
+            } else {
+                name.user.to_owned()
+            };
         student.name = Some(name.person.to_owned()).filter(|name| !name.is_empty());
         student.flagged_late |= name.late;
         if name.file_id.is_some() {
-            student.feedback_prefix.get_or_insert_with(|| entry.name[..entry.name.len() - name.file.len()].to_owned());
+            student
+                .feedback_prefix
+                .get_or_insert_with(|| entry.name[..entry.name.len() - name.file.len()].to_owned());
         }
         if people[name.user].len() > 1 {
             work.refusal = Some(format!(

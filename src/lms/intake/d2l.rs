@@ -37,7 +37,13 @@ pub struct Name<'a> {
 pub fn parse(name: &str) -> Option<Name<'_>> {
     let parts = NAME.captures(name)?;
     let part = |index| parts.get(index).map(|part| part.as_str());
-    Some(Name { user: part(1)?, assignment: part(2)?, person: part(3)?, date: part(4).unwrap_or(""), file: part(5) })
+    Some(Name {
+        user: part(1)?,
+        assignment: part(2)?,
+        person: part(3)?,
+        date: part(4).unwrap_or(""),
+        file: part(5),
+    })
 }
 
 pub fn read_date(text: &str) -> Option<DateTime> {
@@ -47,7 +53,16 @@ pub fn read_date(text: &str) -> Option<DateTime> {
     let month = time::month(part(1).or(part(4))?)?;
     let hour = time::hour_of_day(parts[6].parse().ok()?, part(8))?;
     let day = part(2).or(part(3))?.parse().ok()?;
-    DateTime::new(parts[5].parse().ok()?, month, day, hour, parts[7].parse().ok()?, 0, 0).ok()
+    DateTime::new(
+        parts[5].parse().ok()?,
+        month,
+        day,
+        hour,
+        parts[7].parse().ok()?,
+        0,
+        0,
+    )
+    .ok()
 }
 
 #[derive(Default)]
@@ -68,15 +83,24 @@ pub fn class_list(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
         };
         let time = read_date(name.date);
         let attempts = students.entry((name.user, name.assignment)).or_default();
-        let attempt = attempts.entry(time.ok_or(name.date)).or_insert_with(|| Attempt {
-            person: name.person.to_owned(),
-            date: name.date.to_owned(),
-            stem: entry.name[..entry.name.len() - name.file.map_or(0, |file| file.len() + " - ".len())].to_owned(),
-            parts: Parts::new(),
-        });
-        attempt.parts.push((entry.clone(), name.file.unwrap_or_default().to_owned()));
+        let attempt = attempts
+            .entry(time.ok_or(name.date))
+            .or_insert_with(|| Attempt {
+                person: name.person.to_owned(),
+                date: name.date.to_owned(),
+                stem: entry.name
+                    [..entry.name.len() - name.file.map_or(0, |file| file.len() + " - ".len())]
+                    .to_owned(),
+                parts: Parts::new(),
+            });
+        attempt
+            .parts
+            .push((entry.clone(), name.file.unwrap_or_default().to_owned()));
     }
-    students.into_iter().filter_map(|((user, _), attempts)| student(user, attempts, notes)).collect()
+    students
+        .into_iter()
+        .filter_map(|((user, _), attempts)| student(user, attempts, notes))
+        .collect()
 }
 
 fn student(
@@ -89,9 +113,14 @@ fn student(
     let mut attempts = attempts.into_iter().rev();
     let (time, latest) = attempts.next()?;
     let mut work = Work::of(latest.parts);
-    work.earlier = attempts.map(|(_, attempt)| (format!("the attempt of {}", attempt.date), attempt.parts)).collect();
+    work.earlier = attempts
+        .map(|(_, attempt)| (format!("the attempt of {}", attempt.date), attempt.parts))
+        .collect();
     if time.is_err() {
-        notes.push(format!("The date in {:?} was not understood, so it has no time of submission.", latest.stem));
+        notes.push(format!(
+            "The date in {:?} was not understood, so it has no time of submission.",
+            latest.stem
+        ));
         work.refusal = (count > 1).then(|| {
             format!(
                 "the date {:?} was not understood, so the latest of {count} attempts is unknown; remove the others, or download again with D2L set to English",
@@ -99,7 +128,10 @@ fn student(
             )
         });
     } else if count > 1 {
-        work.notes.push(format!("Took the latest of {count} attempts, of {}.", latest.date));
+        work.notes.push(format!(
+            "Took the latest of {count} attempts, of {}.",
+            latest.date
+        ));
     }
     let (name, keys) = name_and_keys(&latest.person);
     let student = Student {
@@ -128,6 +160,9 @@ fn name_and_keys(person: &str) -> (Option<String>, Vec<String>) {
         keys.push(first);
     }
     let name = words.join(" ").trim_matches([',', ' ', '-']).to_owned();
-    let keys = keys.iter().map(|key| key.trim_matches([',', '(', ')']).to_owned()).collect();
+    let keys = keys
+        .iter()
+        .map(|key| key.trim_matches([',', '(', ')']).to_owned())
+        .collect();
     (Some(name).filter(|name| !name.is_empty()), keys)
 }

@@ -11,22 +11,43 @@ const RESULTS: [&str; 2] = ["result.json", "results.json"];
 
 pub fn is_work(entry: &Entry) -> bool {
     let is_hidden_folder = entry.is_folder && entry.name.starts_with('.');
-    !is_hidden_folder && (entry.is_folder || is_zip_name(&entry.name) || is_source_name(&entry.name) || entry.is_link())
+    !is_hidden_folder
+        && (entry.is_folder
+            || is_zip_name(&entry.name)
+            || is_source_name(&entry.name)
+            || entry.is_link())
 }
 
 pub fn plain(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
     let (work, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_work);
     notes.extend(others.iter().map(|entry| {
-        format!("Left out {:?}: if it is a student's work, put it in a folder named after them.", entry.name)
+        format!(
+            "Left out {:?}: if it is a student's work, put it in a folder named after them.",
+            entry.name
+        )
     }));
-    let short = |entry: &Entry| if entry.is_folder { &entry.name } else { split_extension(&entry.name).0 }.to_owned();
+    let short = |entry: &Entry| {
+        if entry.is_folder {
+            &entry.name
+        } else {
+            split_extension(&entry.name).0
+        }
+        .to_owned()
+    };
     let mut uses = HashMap::<String, usize>::new();
     for entry in &work {
         *uses.entry(short(entry).to_lowercase()).or_default() += 1;
     }
     let student = |entry: Entry| {
-        let id = Some(short(&entry)).filter(|id| uses[&id.to_lowercase()] == 1 && !matches!(id.as_str(), "." | ".."));
-        (Student { id: id.unwrap_or(entry.name.clone()), ..Student::default() }, Work::of(vec![(entry, String::new())]))
+        let id = Some(short(&entry))
+            .filter(|id| uses[&id.to_lowercase()] == 1 && !matches!(id.as_str(), "." | ".."));
+        (
+            Student {
+                id: id.unwrap_or(entry.name.clone()),
+                ..Student::default()
+            },
+            Work::of(vec![(entry, String::new())]),
+        )
     };
     work.into_iter().map(student).collect()
 }
@@ -43,16 +64,28 @@ pub fn are_repos(entries: &[Entry]) -> bool {
 
 pub fn repos(mut entries: Vec<Entry>, folder_name: &str, notes: &mut Vec<String>) -> ClassList {
     entries.retain(|entry| entry.name != SCORES);
-    let names: Vec<&str> =
-        entries.iter().filter(|entry| is_repo(entry, true)).map(|entry| entry.name.as_str()).collect();
+    let names: Vec<&str> = entries
+        .iter()
+        .filter(|entry| is_repo(entry, true))
+        .map(|entry| entry.name.as_str())
+        .collect();
     // The download's own name is the better evidence, as all logins may begin alike.
-    let named = ["-submissions", "_submissions"].iter().find_map(|word| folder_name.rsplit_once(word));
-    let named =
-        named.map(|(slug, _)| format!("{slug}-")).filter(|slug| names.iter().any(|name| name.starts_with(slug)));
+    let named = ["-submissions", "_submissions"]
+        .iter()
+        .find_map(|word| folder_name.rsplit_once(word));
+    let named = named
+        .map(|(slug, _)| format!("{slug}-"))
+        .filter(|slug| names.iter().any(|name| name.starts_with(slug)));
     let prefix = named.unwrap_or_else(|| common_prefix(&names, '-').to_owned());
     let mut class_list = plain(entries, notes);
     for (student, _) in &mut class_list {
-        student.keys.extend(student.id.strip_prefix(&prefix).filter(|_| !prefix.is_empty()).map(str::to_owned));
+        student.keys.extend(
+            student
+                .id
+                .strip_prefix(&prefix)
+                .filter(|_| !prefix.is_empty())
+                .map(str::to_owned),
+        );
     }
     class_list
 }
@@ -61,13 +94,17 @@ pub fn repos(mut entries: Vec<Entry>, folder_name: &str, notes: &mut Vec<String>
 pub fn common_prefix<'a>(names: &[&'a str], separator: char) -> &'a str {
     let first = names.first().copied().unwrap_or_default();
     let mut starts = first.rmatch_indices(separator).map(|(at, _)| &first[..=at]);
-    starts.find(|start| names.iter().all(|name| name.starts_with(start))).unwrap_or_default()
+    starts
+        .find(|start| names.iter().all(|name| name.starts_with(start)))
+        .unwrap_or_default()
 }
 
 pub fn drop_results(submission: &mut Submission) {
     for name in RESULTS {
         if submission.files.remove(name).is_some() {
-            submission.notes.push(format!("Left out {name}: the download adds a file of that name."));
+            submission.notes.push(format!(
+                "Left out {name}: the download adds a file of that name."
+            ));
         }
     }
 }

@@ -43,7 +43,10 @@ struct Work {
 
 impl Work {
     fn of(parts: Parts) -> Self {
-        Self { parts, ..Self::default() }
+        Self {
+            parts,
+            ..Self::default()
+        }
     }
 }
 
@@ -73,17 +76,28 @@ impl Class {
         make_ids_unique(&mut class_list, &mut notes);
         class_list.sort_by(|(a, _), (b, _)| a.id.cmp(&b.id));
         let (students, work) = class_list.into_iter().unzip();
-        Ok(Class { lms, students, notes, download, work })
+        Ok(Class {
+            lms,
+            students,
+            notes,
+            download,
+            work,
+        })
     }
 
     pub fn retain(&mut self, keep: impl Fn(&Student) -> bool) {
-        let all = std::mem::take(&mut self.students).into_iter().zip(std::mem::take(&mut self.work));
+        let all = std::mem::take(&mut self.students)
+            .into_iter()
+            .zip(std::mem::take(&mut self.work));
         (self.students, self.work) = all.filter(|(student, _)| keep(student)).unzip();
     }
 
     /// The same for the members of a group who handed in one piece of work.
     pub fn work_id(&self, index: usize) -> &str {
-        self.work[index].parts.first().map_or(&self.students[index].id, |(entry, _)| &entry.name)
+        self.work[index]
+            .parts
+            .first()
+            .map_or(&self.students[index].id, |(entry, _)| &entry.name)
     }
 
     /// Reads one student's files. The error says why they are refused, and concerns nobody else.
@@ -96,9 +110,15 @@ impl Class {
         submission.name = self.students[index].id.clone();
         submission.notes.splice(..0, work.notes.iter().cloned());
         for (label, parts) in &work.earlier {
-            match self.download.read(parts).and_then(|earlier| earlier.fitting_beside(&submission)) {
+            match self
+                .download
+                .read(parts)
+                .and_then(|earlier| earlier.fitting_beside(&submission))
+            {
                 Ok(earlier) => submission.fill_from(earlier, label),
-                Err(why) if submission.programs().is_empty() => return Err(format!("in {label}, {why}")),
+                Err(why) if submission.programs().is_empty() => {
+                    return Err(format!("in {label}, {why}"));
+                }
                 Err(why) => submission.notes.push(format!("Left out {label}: {why}.")),
             }
         }
@@ -119,26 +139,41 @@ fn make_ids_unique(class_list: &mut ClassList, notes: &mut Vec<String>) {
     let mut taken = HashSet::new();
     let mut clashing = Vec::new();
     for (student, _) in class_list {
-        student.id = student.id.replace(|c: char| c.is_control() || matches!(c, '/' | '\\'), "_");
+        student.id = student
+            .id
+            .replace(|c: char| c.is_control() || matches!(c, '/' | '\\'), "_");
         if !taken.insert(student.id.to_lowercase()) {
             clashing.push(student);
         }
     }
     for student in clashing {
         let mut ids = (2..).map(|copy| format!("{} ({copy})", student.id));
-        let id = ids.find(|id| taken.insert(id.to_lowercase())).unwrap_or_default();
-        notes.push(format!("Two submissions have the id {:?}; the second is listed as {id:?}.", student.id));
+        let id = ids
+            .find(|id| taken.insert(id.to_lowercase()))
+            .unwrap_or_default();
+        notes.push(format!(
+            "Two submissions have the id {:?}; the second is listed as {id:?}.",
+            student.id
+        ));
         student.id = id;
     }
 }
 
 fn nobodys(entry: &Entry) -> String {
-    format!("Left out {:?}: it is not named like a student's submission.", entry.name)
+    format!(
+        "Left out {:?}: it is not named like a student's submission.",
+        entry.name
+    )
 }
 
 #[cfg(any(fuzzing, test))]
 pub fn parse_names(name: &str) {
-    let _ = (blackboard::parse(name), canvas::parse(name), moodle::parse(name), gradescope::id_of(name));
+    let _ = (
+        blackboard::parse(name),
+        canvas::parse(name),
+        moodle::parse(name),
+        gradescope::id_of(name),
+    );
     d2l::read_date(d2l::parse(name).map_or(name, |parsed| parsed.date));
     folder::common_prefix(&Vec::from_iter(name.lines()), '-');
 }

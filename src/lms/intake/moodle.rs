@@ -27,7 +27,14 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
     let person = fields.next()?;
     let mut keys: Vec<&str> = fields.collect();
     let number = keys.pop_if(|last| last.bytes().all(|byte| byte.is_ascii_digit()));
-    Some(Name { head, person, number, keys, plugin, file })
+    Some(Name {
+        head,
+        person,
+        number,
+        keys,
+        plugin,
+        file,
+    })
 }
 
 pub fn class_list(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
@@ -50,7 +57,9 @@ pub fn class_list(entries: Vec<Entry>, notes: &mut Vec<String>) -> ClassList {
         // What other plugins hold is kept apart, so that it cannot replace an uploaded file.
         let path = match name.plugin {
             "file" => name.file.to_owned(),
-            plugin => format!("{plugin}/{}", name.file).trim_end_matches('/').to_owned(),
+            plugin => format!("{plugin}/{}", name.file)
+                .trim_end_matches('/')
+                .to_owned(),
         };
         work.parts.push((entry.clone(), path));
     }

@@ -15,7 +15,9 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         match bytes.strip_prefix(b"-> ") {
-            Some(_) => zip.add_symlink(*name, "elsewhere", SimpleFileOptions::default()).unwrap(),
+            Some(_) => zip
+                .add_symlink(*name, "elsewhere", SimpleFileOptions::default())
+                .unwrap(),
             None => {
                 zip.start_file(*name, SimpleFileOptions::default()).unwrap();
                 zip.write_all(bytes).unwrap();
@@ -46,9 +48,15 @@ fn in_every_form(lms: Lms, files: &[(&str, &[u8])], check: impl Fn(&Class)) {
         check(class);
     };
     for wrapper in ["", "All work/"] {
-        let names: Vec<String> = files.iter().map(|(name, _)| format!("{wrapper}{name}")).collect();
-        let mut files: Vec<(&str, &[u8])> =
-            names.iter().zip(files).map(|(name, file)| (name.as_str(), file.1)).collect();
+        let names: Vec<String> = files
+            .iter()
+            .map(|(name, _)| format!("{wrapper}{name}"))
+            .collect();
+        let mut files: Vec<(&str, &[u8])> = names
+            .iter()
+            .zip(files)
+            .map(|(name, file)| (name.as_str(), file.1))
+            .collect();
         files.push(("__MACOSX/._x.py", b""));
         with_zip(&zipped(&files), check);
         check(&Class::open(folder(&files).path(), &[]).unwrap());
@@ -56,7 +64,11 @@ fn in_every_form(lms: Lms, files: &[(&str, &[u8])], check: impl Fn(&Class)) {
 }
 
 fn ids(class: &Class) -> Vec<&str> {
-    class.students.iter().map(|student| student.id.as_str()).collect()
+    class
+        .students
+        .iter()
+        .map(|student| student.id.as_str())
+        .collect()
 }
 
 fn names(class: &Class, index: usize) -> Vec<String> {
@@ -65,15 +77,22 @@ fn names(class: &Class, index: usize) -> Vec<String> {
 
 fn program(class: &Class, index: usize) -> String {
     let submission = class.load(index).unwrap();
-    let Found::One { path, .. } = submission.find_program(&["main.py".to_owned()]) else { panic!("{submission:?}") };
+    let Found::One { path, .. } = submission.find_program(&["main.py".to_owned()]) else {
+        panic!("{submission:?}")
+    };
     String::from_utf8_lossy(&submission.files[&path].bytes).into_owned()
 }
 
 #[test]
 fn a_plain_folder_mixes_folders_files_and_zips() {
     let zip = zipped(&[("main.py", b"c")]);
-    let files: &[(&str, &[u8])] =
-        &[("a/main.py", b"a"), ("b.py", b"import x_1_2_y"), ("c.zip", &zip), ("x_1_2_y.py", b"x"), ("list.csv", b"")];
+    let files: &[(&str, &[u8])] = &[
+        ("a/main.py", b"a"),
+        ("b.py", b"import x_1_2_y"),
+        ("c.zip", &zip),
+        ("x_1_2_y.py", b"x"),
+        ("list.csv", b""),
+    ];
     in_every_form(Lms::Folder, files, |class| {
         assert_eq!(ids(class), ["a", "b", "c", "x_1_2_y"]);
         assert_eq!(names(class, 1), ["b.py"]);
@@ -85,11 +104,21 @@ fn a_plain_folder_mixes_folders_files_and_zips() {
 
 #[test]
 fn one_students_project_is_not_a_class_and_excluded_paths_are_nobodys() {
-    let root = folder(&[("a/main.py", b"import util"), ("a/util.py", b""), ("out/x.py", b""), ("spec/key.py", b"")]);
+    let root = folder(&[
+        ("a/main.py", b"import util"),
+        ("a/util.py", b""),
+        ("out/x.py", b""),
+        ("spec/key.py", b""),
+    ]);
     let mut exclude = vec![root.path().join("out"), root.path().join("spec/key.py")];
     assert_eq!(ids(&Class::open(root.path(), &exclude).unwrap()), ["a"]);
     exclude.push(root.path().join("a"));
-    assert!(Class::open(root.path(), &exclude).err().unwrap().contains("no submissions"));
+    assert!(
+        Class::open(root.path(), &exclude)
+            .err()
+            .unwrap()
+            .contains("no submissions")
+    );
 }
 
 #[test]
@@ -111,15 +140,29 @@ fn repos_give_logins() {
 
 #[test]
 fn d2l_fills_in_from_earlier_attempts_but_never_prefers_their_program() {
-    let (old, new) =
-        (zipped(&[("p/main.py", b"import util"), ("p/util.py", b"old")]), zipped(&[("p/main.py", b"new")]));
+    let (old, new) = (
+        zipped(&[("p/main.py", b"import util"), ("p/util.py", b"old")]),
+        zipped(&[("p/main.py", b"new")]),
+    );
     let files: &[(&str, &[u8])] = &[
         ("index.html", b""),
-        ("1-9 - mq7 Zoe\u{308} Quill-Ash - Sep 8, 2026 1204 AM/main.py", b"old"),
-        ("1-9 - mq7 Zoe\u{308} Quill-Ash - Sep 8, 2026 1204 AM/util.py", b""),
-        ("1-9 - mq7 Zoe\u{308} Quill-Ash - Sep 8, 2026 112 PM/final.py", b"import util"),
+        (
+            "1-9 - mq7 Zoe\u{308} Quill-Ash - Sep 8, 2026 1204 AM/main.py",
+            b"old",
+        ),
+        (
+            "1-9 - mq7 Zoe\u{308} Quill-Ash - Sep 8, 2026 1204 AM/util.py",
+            b"",
+        ),
+        (
+            "1-9 - mq7 Zoe\u{308} Quill-Ash - Sep 8, 2026 112 PM/final.py",
+            b"import util",
+        ),
         ("2-9 - B O 100200300- Sep 30, 2026 905 AM - main.py", b"old"),
-        ("2-9 - B O 100200300- Oct 1, 2026 905 AM - a - Sep 1, 2026 100 AM - b.zip", &new),
+        (
+            "2-9 - B O 100200300- Oct 1, 2026 905 AM - a - Sep 1, 2026 100 AM - b.zip",
+            &new,
+        ),
         ("3-9 - C - Sep 1, 2026 905 AM/p.zip", &old),
         ("3-9 - C - Sep 2, 2026 905 AM/util.py", b"new"),
         ("4-9 - D - 2026-09-08 1312/main.py", b"only"),
@@ -132,10 +175,19 @@ fn d2l_fills_in_from_earlier_attempts_but_never_prefers_their_program() {
             (first.name.as_deref(), first.submitted.as_deref()),
             (Some("Zoë Quill-Ash"), Some("2026-09-08T13:12:00"))
         );
-        assert_eq!(first.feedback_prefix.as_deref(), Some("1-9 - mq7 Zoë Quill-Ash - Sep 8, 2026 112 PM/"));
-        assert_eq!([&first.keys[0], &class.students[1].keys[0]], ["mq7", "100200300"]);
+        assert_eq!(
+            first.feedback_prefix.as_deref(),
+            Some("1-9 - mq7 Zoë Quill-Ash - Sep 8, 2026 112 PM/")
+        );
+        assert_eq!(
+            [&first.keys[0], &class.students[1].keys[0]],
+            ["mq7", "100200300"]
+        );
         assert_eq!(names(class, 0), ["final.py", "util.py"]);
-        assert_eq!([program(class, 1), program(class, 2), program(class, 3)], ["new", "import util", "only"]);
+        assert_eq!(
+            [program(class, 1), program(class, 2), program(class, 3)],
+            ["new", "import util", "only"]
+        );
         assert_eq!(&*class.load(2).unwrap().files["util.py"].bytes, b"new");
         assert!(class.load(4).unwrap_err().contains("not understood"));
         assert_eq!(class.notes.len(), 2);
@@ -158,9 +210,17 @@ fn d2l_dates_in_every_locale() {
         "8 de septiembre de 2026 1312",
     ] {
         let name = format!("1-2 - Quill, Mira - {date} - a.py");
-        assert_eq!(d2l::read_date(d2l::parse(&name).unwrap().date).unwrap().to_string(), "2026-09-08T13:12:00");
+        assert_eq!(
+            d2l::read_date(d2l::parse(&name).unwrap().date)
+                .unwrap()
+                .to_string(),
+            "2026-09-08T13:12:00"
+        );
     }
-    assert_eq!(d2l::read_date("1 août 2026 0 h 05").unwrap().to_string(), "2026-08-01T00:05:00");
+    assert_eq!(
+        d2l::read_date("1 août 2026 0 h 05").unwrap().to_string(),
+        "2026-08-01T00:05:00"
+    );
 }
 
 #[test]
@@ -176,14 +236,19 @@ fn canvas_restores_names() {
     in_every_form(Lms::Canvas, files, |class| {
         assert_eq!(ids(class), ["11", "12", "13", "anon_k3Zp9"]);
         assert!(class.students[0].flagged_late && !class.students[1].flagged_late);
-        assert_eq!(class.students[0].feedback_prefix.as_deref(), Some("quillzoë_LATE_11_80_"));
+        assert_eq!(
+            class.students[0].feedback_prefix.as_deref(),
+            Some("quillzoë_LATE_11_80_")
+        );
         assert_eq!(names(class, 0), ["main-2.py", "main_old.py", "util.py"]);
         assert_eq!(program(class, 0), "import util");
         assert_eq!(names(class, 3), ["Main.java"]);
     });
-    in_every_form(Lms::Folder, &[("a_2026_10_x.py", b""), ("b_2026_10_x.py", b"")], |class| {
-        assert_eq!(ids(class).len(), 2)
-    });
+    in_every_form(
+        Lms::Folder,
+        &[("a_2026_10_x.py", b""), ("b_2026_10_x.py", b"")],
+        |class| assert_eq!(ids(class).len(), 2),
+    );
 }
 
 #[test]
@@ -192,14 +257,20 @@ fn moodle_in_all_its_forms() {
         ("Zoë Q_1_assignsubmission_file/src/main.py", b""),
         ("Zoë Q_1_assignsubmission_onlinetext/text.html", b""),
         ("Team 4-B_2_assignsubmission_file_/main.py", b""),
-        ("C_3_assignsubmission_file_B_2_assignsubmission_file_x.py", b""),
+        (
+            "C_3_assignsubmission_file_B_2_assignsubmission_file_x.py",
+            b"",
+        ),
         ("Default team_assignsubmission_file/main.py", b""),
     ];
     in_every_form(Lms::Moodle, files, |class| {
         assert_eq!(ids(class), ["1", "2", "3", "Default team"]);
         assert_eq!(names(class, 0), ["onlinetext/text.html", "src/main.py"]);
         assert_eq!(names(class, 1), ["main.py"]);
-        assert_eq!(class.students[0].feedback_prefix.as_deref(), Some("Zoë Q_1_assignsubmission_file/"));
+        assert_eq!(
+            class.students[0].feedback_prefix.as_deref(),
+            Some("Zoë Q_1_assignsubmission_file/")
+        );
     });
 }
 
@@ -211,7 +282,10 @@ fn blackboard_trusts_only_what_it_wrote() {
     let files: &[(&str, &[u8])] = &[
         ("L_3_m_q_attempt_2026-09-07-13-12-45_main.py", b""),
         ("L_3_m_q_attempt_2026-09-08-13-12-45_a20b.py", b""),
-        ("L_3_m_q_attempt_2026-09-08-13-12-45.txt", receipt.as_bytes()),
+        (
+            "L_3_m_q_attempt_2026-09-08-13-12-45.txt",
+            receipt.as_bytes(),
+        ),
         ("L_3_b_attempt_2026-09-08-13-12-45.txt", b"Name: B (b)"),
         ("L_3_c_d_attempt_2026-09-08-13-12-45_main.py", b""),
     ];
@@ -220,7 +294,10 @@ fn blackboard_trusts_only_what_it_wrote() {
         assert!(names(class, 0).is_empty());
         assert_eq!(names(class, 2), ["a b.py"]);
         assert_eq!(class.students[2].name.as_deref(), Some("Zoë Q"));
-        assert_eq!(class.students[2].submitted.as_deref(), Some("2026-09-08T13:12:45"));
+        assert_eq!(
+            class.students[2].submitted.as_deref(),
+            Some("2026-09-08T13:12:45")
+        );
     });
 }
 
@@ -237,8 +314,14 @@ fn gradescope_reads_every_document_and_group_member() {
     ];
     in_every_form(Lms::Gradescope, files, |class| {
         assert_eq!(ids(class), ["00200300", "2", "b@example.edu"]);
-        assert_eq!([program(class, 0), program(class, 1), program(class, 2)], ["1", "2", "1"]);
-        assert_eq!(class.students[0].submitted.as_deref(), Some("2026-09-08T13:12:45-07:00"));
+        assert_eq!(
+            [program(class, 0), program(class, 1), program(class, 2)],
+            ["1", "2", "1"]
+        );
+        assert_eq!(
+            class.students[0].submitted.as_deref(),
+            Some("2026-09-08T13:12:45-07:00")
+        );
     });
 }
 
@@ -258,7 +341,12 @@ fn a_hostile_entry_costs_only_its_owner() {
     with_zip(&zipped(files), |class| {
         assert_eq!(ids(class), ["a", "b", "c", "d", "e"]);
         assert_eq!(program(class, 0), "mine");
-        for (index, why) in [(1, "outside"), (2, "link"), (3, "other zips"), (4, "outside")] {
+        for (index, why) in [
+            (1, "outside"),
+            (2, "link"),
+            (3, "other zips"),
+            (4, "outside"),
+        ] {
             assert!(class.load(index).unwrap_err().contains(why));
         }
         assert_eq!(class.notes.len(), 2);
@@ -272,15 +360,25 @@ fn a_link_on_disk_is_refused() {
     std::os::unix::fs::symlink("../a/main.py", root.path().join("b/main.py")).unwrap();
     std::os::unix::fs::symlink("a", root.path().join("c")).unwrap();
     let class = Class::open(root.path(), &[]).unwrap();
-    assert_eq!([0, 1, 2].map(|index| class.load(index).is_ok()), [true, false, false]);
+    assert_eq!(
+        [0, 1, 2].map(|index| class.load(index).is_ok()),
+        [true, false, false]
+    );
 }
 
 #[test]
 fn names_without_the_utf8_flag_keep_their_accents() {
     for (placeholder, raw) in [("Zo##", &b"Zo\xc3\xab"[..]), ("Zo#", b"Zo\x89")] {
-        let zip = zipped(&[(&format!("{placeholder}_1_assignsubmission_file/main.py"), b"x")]);
-        let zip = regex::bytes::Regex::new(placeholder).unwrap().replace_all(&zip, raw);
-        with_zip(&zip, |class| assert_eq!(class.students[0].name.as_deref(), Some("Zoë")));
+        let zip = zipped(&[(
+            &format!("{placeholder}_1_assignsubmission_file/main.py"),
+            b"x",
+        )]);
+        let zip = regex::bytes::Regex::new(placeholder)
+            .unwrap()
+            .replace_all(&zip, raw);
+        with_zip(&zip, |class| {
+            assert_eq!(class.students[0].name.as_deref(), Some("Zoë"))
+        });
     }
 }
 

@@ -50,16 +50,32 @@ pub struct TerminalHost {
 
 impl TerminalHost {
     pub fn open(setup: Setup, policy: Option<Policy>) -> Result<Self, Error> {
-        let link = Link::open().doing("start the process that supervises programs (is /proc mounted?)")?;
+        let link =
+            Link::open().doing("start the process that supervises programs (is /proc mounted?)")?;
         let (limits, (bytes, entries)) = (setup.limits, setup.room_for_files());
         let on_disk = policy.as_ref().is_none_or(|policy| !policy.namespaces);
         let disk_room = on_disk.then_some((bytes + limits.disk_bytes, entries + MOST_ENTRIES));
         let reopens_terminal = reopens_terminal(&setup);
-        let reusable = policy.as_ref().filter(|policy| policy.namespaces && policy.seccomp).map(|_| setup.clone());
-        let unfiltered = policy.as_ref().filter(|policy| policy.namespaces && !policy.seccomp);
+        let reusable = policy
+            .as_ref()
+            .filter(|policy| policy.namespaces && policy.seccomp)
+            .map(|_| setup.clone());
+        let unfiltered = policy
+            .as_ref()
+            .filter(|policy| policy.namespaces && !policy.seccomp);
         let successor = unfiltered.map(|policy| (setup.clone(), policy.clone()));
-        let opening = Opening { setup, policy, temp_folder: std::env::temp_dir() };
-        let Reply::Ready { root, supervisor, user, can_fork } = link.ask(&opening, None)? else {
+        let opening = Opening {
+            setup,
+            policy,
+            temp_folder: std::env::temp_dir(),
+        };
+        let Reply::Ready {
+            root,
+            supervisor,
+            user,
+            can_fork,
+        } = link.ask(&opening, None)?
+        else {
             return out_of_step();
         };
         Ok(Self {
@@ -82,9 +98,15 @@ impl TerminalHost {
 
     /// What lies below the supervisor, or below the fork server that is then its only child.
     fn tree_of_run(&mut self, launch: &Launch) -> io::Result<Tree> {
-        let server = if launch.forks { self.supervisor.children()?.pop() } else { None };
+        let server = if launch.forks {
+            self.supervisor.children()?.pop()
+        } else {
+            None
+        };
         // The program may already have killed the server.
-        server.and_then(|server| Tree::below(server).ok()).map_or_else(|| Tree::below(self.supervisor.pid), Ok)
+        server
+            .and_then(|server| Tree::below(server).ok())
+            .map_or_else(|| Tree::below(self.supervisor.pid), Ok)
     }
 
     /// The terminal is closed last, so that the program cannot react to losing it.
@@ -96,11 +118,16 @@ impl TerminalHost {
 
 /// Landlock can be told of a terminal only when a program starts, so a fork server's child cannot reopen its own.
 fn reopens_terminal(setup: &Setup) -> bool {
-    setup.files.values().any(|file| file.bytes.windows(8).any(|text| text == b"/dev/std"))
+    setup
+        .files
+        .values()
+        .any(|file| file.bytes.windows(8).any(|text| text == b"/dev/std"))
 }
 
 fn started(run: &mut Option<Run>) -> Result<&mut Run, Error> {
-    run.as_mut().ok_or_else(|| io::Error::other("it is not running")).doing("talk to the program")
+    run.as_mut()
+        .ok_or_else(|| io::Error::other("it is not running"))
+        .doing("talk to the program")
 }
 
 impl Host for TerminalHost {
@@ -121,27 +148,40 @@ impl Host for TerminalHost {
         }
         self.used = true;
         if launch.start_up != self.start_up {
-            self.link.ask(&Request::StartUp(Files::clone(&launch.start_up)), None)?;
+            self.link
+                .ask(&Request::StartUp(Files::clone(&launch.start_up)), None)?;
             self.start_up = Arc::clone(&launch.start_up);
         }
-        let launch = Launch { forks: launch.forks && self.can_fork && !self.reopens_terminal, ..launch.clone() };
+        let launch = Launch {
+            forks: launch.forks && self.can_fork && !self.reopens_terminal,
+            ..launch.clone()
+        };
         let (terminal, programs_end) = Terminal::open().doing("open a terminal for the program")?;
-        self.link.ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;
-        let tree = self.tree_of_run(&launch).doing("find the program in /proc")?;
+        self.link
+            .ask(&Request::Start(launch.clone()), Some(programs_end.as_fd()))?;
+        let tree = self
+            .tree_of_run(&launch)
+            .doing("find the program in /proc")?;
         self.run = Some(Run::new(terminal, tree, self.limits));
         Ok(())
     }
 
     fn next_turn(&mut self, patience: Option<Duration>) -> Result<Turn, Error> {
         let run = started(&mut self.run)?;
-        let disk_is_full = || self.disk_room.is_some_and(|room| self.folders.hold_more_than(room));
+        let disk_is_full = || {
+            self.disk_room
+                .is_some_and(|room| self.folders.hold_more_than(room))
+        };
         let mut watch = || run.next_turn(&self.link, patience, &disk_is_full);
         let turn = match self.watch_as {
             Some(user) => user.acting(watch),
             None => watch(),
         };
         self.probed |= run.probed();
-        if !turn.as_ref().is_ok_and(|turn| matches!(turn.ending, None | Some(Ending::Exited(_)))) {
+        if !turn
+            .as_ref()
+            .is_ok_and(|turn| matches!(turn.ending, None | Some(Ending::Exited(_))))
+        {
             self.reusable = None;
         }
         if turn.is_err() {
@@ -168,14 +208,22 @@ impl Host for TerminalHost {
 
     fn take_over(&mut self, setup: &Setup) -> bool {
         let fits = |own: &Setup| {
-            (own.limits, &own.readable, own.room_for_files()) == (setup.limits, &setup.readable, setup.room_for_files())
+            (own.limits, &own.readable, own.room_for_files())
+                == (setup.limits, &setup.readable, setup.room_for_files())
         };
         (self.reopens_terminal, self.probed) = (reopens_terminal(setup), false);
-        self.reusable.as_ref().is_some_and(fits) && self.end_run_with(&Request::Replace(setup.files.clone())).is_ok()
+        self.reusable.as_ref().is_some_and(fits)
+            && self
+                .end_run_with(&Request::Replace(setup.files.clone()))
+                .is_ok()
     }
 
     fn turn_detection(&self) -> &'static str {
-        if self.probed { "terminal-probe" } else { "system-call" }
+        if self.probed {
+            "terminal-probe"
+        } else {
+            "system-call"
+        }
     }
 }
 

@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rustix::process::{Resource, getrlimit};
 
 /// Some kernels are built without these files.
-pub static HAS_CHILDREN: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+pub static HAS_CHILDREN: LazyLock<bool> =
+    LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
 pub static HAS_SCHEDSTAT: LazyLock<bool> = LazyLock::new(|| {
     fs::read_to_string("/proc/thread-self/schedstat")
         .is_ok_and(|text| parse_run_count(&text).is_some_and(|runs| runs > 0))
@@ -33,7 +34,10 @@ impl ProcFile {
     }
 
     /// `None` if the process has gone, or may not be inspected.
-    pub fn with<T>(&mut self, action: impl FnOnce(&File) -> io::Result<T>) -> io::Result<Option<T>> {
+    pub fn with<T>(
+        &mut self,
+        action: impl FnOnce(&File) -> io::Result<T>,
+    ) -> io::Result<Option<T>> {
         if let Some(file) = &self.kept {
             return if_visible(action(file));
         }
@@ -41,7 +45,10 @@ impl ProcFile {
             return Ok(None);
         };
         let done = if_visible(action(&file));
-        if MAY_KEEP.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok() {
+        if MAY_KEEP
+            .fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1))
+            .is_ok()
+        {
             self.kept = Some(file);
         }
         done
@@ -78,7 +85,14 @@ impl Drop for ProcFile {
 /// Tells a process that is gone or closed to us from a failure of ours, such as running out of descriptors.
 pub fn if_visible<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => Ok(None),
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::PermissionDenied
+            ) =>
+        {
+            Ok(None)
+        }
         Err(error) if matches!(error.raw_os_error(), Some(libc::ESRCH | libc::EIO)) => Ok(None),
         other => other.map(Some),
     }
@@ -90,7 +104,9 @@ pub fn read(path: &str) -> io::Result<Option<String>> {
 
 pub fn numbered_entries(folder: &str) -> io::Result<Vec<i32>> {
     let entries = if_visible(fs::read_dir(folder))?.into_iter().flatten();
-    Ok(entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect())
+    Ok(entries
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+        .collect())
 }
 
 pub fn children_of(pid: i32) -> io::Result<Vec<i32>> {
@@ -99,7 +115,9 @@ pub fn children_of(pid: i32) -> io::Result<Vec<i32>> {
     }
     let mut children = Vec::new();
     for thread in numbered_entries(&format!("/proc/{pid}/task"))? {
-        children.extend(parse_pids(&read(&format!("/proc/{pid}/task/{thread}/children"))?.unwrap_or_default()));
+        children.extend(parse_pids(
+            &read(&format!("/proc/{pid}/task/{thread}/children"))?.unwrap_or_default(),
+        ));
     }
     Ok(children)
 }
@@ -107,7 +125,10 @@ pub fn children_of(pid: i32) -> io::Result<Vec<i32>> {
 pub fn scan_for_children(parent: i32) -> io::Result<Vec<i32>> {
     let mut children = Vec::new();
     for pid in numbered_entries("/proc")? {
-        if ProcFile::new(format!("/proc/{pid}/stat")).parse(Stat::parse)?.is_some_and(|stat| stat.parent == parent) {
+        if ProcFile::new(format!("/proc/{pid}/stat"))
+            .parse(Stat::parse)?
+            .is_some_and(|stat| stat.parent == parent)
+        {
             children.push(pid);
         }
     }
@@ -147,7 +168,14 @@ impl Stat {
         let mut after = |skipped| fields.nth(skipped)?.parse::<u64>().ok();
         let own_ticks = after(9)? + after(0)?;
         let reaped_ticks = after(0)? + after(0)?;
-        Some(Self { state, parent, own_ticks, reaped_ticks, threads: after(2)? as usize, resident_pages: after(3)? })
+        Some(Self {
+            state,
+            parent,
+            own_ticks,
+            reaped_ticks,
+            threads: after(2)? as usize,
+            resident_pages: after(3)?,
+        })
     }
 
     pub fn resident_bytes(&self) -> u64 {
@@ -157,12 +185,18 @@ impl Stat {
 
 /// From `smaps_rollup`: a process's own bytes, and its share of those that it has in common with others.
 pub fn parse_share_of_memory(text: &str) -> Option<u64> {
-    let kilobytes = text.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_ascii_whitespace().next()?;
+    let kilobytes = text
+        .lines()
+        .find_map(|line| line.strip_prefix("Pss:"))?
+        .split_ascii_whitespace()
+        .next()?;
     Some(kilobytes.parse::<u64>().ok()? << 10)
 }
 
 pub fn parse_pids(text: &str) -> Vec<i32> {
-    text.split_ascii_whitespace().filter_map(|pid| pid.parse().ok()).collect()
+    text.split_ascii_whitespace()
+        .filter_map(|pid| pid.parse().ok())
+        .collect()
 }
 
 /// From `schedstat`: how often the thread has been given a processor.
@@ -172,7 +206,10 @@ pub fn parse_run_count(text: &str) -> Option<u64> {
 
 /// From `status`: how often the thread has left a processor.
 pub fn parse_switch_count(text: &str) -> Option<u64> {
-    text.lines().filter_map(|line| line.split_once("ctxt_switches:")).map(|(_, n)| n.trim().parse::<u64>().ok()).sum()
+    text.lines()
+        .filter_map(|line| line.split_once("ctxt_switches:"))
+        .map(|(_, n)| n.trim().parse::<u64>().ok())
+        .sum()
 }
 
 /// From an epoll descriptor's `fdinfo`: the descriptors that it watches for input.
@@ -191,9 +228,16 @@ mod tests {
 
     #[test]
     fn a_name_cannot_pose_as_other_fields() {
-        let text = "7 (a) R 1 (b) S 42 7 7 34816 7 4194304 90 0 0 0 11 2 30 4 20 0 19 0 555 1000 10";
-        let expected =
-            Stat { state: State::Asleep, parent: 42, own_ticks: 13, reaped_ticks: 34, threads: 19, resident_pages: 10 };
+        let text =
+            "7 (a) R 1 (b) S 42 7 7 34816 7 4194304 90 0 0 0 11 2 30 4 20 0 19 0 555 1000 10";
+        let expected = Stat {
+            state: State::Asleep,
+            parent: 42,
+            own_ticks: 13,
+            reaped_ticks: 34,
+            threads: 19,
+            resident_pages: 10,
+        };
         assert_eq!(Stat::parse(text), Some(expected));
         assert_eq!(Stat::parse("7 (a) S 42"), None);
     }
@@ -202,7 +246,9 @@ mod tests {
     fn both_kinds_of_run_count_are_read() {
         assert_eq!(parse_run_count("1200 340 56\n"), Some(56));
         assert_eq!(
-            parse_switch_count("Pid:\t9\nvoluntary_ctxt_switches:\t5\nnonvoluntary_ctxt_switches:\t2\n"),
+            parse_switch_count(
+                "Pid:\t9\nvoluntary_ctxt_switches:\t5\nnonvoluntary_ctxt_switches:\t2\n"
+            ),
             Some(7)
         );
     }
@@ -216,6 +262,10 @@ mod tests {
     #[test]
     fn scanning_finds_a_process_under_its_parent() {
         let parent = std::os::unix::process::parent_id() as i32;
-        assert!(scan_for_children(parent).unwrap().contains(&(std::process::id() as i32)));
+        assert!(
+            scan_for_children(parent)
+                .unwrap()
+                .contains(&(std::process::id() as i32))
+        );
     }
 }

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
-    recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -58,15 +58,25 @@ pub enum Reply {
 impl From<Error> for Reply {
     fn from(error: Error) -> Self {
         match error {
-            Error::System { doing, source } => Self::Failed { doing, cause: source.to_string() },
-            other => Self::Failed { doing: "run the program".into(), cause: other.to_string() },
+            Error::System { doing, source } => Self::Failed {
+                doing,
+                cause: source.to_string(),
+            },
+            other => Self::Failed {
+                doing: "run the program".into(),
+                cause: other.to_string(),
+            },
         }
     }
 }
 
 const HEADER: usize = size_of::<u32>();
 
-pub fn send(socket: &UnixStream, message: &impl Serialize, fd: Option<BorrowedFd>) -> io::Result<()> {
+pub fn send(
+    socket: &UnixStream,
+    message: &impl Serialize,
+    fd: Option<BorrowedFd>,
+) -> io::Result<()> {
     let mut frame = postcard::to_extend(message, vec![0; HEADER]).map_err(io::Error::other)?;
     let length = u32::try_from(frame.len() - HEADER).map_err(io::Error::other)?;
     frame[..HEADER].copy_from_slice(&length.to_le_bytes());
@@ -78,7 +88,14 @@ pub fn send(socket: &UnixStream, message: &impl Serialize, fd: Option<BorrowedFd
     }
     let mut rest = frame.as_slice();
     while !rest.is_empty() {
-        let sent = retry_on_intr(|| sendmsg(socket, &[IoSlice::new(rest)], &mut control, SendFlags::NOSIGNAL))?;
+        let sent = retry_on_intr(|| {
+            sendmsg(
+                socket,
+                &[IoSlice::new(rest)],
+                &mut control,
+                SendFlags::NOSIGNAL,
+            )
+        })?;
         rest = &rest[sent..];
         control.clear();
     }
@@ -90,10 +107,19 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, O
     let mut header = [0; HEADER];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    let first =
-        retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut control, RecvFlags::CMSG_CLOEXEC))?;
+    let first = retry_on_intr(|| {
+        recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut header)],
+            &mut control,
+            RecvFlags::CMSG_CLOEXEC,
+        )
+    })?;
     if first.bytes == 0 {
-        return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the other process has ended"));
+        return Err(io::Error::new(
+            io::ErrorKind::UnexpectedEof,
+            "the other process has ended",
+        ));
     }
     let fd = control.drain().find_map(|message| match message {
         RecvAncillaryMessage::ScmRights(mut fds) => fds.next(),
@@ -139,7 +165,10 @@ mod tests {
             let (mut ours, theirs) = UnixStream::pair().unwrap();
             ours.write_all(sent).unwrap();
             ours.shutdown(std::net::Shutdown::Write).unwrap();
-            assert_eq!(receive::<Reply>(&theirs).unwrap_err().kind(), io::ErrorKind::UnexpectedEof);
+            assert_eq!(
+                receive::<Reply>(&theirs).unwrap_err().kind(),
+                io::ErrorKind::UnexpectedEof
+            );
         }
     }
 }

@@ -100,7 +100,12 @@ impl Run {
         let mut output = std::mem::take(&mut self.output);
         self.terminal.strip_own_echo(&mut output);
         let input_read = self.terminal.input_was_read().doing(WATCH)?;
-        Ok(Turn { output, ending: self.ending, input_read, spent: self.meter.spent(unsampled) })
+        Ok(Turn {
+            output,
+            ending: self.ending,
+            input_read,
+            spent: self.meter.spent(unsampled),
+        })
     }
 
     /// `None` when the program wants input.
@@ -112,7 +117,9 @@ impl Run {
         sampled: &mut Instant,
     ) -> Result<Option<Ending>, Error> {
         loop {
-            let timeout = self.pause.min(self.until_sample.saturating_sub(sampled.elapsed()));
+            let timeout = self
+                .pause
+                .min(self.until_sample.saturating_sub(sampled.elapsed()));
             let [printed, ended] = self.sleep(link, timeout).doing(WATCH)?;
             if ended {
                 return link.ending().map(Some);
@@ -123,7 +130,11 @@ impl Run {
             }
             // After a whole line more output is likely, so looking can wait for the next pause.
             let worth_a_look = !(printed && self.output.ends_with(b"\n"));
-            let waiting = if worth_a_look { self.look().doing(WATCH)? } else { Waiting::No };
+            let waiting = if worth_a_look {
+                self.look().doing(WATCH)?
+            } else {
+                Waiting::No
+            };
             if self.overflowed {
                 return Ok(Some(Ending::Stopped(Limit::Output)));
             }
@@ -135,8 +146,10 @@ impl Run {
             let gap = sampled.elapsed();
             if gap >= self.until_sample {
                 (*sampled, self.until_sample) = (*sampled + gap, TICK);
-                let outgrown =
-                    self.sample(gap, waiting).doing(WATCH)?.or_else(|| disk_is_full().then_some(Limit::Disk));
+                let outgrown = self
+                    .sample(gap, waiting)
+                    .doing(WATCH)?
+                    .or_else(|| disk_is_full().then_some(Limit::Disk));
                 if let Some(limit) = outgrown.or(self.meter.limit_reached(patience)?) {
                     return Ok(Some(Ending::Stopped(limit)));
                 }
@@ -150,7 +163,8 @@ impl Run {
     /// Returns whether there is output, and whether the program has ended.
     fn sleep(&self, link: &Link, timeout: Duration) -> io::Result<[bool; 2]> {
         let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-        let mut fds = [self.terminal.output_fd(), link.fd()].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let mut fds = [self.terminal.output_fd(), link.fd()]
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
         Ok(fds.map(|fd| !fd.revents().is_empty()))
     }
@@ -178,7 +192,8 @@ impl Run {
         let usage = self.tree.usage()?;
         // If we were held up since the last read, what it printed meanwhile counts too.
         self.read()?;
-        let printed = std::mem::replace(&mut self.room_at_last_sample, self.output_room) - self.output_room;
+        let printed =
+            std::mem::replace(&mut self.room_at_last_sample, self.output_room) - self.output_room;
         let activity = match waiting {
             _ if usage.runnable || printed >= FILLS_TERMINAL => Activity::Runnable,
             Waiting::Perhaps | Waiting::Yes => Activity::PerhapsWaiting,
@@ -191,7 +206,8 @@ impl Run {
         Ok(if usage.threads > self.limits.processes {
             Some(Limit::Processes)
         } else {
-            (usage.resident_bytes > most_memory && self.tree.memory_bytes()? > most_memory).then_some(Limit::Memory)
+            (usage.resident_bytes > most_memory && self.tree.memory_bytes()? > most_memory)
+                .then_some(Limit::Memory)
         })
     }
 

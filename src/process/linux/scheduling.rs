@@ -5,13 +5,26 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 /// When there is a worker for each core, keeps this one and its programs to one core. They take turns with each other,
 /// so waking another core for each turn would only cost time.
 pub fn settle_worker((index, workers): (usize, usize)) {
-    let Some(allowed) = sched_getaffinity(None).ok().filter(|allowed| allowed.count() as usize == workers) else {
+    let Some(allowed) = sched_getaffinity(None)
+        .ok()
+        .filter(|allowed| allowed.count() as usize == workers)
+    else {
         return;
     };
     let mut own = CpuSet::new();
-    (0..CpuSet::MAX_CPU).filter(|core| allowed.is_set(*core)).nth(index).into_iter().for_each(|core| own.set(core));
+    (0..CpuSet::MAX_CPU)
+        .filter(|core| allowed.is_set(*core))
+        .nth(index)
+        .into_iter()
+        .for_each(|core| own.set(core));
     // Without it, grading is only slower.
     let _ = sched_setaffinity(None, &own);
     // SAFETY: the settings outlive the call. With this policy, a line of output does not interrupt its program.
-    unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &libc::sched_param { sched_priority: 0 }) };
+    unsafe {
+        libc::sched_setscheduler(
+            0,
+            libc::SCHED_BATCH,
+            &libc::sched_param { sched_priority: 0 },
+        )
+    };
 }

@@ -8,7 +8,9 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, retry_on_intr};
-use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios, Winsize};
+use rustix::termios::{
+    self, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios, Winsize,
+};
 
 use super::syscall::Waiting;
 use crate::process::Input;
@@ -18,7 +20,12 @@ const LITERAL_NEXT: u8 = 0x16;
 /// The terminal holds 4,095 bytes, so a longer line is typed in pieces, each after the last was read.
 const PIECE: usize = 2000;
 /// Wide, so that programs do not wrap their text.
-const WINDOW: Winsize = Winsize { ws_row: 50, ws_col: 1000, ws_xpixel: 0, ws_ypixel: 0 };
+const WINDOW: Winsize = Winsize {
+    ws_row: 50,
+    ws_col: 1000,
+    ws_xpixel: 0,
+    ws_ypixel: 0,
+};
 
 pub struct Terminal {
     master: File,
@@ -48,7 +55,17 @@ impl Terminal {
         termios::tcsetwinsize(&slave, WINDOW)?;
         let device = rustix::fs::fstat(&slave)?.st_rdev;
         let master = master.into();
-        Ok((Self { master, slave, device, untyped: VecDeque::new(), offered: None, own_echo: None }, programs_end))
+        Ok((
+            Self {
+                master,
+                slave,
+                device,
+                untyped: VecDeque::new(),
+                offered: None,
+                own_echo: None,
+            },
+            programs_end,
+        ))
     }
 
     pub fn device(&self) -> u64 {
@@ -62,7 +79,9 @@ impl Terminal {
     /// Appends some output, if there is any. An empty answer is exact: the kernel first finishes delivering.
     pub fn read(&self, output: &mut Vec<u8>) -> io::Result<usize> {
         output.reserve(4096);
-        match retry_on_intr(|| rustix::io::read(&self.master, rustix::buffer::spare_capacity(output))) {
+        match retry_on_intr(|| {
+            rustix::io::read(&self.master, rustix::buffer::spare_capacity(output))
+        }) {
             Err(Errno::AGAIN) => Ok(0),
             other => Ok(other?),
         }
@@ -78,7 +97,11 @@ impl Terminal {
             Input::EndOfFile => ([vec![END_OF_FILE]].into(), Some(0), None),
             Input::Line(line) => {
                 let offered = (line.len() + 1).min(PIECE) as u64;
-                (keystrokes(line, by_line), Some(offered), (!by_line).then(|| line.clone()))
+                (
+                    keystrokes(line, by_line),
+                    Some(offered),
+                    (!by_line).then(|| line.clone()),
+                )
             }
         };
         self.type_next_piece().map(drop)
@@ -120,17 +143,26 @@ impl Terminal {
     /// For when system calls are hidden: an empty read fails exactly while another reader is blocked.
     /// That misses programs that select or poll, but those mostly turn line mode off.
     pub fn probe_for_reader(&self) -> io::Result<Waiting> {
-        Ok(if rustix::io::read(&self.slave, &mut [0u8; 0]) == Err(Errno::AGAIN) {
-            Waiting::Yes
-        } else if termios::tcgetattr(&self.slave)?.local_modes.contains(LocalModes::ICANON) {
-            Waiting::No
-        } else {
-            Waiting::Perhaps
-        })
+        Ok(
+            if rustix::io::read(&self.slave, &mut [0u8; 0]) == Err(Errno::AGAIN) {
+                Waiting::Yes
+            } else if termios::tcgetattr(&self.slave)?
+                .local_modes
+                .contains(LocalModes::ICANON)
+            {
+                Waiting::No
+            } else {
+                Waiting::Perhaps
+            },
+        )
     }
 
     pub fn strip_own_echo(&mut self, output: &mut Vec<u8>) {
-        if let Some(length) = self.own_echo.take().and_then(|line| echo_length(output, &line)) {
+        if let Some(length) = self
+            .own_echo
+            .take()
+            .and_then(|line| echo_length(output, &line))
+        {
             output.drain(..length);
         }
     }
@@ -139,7 +171,8 @@ impl Terminal {
 /// Stops the terminal from echoing or acting on what we type. Returns whether anything had to change.
 fn make_verbatim(modes: &mut Termios) -> bool {
     let relevant = |modes: &Termios| {
-        let codes = [SpecialCodeIndex::VEOF, SpecialCodeIndex::VLNEXT].map(|index| modes.special_codes[index]);
+        let codes = [SpecialCodeIndex::VEOF, SpecialCodeIndex::VLNEXT]
+            .map(|index| modes.special_codes[index]);
         (modes.local_modes, modes.input_modes, codes)
     };
     let before = relevant(modes);
@@ -168,7 +201,11 @@ fn keystrokes(line: &str, by_line: bool) -> VecDeque<Vec<u8>> {
         }
         keys
     };
-    [line.as_bytes(), b"\n"].concat().chunks(PIECE).map(piece).collect()
+    [line.as_bytes(), b"\n"]
+        .concat()
+        .chunks(PIECE)
+        .map(piece)
+        .collect()
 }
 
 /// A line editor ends its echo with a carriage return. Without one, the program itself printed the same text.
@@ -195,14 +232,26 @@ mod tests {
             read.extend(&buffer[..length]);
         }
         assert!(terminal.input_was_read().unwrap());
-        assert_eq!(terminal.read(&mut Vec::new()).unwrap(), 0, "nothing is echoed");
+        assert_eq!(
+            terminal.read(&mut Vec::new()).unwrap(),
+            0,
+            "nothing is echoed"
+        );
         read
     }
 
     #[test]
     fn lines_arrive_verbatim() {
-        let every_byte: String = (0..128u8).filter(|&byte| byte != b'\n').map(char::from).collect();
-        for line in [String::new(), every_byte.repeat(100), "x".repeat(PIECE), "é".repeat(5000)] {
+        let every_byte: String = (0..128u8)
+            .filter(|&byte| byte != b'\n')
+            .map(char::from)
+            .collect();
+        for line in [
+            String::new(),
+            every_byte.repeat(100),
+            "x".repeat(PIECE),
+            "é".repeat(5000),
+        ] {
             assert!(as_read(&line) == format!("{line}\n").as_bytes());
         }
     }

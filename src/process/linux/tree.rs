@@ -15,7 +15,10 @@ pub struct Sighting {
     pub probed: bool,
 }
 
-const NOT_WAITING: Sighting = Sighting { waiting: Waiting::No, probed: false };
+const NOT_WAITING: Sighting = Sighting {
+    waiting: Waiting::No,
+    probed: false,
+};
 
 pub struct Usage {
     pub cpu: Duration,
@@ -40,10 +43,24 @@ struct Thread {
 impl Thread {
     fn new(pid: i32, tid: i32) -> Self {
         let folder = format!("/proc/{pid}/task/{tid}");
-        let runs = if *HAS_SCHEDSTAT { "schedstat" } else { "status" };
+        let runs = if *HAS_SCHEDSTAT {
+            "schedstat"
+        } else {
+            "status"
+        };
         let [stat, runs, children, syscall, memory, descriptors] =
-            ["stat", runs, "children", "syscall", "mem", "fd"].map(|name| ProcFile::new(format!("{folder}/{name}")));
-        Self { folder, stat, runs, children, syscall, memory, descriptors, asleep_at: None }
+            ["stat", runs, "children", "syscall", "mem", "fd"]
+                .map(|name| ProcFile::new(format!("{folder}/{name}")));
+        Self {
+            folder,
+            stat,
+            runs,
+            children,
+            syscall,
+            memory,
+            descriptors,
+            asleep_at: None,
+        }
     }
 
     fn stat(&mut self) -> io::Result<Option<Stat>> {
@@ -51,7 +68,11 @@ impl Thread {
     }
 
     fn runs(&mut self) -> io::Result<Option<u64>> {
-        self.runs.parse(if *HAS_SCHEDSTAT { procfs::parse_run_count } else { procfs::parse_switch_count })
+        self.runs.parse(if *HAS_SCHEDSTAT {
+            procfs::parse_run_count
+        } else {
+            procfs::parse_switch_count
+        })
     }
 
     fn waits_for(&mut self, terminal: &Terminal) -> io::Result<Option<Waiting>> {
@@ -62,7 +83,12 @@ impl Thread {
     }
 
     fn waits_in(&mut self, call: Call, terminal: &Terminal) -> io::Result<Option<Waiting>> {
-        call.waits_for(terminal.device(), &self.folder, &mut self.memory, &mut self.descriptors)
+        call.waits_for(
+            terminal.device(),
+            &self.folder,
+            &mut self.memory,
+            &mut self.descriptors,
+        )
     }
 }
 
@@ -76,12 +102,19 @@ pub struct Process {
 
 impl Process {
     pub fn new(pid: i32) -> Self {
-        Self { pid, stat: ProcFile::new(format!("/proc/{pid}/stat")), threads: vec![Thread::new(pid, pid)] }
+        Self {
+            pid,
+            stat: ProcFile::new(format!("/proc/{pid}/stat")),
+            threads: vec![Thread::new(pid, pid)],
+        }
     }
 
     fn list_threads(&mut self) -> io::Result<()> {
         let tids = procfs::numbered_entries(&format!("/proc/{}/task", self.pid))?;
-        let others = tids.into_iter().filter(|&tid| tid != self.pid).map(|tid| Thread::new(self.pid, tid));
+        let others = tids
+            .into_iter()
+            .filter(|&tid| tid != self.pid)
+            .map(|tid| Thread::new(self.pid, tid));
         self.threads.splice(1.., others);
         Ok(())
     }
@@ -92,7 +125,12 @@ impl Process {
         }
         let mut children = Vec::new();
         for thread in &mut self.threads {
-            children.extend(thread.children.parse(|text| Some(procfs::parse_pids(text)))?.unwrap_or_default());
+            children.extend(
+                thread
+                    .children
+                    .parse(|text| Some(procfs::parse_pids(text)))?
+                    .unwrap_or_default(),
+            );
         }
         Ok(children)
     }
@@ -162,14 +200,25 @@ impl Tree {
     /// Call it once the previous run has been reaped, so that its time is left out.
     pub fn below(supervisor: i32) -> io::Result<Self> {
         let mut supervisor = Process::new(supervisor);
-        let ticks_before_run = supervisor.stat.parse(Stat::parse)?.ok_or(io::ErrorKind::NotFound)?.reaped_ticks;
-        Ok(Self { supervisor, ticks_before_run, known: BTreeMap::new() })
+        let ticks_before_run = supervisor
+            .stat
+            .parse(Stat::parse)?
+            .ok_or(io::ErrorKind::NotFound)?
+            .reaped_ticks;
+        Ok(Self {
+            supervisor,
+            ticks_before_run,
+            known: BTreeMap::new(),
+        })
     }
 
     /// Call it only when all input has been consumed: until then a thread may still be in its previous read.
     pub fn look(&mut self, terminal: &Terminal) -> io::Result<Sighting> {
         match self.look_at_lone_thread(terminal)? {
-            Some(waiting) => Ok(Sighting { waiting, probed: false }),
+            Some(waiting) => Ok(Sighting {
+                waiting,
+                probed: false,
+            }),
             None => self.look_at_all(terminal),
         }
     }
@@ -189,7 +238,9 @@ impl Tree {
             None => return Ok(None),
         };
         let alone = thread.waits_in(call, terminal)? == Some(Waiting::Yes)
-            && thread.stat()?.is_some_and(|stat| stat.state == State::Asleep && stat.threads == 1)
+            && thread
+                .stat()?
+                .is_some_and(|stat| stat.state == State::Asleep && stat.threads == 1)
             && process.children()?.is_empty()
             && self.supervisor.children()? == [process.pid];
         Ok(alone.then_some(Waiting::Yes))
@@ -209,16 +260,26 @@ impl Tree {
                 return Ok(NOT_WAITING);
             }
         }
-        Ok(if self.supervisor.children()? == roots { sighting } else { NOT_WAITING })
+        Ok(if self.supervisor.children()? == roots {
+            sighting
+        } else {
+            NOT_WAITING
+        })
     }
 
     fn find_reader(&mut self, terminal: &Terminal) -> io::Result<Sighting> {
         let (mut waiting, mut hidden) = (Waiting::No, false);
-        let threads = self.known.values_mut().flat_map(|process| &mut process.threads);
+        let threads = self
+            .known
+            .values_mut()
+            .flat_map(|process| &mut process.threads);
         for thread in threads.filter(|thread| thread.asleep_at.is_some()) {
             match thread.waits_for(terminal)? {
                 Some(Waiting::Yes) => {
-                    return Ok(Sighting { waiting: Waiting::Yes, probed: false });
+                    return Ok(Sighting {
+                        waiting: Waiting::Yes,
+                        probed: false,
+                    });
                 }
                 Some(seen) => waiting = waiting.max(seen),
                 None => hidden = true,
@@ -227,12 +288,19 @@ impl Tree {
         if hidden {
             waiting = waiting.max(terminal.probe_for_reader()?);
         }
-        Ok(Sighting { waiting, probed: hidden })
+        Ok(Sighting {
+            waiting,
+            probed: hidden,
+        })
     }
 
     pub fn usage(&mut self) -> io::Result<Usage> {
         // Parents are read before their children, so one reaped meanwhile is missed for now, never counted twice.
-        let reaped = self.supervisor.stat.parse(Stat::parse)?.map_or(0, |stat| stat.reaped_ticks);
+        let reaped = self
+            .supervisor
+            .stat
+            .parse(Stat::parse)?
+            .map_or(0, |stat| stat.reaped_ticks);
         let (mut ticks, mut runnable) = (reaped.saturating_sub(self.ticks_before_run), false);
         let (mut threads, mut resident_bytes) = (0, 0);
         let roots = self.supervisor.children()?;
@@ -248,7 +316,12 @@ impl Tree {
             Ok(true)
         })?;
         let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-        Ok(Usage { cpu, runnable, threads, resident_bytes })
+        Ok(Usage {
+            cpu,
+            runnable,
+            threads,
+            resident_bytes,
+        })
     }
 
     /// Of the processes that `usage` found, with each shared page counted once. This is slow.
@@ -258,7 +331,10 @@ impl Tree {
             let summary = procfs::read(&format!("/proc/{}/smaps_rollup", process.pid))?;
             total += match summary.as_deref().and_then(procfs::parse_share_of_memory) {
                 Some(bytes) => bytes,
-                None => process.stat.parse(Stat::parse)?.map_or(0, |stat| stat.resident_bytes()),
+                None => process
+                    .stat
+                    .parse(Stat::parse)?
+                    .map_or(0, |stat| stat.resident_bytes()),
             };
         }
         Ok(total)
@@ -275,7 +351,9 @@ impl Tree {
             if visited.contains_key(&pid) {
                 continue;
             }
-            let process = visited.entry(pid).or_insert(self.known.remove(&pid).unwrap_or_else(|| Process::new(pid)));
+            let process = visited
+                .entry(pid)
+                .or_insert(self.known.remove(&pid).unwrap_or_else(|| Process::new(pid)));
             if !visit(process)? {
                 self.known.append(&mut visited);
                 return Ok(false);

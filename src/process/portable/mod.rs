@@ -37,21 +37,34 @@ pub struct PipeHost {
 impl PipeHost {
     pub fn open(setup: Setup) -> Result<Self, Error> {
         let temp = std::env::temp_dir();
-        let folders = Folders::new_in(&temp).doing(format_args!("make a folder in {}", temp.display()))?;
-        Ok(Self { setup, folders, run: None, used_quiet_rule: false })
+        let folders =
+            Folders::new_in(&temp).doing(format_args!("make a folder in {}", temp.display()))?;
+        Ok(Self {
+            setup,
+            folders,
+            run: None,
+            used_quiet_rule: false,
+        })
     }
 
     fn command(&self, launch: &Launch) -> io::Result<Command> {
         let folder = folders::inside(&self.folders.work, &launch.folder)?;
         std::fs::create_dir_all(&folder)?;
-        let inherited = system::INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let inherited = system::INHERITED
+            .iter()
+            .filter_map(|name| Some((name, std::env::var_os(name)?)));
         let mut command = Command::new(folder.join(&launch.program));
         command
             .args(&launch.args)
             .current_dir(folder)
             .env_clear()
             .envs(inherited)
-            .envs([("TERM", "dumb"), ("LANG", system::LOCALE), ("USER", "student"), ("GRADELINE_PIPES", "1")])
+            .envs([
+                ("TERM", "dumb"),
+                ("LANG", system::LOCALE),
+                ("USER", "student"),
+                ("GRADELINE_PIPES", "1"),
+            ])
             .envs(["HOME", "USERPROFILE"].map(|name| (name, &self.folders.home)))
             .envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, &self.folders.temp)))
             .envs(launch.env.iter().cloned());
@@ -60,7 +73,9 @@ impl PipeHost {
 }
 
 fn started(run: &mut Option<Run>) -> Result<&mut Run, Error> {
-    run.as_mut().ok_or_else(|| io::Error::other("it is not running")).doing("talk to the program")
+    run.as_mut()
+        .ok_or_else(|| io::Error::other("it is not running"))
+        .doing("talk to the program")
 }
 
 impl Host for PipeHost {
@@ -77,8 +92,9 @@ impl Host for PipeHost {
         self.folders.reset().doing("clear the program's folder")?;
         folders::lay(&self.folders.support, &launch.start_up, &launch.support)?;
         folders::lay_work(&self.folders.work, &self.setup.files, launch)?;
-        let run =
-            self.command(launch).and_then(|command| Run::start(command, launch.announces_reads, self.setup.limits));
+        let run = self
+            .command(launch)
+            .and_then(|command| Run::start(command, launch.announces_reads, self.setup.limits));
         self.run = Some(run.doing(format_args!("start {}", launch.program.display()))?);
         Ok(())
     }
@@ -102,7 +118,11 @@ impl Host for PipeHost {
     }
 
     fn turn_detection(&self) -> &'static str {
-        if self.used_quiet_rule { "quiet-period" } else { "announced" }
+        if self.used_quiet_rule {
+            "quiet-period"
+        } else {
+            "announced"
+        }
     }
 }
 

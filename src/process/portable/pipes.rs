@@ -20,16 +20,28 @@ impl Pipes {
     /// Drop the command once it has started, or the output never ends.
     pub fn attach(command: &mut Command) -> io::Result<Self> {
         let ((unread, mut keyboard), (mut screen, programs_end)) = (io::pipe()?, io::pipe()?);
-        command.stdin(unread.try_clone()?).stdout(programs_end.try_clone()?).stderr(programs_end);
-        let ((typing, typed), (printing, output)) = (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(16));
-        thread::Builder::new().spawn(move || typed.iter().try_for_each(|bytes| keyboard.write_all(&bytes)))?;
+        command
+            .stdin(unread.try_clone()?)
+            .stdout(programs_end.try_clone()?)
+            .stderr(programs_end);
+        let ((typing, typed), (printing, output)) =
+            (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(16));
+        thread::Builder::new().spawn(move || {
+            typed
+                .iter()
+                .try_for_each(|bytes| keyboard.write_all(&bytes))
+        })?;
         thread::Builder::new().spawn(move || {
             let mut buffer = vec![0; 64 << 10];
             while let Ok(length @ 1..) = screen.read(&mut buffer)
                 && printing.send(buffer[..length].to_vec()).is_ok()
             {}
         })?;
-        Ok(Self { typing: Some(typing), unread, output })
+        Ok(Self {
+            typing: Some(typing),
+            unread,
+            output,
+        })
     }
 
     pub fn type_in(&self, bytes: Vec<u8>) {

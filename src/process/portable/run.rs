@@ -69,10 +69,18 @@ impl Run {
         };
         self.wanted -= 1;
         self.last_input_bytes = bytes.len() as u64;
-        if bytes.is_empty() { self.pipes.close_input() } else { self.pipes.type_in(bytes) }
+        if bytes.is_empty() {
+            self.pipes.close_input()
+        } else {
+            self.pipes.type_in(bytes)
+        }
     }
 
-    pub fn next_turn(&mut self, patience: Option<Duration>, disk_is_full: &dyn Fn() -> bool) -> Result<Turn, Error> {
+    pub fn next_turn(
+        &mut self,
+        patience: Option<Duration>,
+        disk_is_full: &dyn Fn() -> bool,
+    ) -> Result<Turn, Error> {
         self.meter.begin_turn();
         let (mut sampled, mut input_read) = (Instant::now(), true);
         if self.ending.is_none() {
@@ -85,15 +93,25 @@ impl Run {
             {
                 self.take(&bytes);
             }
-            input_read = self.last_input_bytes == 0 || self.pipes.count_unread() < self.last_input_bytes;
+            input_read =
+                self.last_input_bytes == 0 || self.pipes.count_unread() < self.last_input_bytes;
         }
         if let Some(excess @ 1..) = self.printed.checked_sub(self.limits.output_bytes) {
-            self.output.truncate(self.output.len().saturating_sub(excess as usize));
+            self.output
+                .truncate(self.output.len().saturating_sub(excess as usize));
             self.ending = Some(Ending::Stopped(Limit::Output));
         }
         self.searched = 0;
-        let (output, spent) = (std::mem::take(&mut self.output), self.meter.spent(sampled.elapsed()));
-        Ok(Turn { output, ending: self.ending, input_read, spent })
+        let (output, spent) = (
+            std::mem::take(&mut self.output),
+            self.meter.spent(sampled.elapsed()),
+        );
+        Ok(Turn {
+            output,
+            ending: self.ending,
+            input_read,
+            spent,
+        })
     }
 
     /// `None` when the program wants input.
@@ -110,7 +128,9 @@ impl Run {
                     self.take(&bytes);
                     has_printed = true;
                 }
-                Err(RecvTimeoutError::Disconnected) => std::thread::sleep(Duration::from_micros(500)),
+                Err(RecvTimeoutError::Disconnected) => {
+                    std::thread::sleep(Duration::from_micros(500))
+                }
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if self.printed > self.limits.output_bytes {
@@ -125,7 +145,9 @@ impl Run {
             let gap = std::mem::replace(sampled, Instant::now()).elapsed();
             let outgrown = self.sample(gap, std::mem::take(&mut has_printed));
             if let Some(limit) =
-                outgrown.or(disk_is_full().then_some(Limit::Disk)).or(self.meter.limit_reached(patience)?)
+                outgrown
+                    .or(disk_is_full().then_some(Limit::Disk))
+                    .or(self.meter.limit_reached(patience)?)
             {
                 return Ok(Some(Ending::Stopped(limit)));
             } else if self.meter.quiet() >= self.quiet_needed() {
@@ -164,10 +186,13 @@ impl Run {
     fn take(&mut self, bytes: &[u8]) {
         self.output.extend(bytes);
         self.printed += bytes.len() as u64;
-        while let Some(at) = self.output[self.searched..].windows(ANNOUNCEMENT.len()).position(|it| it == ANNOUNCEMENT)
+        while let Some(at) = self.output[self.searched..]
+            .windows(ANNOUNCEMENT.len())
+            .position(|it| it == ANNOUNCEMENT)
         {
             self.searched += at;
-            self.output.drain(self.searched..self.searched + ANNOUNCEMENT.len());
+            self.output
+                .drain(self.searched..self.searched + ANNOUNCEMENT.len());
             self.printed -= ANNOUNCEMENT.len() as u64;
             self.wanted += 1;
         }

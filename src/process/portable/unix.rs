@@ -11,7 +11,11 @@ use super::Usage;
 use crate::process::{Ending, Limits};
 
 pub const INHERITED: &[&str] = &["PATH", "SDKROOT", "DEVELOPER_DIR"];
-pub const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+pub const LOCALE: &str = if cfg!(target_os = "macos") {
+    "en_US.UTF-8"
+} else {
+    "C.UTF-8"
+};
 const MOST_LISTED: usize = 4_096;
 
 pub struct Family {
@@ -24,17 +28,31 @@ impl Family {
     pub fn start(mut command: Command, limits: &Limits) -> io::Result<Self> {
         // Ends a spinning program even if the grader itself is killed.
         let seconds = limits.cpu.as_secs() + 2;
-        let backstops = [(Resource::Cpu, seconds), (Resource::Fsize, limits.disk_bytes), (Resource::Core, 0)];
+        let backstops = [
+            (Resource::Cpu, seconds),
+            (Resource::Fsize, limits.disk_bytes),
+            (Resource::Core, 0),
+        ];
         let prepare = move || {
             for (resource, most) in backstops {
                 // A lower limit that is already in force will do.
-                let _ = process::setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most + 1) });
+                let _ = process::setrlimit(
+                    resource,
+                    Rlimit {
+                        current: Some(most),
+                        maximum: Some(most + 1),
+                    },
+                );
             }
             Ok(process::setsid().map(drop)?)
         };
         // SAFETY: the closure makes plain system calls, and neither allocates nor locks.
         let program = unsafe { command.pre_exec(prepare) }.spawn()?;
-        Ok(Self { program, is_reaped: false, is_killed: false })
+        Ok(Self {
+            program,
+            is_reaped: false,
+            is_killed: false,
+        })
     }
 
     pub fn ending(&mut self) -> io::Result<Option<Ending>> {
@@ -55,12 +73,15 @@ impl Family {
     }
 
     pub fn usage(&self) -> Usage {
-        self.members().into_iter().filter_map(usage_of).fold(Usage::default(), |sum, one| Usage {
-            cpu: sum.cpu + one.cpu,
-            runnable: sum.runnable || one.runnable,
-            memory_bytes: sum.memory_bytes + one.memory_bytes,
-            processes: sum.processes + one.processes,
-        })
+        self.members()
+            .into_iter()
+            .filter_map(usage_of)
+            .fold(Usage::default(), |sum, one| Usage {
+                cpu: sum.cpu + one.cpu,
+                runnable: sum.runnable || one.runnable,
+                memory_bytes: sum.memory_bytes + one.memory_bytes,
+                processes: sum.processes + one.processes,
+            })
     }
 
     pub fn kill(&mut self) {
@@ -99,7 +120,9 @@ fn usage_of(pid: i32) -> Option<Usage> {
     let stat_at = |folder: String| Stat::parse(&read(&format!("{folder}/stat")).ok()??);
     let stat = stat_at(format!("/proc/{pid}"))?;
     let threads = numbered_entries(&format!("/proc/{pid}/task")).ok()?;
-    let mut threads = threads.into_iter().filter_map(|thread| stat_at(format!("/proc/{pid}/task/{thread}")));
+    let mut threads = threads
+        .into_iter()
+        .filter_map(|thread| stat_at(format!("/proc/{pid}/task/{thread}")));
     Some(Usage {
         cpu: Duration::from_millis(
             (stat.own_ticks + stat.reaped_ticks) * 1000 / rustix::param::clock_ticks_per_second(),
@@ -114,7 +137,9 @@ fn usage_of(pid: i32) -> Option<Usage> {
 fn children_of(pid: i32) -> Vec<i32> {
     let mut pids = vec![0; MOST_LISTED];
     // SAFETY: the buffer is as long as the call is told.
-    unsafe { libc::proc_listchildpids(pid, pids.as_mut_ptr().cast(), size_of_val(&pids[..]) as i32) };
+    unsafe {
+        libc::proc_listchildpids(pid, pids.as_mut_ptr().cast(), size_of_val(&pids[..]) as i32)
+    };
     pids.retain(|pid| *pid > 0);
     pids
 }
@@ -130,7 +155,8 @@ fn usage_of(pid: i32) -> Option<Usage> {
     let task = unsafe {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
         mach_timebase_info(&mut ratio);
-        (libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size) == size).then_some(task)?
+        (libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size) == size)
+            .then_some(task)?
     };
     let ticks = task.pti_total_user + task.pti_total_system;
     Some(Usage {

@@ -24,12 +24,22 @@ pub struct Shown<'a> {
 
 impl<'a> Shown<'a> {
     pub fn of(finding: &'a Finding, listing: &Listing) -> Self {
-        let plain = |text: &Option<String>| Vec::from_iter(text.clone().map(|text| Segment { text, differs: false }));
+        let plain = |text: &Option<String>| {
+            Vec::from_iter(text.clone().map(|text| Segment {
+                text,
+                differs: false,
+            }))
+        };
         let (expected, actual) = match (&finding.expected, &finding.actual) {
             (Some(expected), Some(actual)) => word_diff(expected, actual, finding.exact),
             (expected, actual) => (plain(expected), plain(actual)),
         };
-        let anchor = |place: &Place| Some(anchor(listing.keys().position(|path| *path == place.file)?, place.line));
+        let anchor = |place: &Place| {
+            Some(anchor(
+                listing.keys().position(|path| *path == place.file)?,
+                place.line,
+            ))
+        };
         Self {
             when: finding.when.as_deref(),
             message: &finding.message,
@@ -73,11 +83,21 @@ impl<'a> Dialog<'a> {
 
     /// Only the exchanges that lead up to the findings.
     pub fn around(transcript: &'a Transcript, findings: &[&'a Finding], listing: &Listing) -> Self {
-        let turns: Vec<_> = findings.iter().filter_map(|finding| Some(finding.turn?.1)).collect();
-        Self::with(transcript, findings, listing, |at| turns.iter().any(|turn| (at..=at + LEAD_IN).contains(turn)))
+        let turns: Vec<_> = findings
+            .iter()
+            .filter_map(|finding| Some(finding.turn?.1))
+            .collect();
+        Self::with(transcript, findings, listing, |at| {
+            turns.iter().any(|turn| (at..=at + LEAD_IN).contains(turn))
+        })
     }
 
-    fn with(run: &'a Transcript, findings: &[&'a Finding], listing: &Listing, shows: impl Fn(usize) -> bool) -> Self {
+    fn with(
+        run: &'a Transcript,
+        findings: &[&'a Finding],
+        listing: &Listing,
+        shows: impl Fn(usize) -> bool,
+    ) -> Self {
         let split = |text: &'a str| text.split_at(text.rfind('\n').map_or(0, |end| end + 1));
         let (mut turns, mut skipped) = (Vec::new(), 0);
         for (at, exchange) in run.exchanges.iter().enumerate() {
@@ -85,7 +105,9 @@ impl<'a> Dialog<'a> {
                 skipped += 1;
                 continue;
             }
-            let here = findings.iter().filter(|finding| finding.turn.is_some_and(|(_, turn)| turn == at));
+            let here = findings
+                .iter()
+                .filter(|finding| finding.turn.is_some_and(|(_, turn)| turn == at));
             // The dialog itself shows when it happened and what was printed.
             let in_place = |finding: &&'a Finding| Shown {
                 when: None,
@@ -97,18 +119,33 @@ impl<'a> Dialog<'a> {
                 ..Shown::of(finding, listing)
             };
             let goes_on = at + 1 < run.exchanges.len() && shows(at + 1);
-            let (printed, prompt) = if goes_on { split(&exchange.printed) } else { (&*exchange.printed, "") };
+            let (printed, prompt) = if goes_on {
+                split(&exchange.printed)
+            } else {
+                (&*exchange.printed, "")
+            };
             turns.push(Turn {
-                earlier_prompt: if skipped > 0 { split(&run.exchanges[at - 1].printed).1 } else { "" },
+                earlier_prompt: if skipped > 0 {
+                    split(&run.exchanges[at - 1].printed).1
+                } else {
+                    ""
+                },
                 skipped: std::mem::take(&mut skipped),
-                typed: if let Some(Typed::Line(line)) = &exchange.typed { Some(line) } else { None },
+                typed: if let Some(Typed::Line(line)) = &exchange.typed {
+                    Some(line)
+                } else {
+                    None
+                },
                 end_of_file: exchange.typed == Some(Typed::EndOfFile),
                 printed,
                 findings: here.map(in_place).collect(),
                 prompt,
             });
         }
-        Self { turns, ending: (skipped == 0).then_some(&run.ending) }
+        Self {
+            turns,
+            ending: (skipped == 0).then_some(&run.ending),
+        }
     }
 }
 
@@ -129,10 +166,20 @@ struct Stretch<'a> {
 }
 
 /// The program comes first.
-pub fn source_files<'a>(listing: &'a Listing, program: Option<&str>, findings: &[&'a Finding]) -> Vec<SourceFile<'a>> {
+pub fn source_files<'a>(
+    listing: &'a Listing,
+    program: Option<&str>,
+    findings: &[&'a Finding],
+) -> Vec<SourceFile<'a>> {
     let mut remarks: BTreeMap<(&str, usize), Vec<&str>> = BTreeMap::new();
-    for (finding, place) in findings.iter().filter_map(|finding| Some((finding, finding.place.as_ref()?))) {
-        let (said, remark) = (remarks.entry((&place.file, place.line)).or_default(), finding.message.lines().next());
+    for (finding, place) in findings
+        .iter()
+        .filter_map(|finding| Some((finding, finding.place.as_ref()?)))
+    {
+        let (said, remark) = (
+            remarks.entry((&place.file, place.line)).or_default(),
+            finding.message.lines().next(),
+        );
         said.extend(remark.filter(|remark| said.len() < 3 && !said.contains(remark)));
     }
     let file = |(index, (path, text)): (usize, (&'a String, &'a String))| {
@@ -148,9 +195,17 @@ pub fn source_files<'a>(listing: &'a Listing, program: Option<&str>, findings: &
                 None => plain.push(line),
             }
         }
-        let is_open = !stretches.is_empty() || program.is_none_or(|program| path.starts_with(program));
-        stretches.push(Stretch { plain, ..Stretch::default() });
-        SourceFile { path, is_open, stretches }
+        let is_open =
+            !stretches.is_empty() || program.is_none_or(|program| path.starts_with(program));
+        stretches.push(Stretch {
+            plain,
+            ..Stretch::default()
+        });
+        SourceFile {
+            path,
+            is_open,
+            stretches,
+        }
     };
     let mut files: Vec<_> = listing.iter().enumerate().map(file).collect();
     files.sort_by_key(|file| Some(file.path) != program);

@@ -70,7 +70,10 @@ pub fn page(outcome: &Outcome, listing: &Listing) -> String {
 /// A script that hands one student's work to the marking page. A page opened from disk can load nothing else.
 pub fn work(outcome: &Outcome, listing: &Listing) -> String {
     let markup = super::render("work.html", Page::of(outcome, listing));
-    format!("showWork(...{});\n", super::script_data((&outcome.submission, markup)))
+    format!(
+        "showWork(...{});\n",
+        super::script_data((&outcome.submission, markup))
+    )
 }
 
 impl<'a> Page<'a> {
@@ -81,20 +84,34 @@ impl<'a> Page<'a> {
             title: &item.title,
             score: item.score,
             max_score: item.max_score,
-            standing: item.score.map_or("open", |_| if item.lost_points() { "lost" } else { "full" }),
+            standing: item
+                .score
+                .map_or("open", |_| if item.lost_points() { "lost" } else { "full" }),
             remark: digest::remark(item),
             automatic_score: item.automatic_score,
             comment: item.comment.as_deref(),
-            has_root_cause: digest.root_causes.iter().any(|root| root.items.contains(&item.id.as_str())),
-            failures: digest.failures_of(item).map(|failure| FailedCheck::of(failure, listing)).collect(),
+            has_root_cause: digest
+                .root_causes
+                .iter()
+                .any(|root| root.items.contains(&item.id.as_str())),
+            failures: digest
+                .failures_of(item)
+                .map(|failure| FailedCheck::of(failure, listing))
+                .collect(),
         };
         let checks = outcome.items.iter().flat_map(|item| &item.checks);
         let findings: Vec<_> = checks.flat_map(|check| &check.findings).collect();
-        let root_causes =
-            digest.root_causes.iter().map(|root| (Shown::of(root.finding, listing), root.items.join(", ")));
+        let root_causes = digest
+            .root_causes
+            .iter()
+            .map(|root| (Shown::of(root.finding, listing), root.items.join(", ")));
         Self {
             title: &outcome.title,
-            who: outcome.student.as_ref().and_then(|student| student.name.as_deref()).unwrap_or(&outcome.submission),
+            who: outcome
+                .student
+                .as_ref()
+                .and_then(|student| student.name.as_deref())
+                .unwrap_or(&outcome.submission),
             total: digest::total(outcome),
             status: outcome.status,
             earned: outcome.earned,
@@ -114,29 +131,65 @@ impl<'a> Page<'a> {
 
 impl<'a> FailedCheck<'a> {
     fn of(failure: &Failure<'a>, listing: &Listing) -> Self {
-        let run_of = |(case, finding): &(&'a CheckResult, &Finding)| case.transcripts.get(finding.turn?.0);
+        let run_of =
+            |(case, finding): &(&'a CheckResult, &Finding)| case.transcripts.get(finding.turn?.0);
         let (mut dialogs, mut findings) = (Vec::new(), Vec::new());
-        for examples in failure.examples.chunk_by(|one, other| run_of(one) == run_of(other)) {
+        for examples in failure
+            .examples
+            .chunk_by(|one, other| run_of(one) == run_of(other))
+        {
             let here: Vec<_> = examples.iter().map(|(_, finding)| *finding).collect();
             match run_of(&examples[0]) {
                 Some(run) => dialogs.push(Dialog::around(run, &here, listing)),
-                None => findings.extend(here.into_iter().map(|finding| Shown::of(finding, listing))),
+                None => {
+                    findings.extend(here.into_iter().map(|finding| Shown::of(finding, listing)))
+                }
             }
         }
-        let Failure { name, failed_cases, cases, more, hint, .. } = *failure;
-        Self { name, failed_cases, cases, dialogs, findings, more, hint }
+        let Failure {
+            name,
+            failed_cases,
+            cases,
+            more,
+            hint,
+            ..
+        } = *failure;
+        Self {
+            name,
+            failed_cases,
+            cases,
+            dialogs,
+            findings,
+            more,
+            hint,
+        }
     }
 }
 
 fn runs<'a>(outcome: &'a Outcome, listing: &Listing) -> Vec<Run<'a>> {
     let mut runs: IndexMap<&Transcript, (String, Vec<&str>, Vec<&Finding>)> = IndexMap::new();
-    for (item, check) in outcome.items.iter().flat_map(|item| item.checks.iter().map(move |check| (item, check))) {
+    for (item, check) in outcome
+        .items
+        .iter()
+        .flat_map(|item| item.checks.iter().map(move |check| (item, check)))
+    {
         for (index, run) in check.transcripts.iter().enumerate() {
-            let case = || check.case.as_ref().map(|case| format!(" ({case})")).unwrap_or_default();
-            let (_, items, findings) =
-                runs.entry(run).or_insert_with(|| (check.name.clone() + &case(), vec![], vec![]));
+            let case = || {
+                check
+                    .case
+                    .as_ref()
+                    .map(|case| format!(" ({case})"))
+                    .unwrap_or_default()
+            };
+            let (_, items, findings) = runs
+                .entry(run)
+                .or_insert_with(|| (check.name.clone() + &case(), vec![], vec![]));
             items.extend(Some(item.id.as_str()).filter(|id| !items.contains(id)));
-            for finding in check.findings.iter().filter(|finding| finding.turn.is_some_and(|(of, _)| of == index)) {
+            for finding in check
+                .findings
+                .iter()
+                .filter(|finding| finding.turn.is_some_and(|(of, _)| of == index))
+            {
                 findings.extend(Some(finding).filter(|finding| !findings.contains(finding)));
             }
         }

@@ -33,7 +33,10 @@ const RESOURCES: &[(&str, &str)] = &resources!(
 static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     let mut templates = Environment::new();
     templates.set_loader(|wanted| {
-        Ok(RESOURCES.iter().find(|(name, _)| *name == wanted).map(|(_, text)| (*text).to_owned()))
+        Ok(RESOURCES
+            .iter()
+            .find(|(name, _)| *name == wanted)
+            .map(|(_, text)| (*text).to_owned()))
     });
     templates.set_auto_escape_callback(|_| AutoEscape::Html);
     templates.set_formatter(|out, _, value| {
@@ -66,11 +69,15 @@ fn escaped(text: &str) -> String {
 }
 
 fn render(template: &str, context: impl Serialize) -> String {
-    let page = TEMPLATES.get_template(template).and_then(|template| template.render(Value::from(Serde(context))));
+    let page = TEMPLATES
+        .get_template(template)
+        .and_then(|template| template.render(Value::from(Serde(context))));
     page.expect("the templates are part of the build, and the tests draw each one")
 }
 
 /// JSON that cannot end the script element that holds it.
 fn script_data(data: impl Serialize) -> String {
-    serde_json::to_string(&data).unwrap_or_default().replace('<', "\\u003c")
+    serde_json::to_string(&data)
+        .unwrap_or_default()
+        .replace('<', "\\u003c")
 }

@@ -22,7 +22,10 @@ pub fn page(findings: &Findings) -> String {
     let name = |at: u32| findings.students[at as usize].shown();
     let heading = |pair: &Pair| json!({ "names": [name(pair.a), name(pair.b)], "score": format!("{:.2}", pair.score) });
     let mut counts = [0_usize; 10];
-    findings.all.iter().for_each(|pair| counts[((pair.score * 10.0) as usize).min(9)] += 1);
+    findings
+        .all
+        .iter()
+        .for_each(|pair| counts[((pair.score * 10.0) as usize).min(9)] += 1);
     let tallest = (counts.into_iter().max().unwrap_or(0).max(1) as f64).ln_1p();
     let bands = (0..10).rev().map(|tenth| {
         json!({ "from": format!("0.{tenth}"), "count": counts[tenth], "width": (100.0 * (counts[tenth] as f64).ln_1p() / tallest).round() })
@@ -43,10 +46,20 @@ pub fn page(findings: &Findings) -> String {
 }
 
 fn side(likeness: &Likeness, side: usize) -> Value {
-    let matches: HashMap<_, _> = likeness.matches[side].iter().map(|found| (found.here, found.there)).collect();
+    let matches: HashMap<_, _> = likeness.matches[side]
+        .iter()
+        .map(|found| (found.here, found.there))
+        .collect();
     let file = |(file, (path, text)): (usize, (&String, &String))| {
-        let lines = text.lines().zip(1..).map(|(line, number)| json!([line, matches.get(&(file, number))]));
+        let lines = text
+            .lines()
+            .zip(1..)
+            .map(|(line, number)| json!([line, matches.get(&(file, number))]));
         json!({ "path": path, "lines": Value::from_iter(lines) })
     };
-    likeness.sources[side].iter().enumerate().map(file).collect()
+    likeness.sources[side]
+        .iter()
+        .enumerate()
+        .map(file)
+        .collect()
 }

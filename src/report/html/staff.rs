@@ -14,16 +14,24 @@ fn person(row: &Row) -> Value {
 }
 
 pub fn index(overview: &Overview) -> String {
-    let mut groups: Vec<_> = overview.same_failures.iter().filter(|(_, group)| group.rows.len() > 1).collect();
+    let mut groups: Vec<_> = overview
+        .same_failures
+        .iter()
+        .filter(|(_, group)| group.rows.len() > 1)
+        .collect();
     groups.sort_by_key(|(_, group)| std::cmp::Reverse(group.rows.len()));
     let more_groups = groups.split_off(groups.len().min(MOST_GROUPS)).len();
     let mut checks: Vec<_> = overview.checks.iter().collect();
     checks.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.failed.len()));
     // Each row lists the checks and groups that it is in, so that the table can show just those.
     let mut tags = vec![String::new(); overview.rows.len()];
-    let members = checks.iter().map(|(_, tally)| &tally.failed).chain(groups.iter().map(|(_, group)| &group.rows));
+    let members = checks
+        .iter()
+        .map(|(_, tally)| &tally.failed)
+        .chain(groups.iter().map(|(_, group)| &group.rows));
     for (tag, rows) in members.enumerate() {
-        rows.iter().for_each(|&row| tags[row].push_str(&format!(" {tag}")));
+        rows.iter()
+            .for_each(|&row| tags[row].push_str(&format!(" {tag}")));
     }
     let check_rows = checks.iter().enumerate().map(|(tag, ((item, name), tally))| {
         let (failed, judged) = (tally.failed.len(), tally.judged);
@@ -60,12 +68,14 @@ pub fn index(overview: &Overview) -> String {
 }
 
 pub fn marking(overview: &Overview) -> String {
-    let student =
-        |row: &Row| json!({ "who": person(row), "version": row.version, "scores": row.items, "marked": row.marked });
+    let student = |row: &Row| json!({ "who": person(row), "version": row.version, "scores": row.items, "marked": row.marked });
     let data = json!({
         "title": overview.title,
         "rubric": overview.items,
         "students": Value::from_iter(overview.rows.iter().map(student)),
     });
-    super::render("marking.html", json!({ "title": overview.title, "data": super::script_data(data) }))
+    super::render(
+        "marking.html",
+        json!({ "title": overview.title, "data": super::script_data(data) }),
+    )
 }

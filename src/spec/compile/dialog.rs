@@ -9,8 +9,11 @@ use crate::spec::syntax::{self, CutShort};
 impl Compiler<'_> {
     pub(super) fn dialog(&mut self, check: &syntax::Check, strictness: &Strictness) -> Dialog {
         let at = &check.at;
-        let mut steps =
-            check.transcript.as_ref().map(|file| self.transcript(file, check, strictness)).unwrap_or_default();
+        let mut steps = check
+            .transcript
+            .as_ref()
+            .map(|file| self.transcript(file, check, strictness))
+            .unwrap_or_default();
         steps.extend(self.steps(&check.steps, strictness));
         if check.transcript.is_none() && !check.only.is_empty() {
             self.complain(
@@ -48,8 +51,14 @@ impl Compiler<'_> {
         let written = self.written;
         let answer = |(topic, reply): (&String, &String)| {
             let at = top("answer").key(topic);
-            let question = self.patterns(std::slice::from_ref(topic), &at, &loose).pop()?;
-            Some(Answer { topic: topic.clone(), question, reply: self.text(reply, at)? })
+            let question = self
+                .patterns(std::slice::from_ref(topic), &at, &loose)
+                .pop()?;
+            Some(Answer {
+                topic: topic.clone(),
+                question,
+                reply: self.text(reply, at)?,
+            })
         };
         written.answer.iter().filter_map(answer).collect()
     }
@@ -61,10 +70,14 @@ impl Compiler<'_> {
         cases: &[Variables],
         secret: Option<&Secret>,
     ) {
-        let Some(template) = &dialog.secret else { return };
+        let Some(template) = &dialog.secret else {
+            return;
+        };
         self.needs_secret(check.at.key("secret"));
         let mut chosen = cases.iter().filter_map(|case| template.render(case).ok());
-        if let Some(wrong) = chosen.find(|chosen| secret.is_some_and(|secret| !secret.puzzle.allows(chosen))) {
+        if let Some(wrong) =
+            chosen.find(|chosen| secret.is_some_and(|secret| !secret.puzzle.allows(chosen)))
+        {
             self.complain(
                 check.at.key("secret"),
                 format!("the game's rules do not allow the secret `{wrong}`"),

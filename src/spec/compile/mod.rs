@@ -40,7 +40,13 @@ struct Compiler<'a> {
     seed: u64,
 }
 
-pub fn spec(written: &syntax::Spec, tree: &Node, source: &Source, seed: u64, mistakes: &RefCell<Vec<Mistake>>) -> Spec {
+pub fn spec(
+    written: &syntax::Spec,
+    tree: &Node,
+    source: &Source,
+    seed: u64,
+    mistakes: &RefCell<Vec<Mistake>>,
+) -> Spec {
     let mut compiler = Compiler {
         written,
         source,
@@ -55,7 +61,10 @@ pub fn spec(written: &syntax::Spec, tree: &Node, source: &Source, seed: u64, mis
 }
 
 pub fn is_id(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
 }
 
 fn top(key: &str) -> At {
@@ -74,7 +83,9 @@ impl Compiler<'_> {
     /// Reports a key that is absent, unless a misspelt one in the same place already explains that.
     fn missing(&self, at: &At, message: impl Into<String>, help: impl Into<String>) {
         let explains = |mistake: &Mistake| match &mistake.spot {
-            Spot::Key(key) => matches!(key.0.split_last(), Some((Turning::Key(_), parent)) if parent == at.0),
+            Spot::Key(key) => {
+                matches!(key.0.split_last(), Some((Turning::Key(_), parent)) if parent == at.0)
+            }
             spot => *spot == Spot::Value(at.clone()) && mistake.message.starts_with("expected"),
         };
         if !self.mistakes.borrow().iter().any(explains) {
@@ -83,29 +94,52 @@ impl Compiler<'_> {
     }
 
     fn readable<T>(&self, read: Result<T, Unreadable>, at: At) -> Option<T> {
-        read.map_err(|Unreadable(message, help)| self.complain(at, message, help)).ok()
+        read.map_err(|Unreadable(message, help)| self.complain(at, message, help))
+            .ok()
     }
 
     fn spec(&mut self, tree: &Node) -> Spec {
         let written = self.written;
         if written.format.is_some_and(|format| format != FORMAT) {
-            self.complain(top("format"), "there is no such format", format!("write `format: {FORMAT}`"));
+            self.complain(
+                top("format"),
+                "there is no such format",
+                format!("write `format: {FORMAT}`"),
+            );
         }
         self.check_program();
         let mut strictness = Strictness::default();
         strictness.matching.synonyms = Arc::new(written.synonyms.clone().into_iter().collect());
         let strictness = self.strictness(&strictness, &written.matching);
-        let secret = written.secret.as_ref().and_then(|secret| self.secret(secret, &strictness));
-        let items: Vec<_> = written.rubric.iter().map(|item| self.item(item, &strictness, secret.as_ref())).collect();
+        let secret = written
+            .secret
+            .as_ref()
+            .and_then(|secret| self.secret(secret, &strictness));
+        let items: Vec<_> = written
+            .rubric
+            .iter()
+            .map(|item| self.item(item, &strictness, secret.as_ref()))
+            .collect();
         self.check_rubric(&items);
-        let solutions =
-            written.solution.iter().enumerate().filter_map(|(index, one)| self.solution(&one.0, index)).collect();
+        let solutions = written
+            .solution
+            .iter()
+            .enumerate()
+            .filter_map(|(index, one)| self.solution(&one.0, index))
+            .collect();
         let samples = self.samples(&items);
         let (hash, own_paths) = self.source.finish();
         Spec {
-            title: written.title.clone().or_else(|| written.program.first().cloned()).unwrap_or_default(),
+            title: written
+                .title
+                .clone()
+                .or_else(|| written.program.first().cloned())
+                .unwrap_or_default(),
             program: written.program.clone(),
-            recipe: Recipe { build: written.build.clone(), run: written.run.clone() },
+            recipe: Recipe {
+                build: written.build.clone(),
+                run: written.run.clone(),
+            },
             libraries: written.libraries.clone(),
             aliases: written.aliases.clone().into_iter().collect(),
             solutions,
@@ -129,9 +163,19 @@ impl Compiler<'_> {
             );
         }
         if self.written.run.is_empty() && !self.written.build.is_empty() {
-            self.complain(Spot::Key(top("build")), "`build` needs `run`", "add the command that runs what was built");
+            self.complain(
+                Spot::Key(top("build")),
+                "`build` needs `run`",
+                "add the command that runs what was built",
+            );
         }
-        for (index, name) in self.written.program.iter().enumerate().filter(|_| self.written.run.is_empty()) {
+        for (index, name) in self
+            .written
+            .program
+            .iter()
+            .enumerate()
+            .filter(|_| self.written.run.is_empty())
+        {
             if let Err(problem) = Language::of(name) {
                 self.complain(
                     top("program").index(index),
@@ -146,7 +190,11 @@ impl Compiler<'_> {
         let amount = |key: &str, amount: Option<f64>, most: f64| {
             let fits = |amount: &f64| *amount > 0.0 && *amount <= most;
             if amount.is_some_and(|amount| !fits(&amount)) {
-                self.complain(top("limits").key(key), format!("`{key}` must be above 0 and at most {most}"), "");
+                self.complain(
+                    top("limits").key(key),
+                    format!("`{key}` must be above 0 and at most {most}"),
+                    "",
+                );
             }
             amount.filter(fits)
         };
@@ -155,8 +203,15 @@ impl Compiler<'_> {
             amount(key, megabytes, most).map(|megabytes| (megabytes * f64::from(1 << 20)) as u64)
         };
         let (written, default) = (&self.written.limits, Limits::default());
-        if written.memory.is_some_and(|megabytes| megabytes > 0.0 && megabytes < 32.0) {
-            self.complain(top("limits").key("memory"), "`memory` must be at least 32, or programs cannot start", "");
+        if written
+            .memory
+            .is_some_and(|megabytes| megabytes > 0.0 && megabytes < 32.0)
+        {
+            self.complain(
+                top("limits").key("memory"),
+                "`memory` must be at least 32, or programs cannot start",
+                "",
+            );
         }
         let cpu = seconds("cpu", written.cpu).unwrap_or(default.cpu);
         Limits {
@@ -173,19 +228,34 @@ impl Compiler<'_> {
     fn game(&self, mode: &str, at: At) -> Option<Rules> {
         let rules = Rules::named(mode);
         if rules.is_none() {
-            self.complain(at, format!("there is no game `{mode}`"), suggestion(mode, Rules::names().iter().copied()));
+            self.complain(
+                at,
+                format!("there is no game `{mode}`"),
+                suggestion(mode, Rules::names().iter().copied()),
+            );
         }
         rules
     }
 
     fn points(&self, points: f64, at: At) -> Points {
-        Points::from_f64(points).map_err(|problem| self.complain(at, problem, "")).unwrap_or_default()
+        Points::from_f64(points)
+            .map_err(|problem| self.complain(at, problem, ""))
+            .unwrap_or_default()
     }
 
-    fn item(&mut self, item: &syntax::Item, strictness: &Strictness, secret: Option<&super::Secret>) -> Item {
+    fn item(
+        &mut self,
+        item: &syntax::Item,
+        strictness: &Strictness,
+        secret: Option<&super::Secret>,
+    ) -> Item {
         let id = item.id.clone().unwrap_or_default();
         if item.id.is_none() {
-            self.missing(&item.at, "this item has no `id`", "add a short name, such as `id: greeting`");
+            self.missing(
+                &item.at,
+                "this item has no `id`",
+                "add a short name, such as `id: greeting`",
+            );
         } else if !is_id(&id) {
             self.complain(
                 item.at.key("id"),
@@ -194,7 +264,11 @@ impl Compiler<'_> {
             );
         }
         if item.points.is_none() {
-            self.missing(&item.at, "this item has no `points`", "add a line such as `points: 5`");
+            self.missing(
+                &item.at,
+                "this item has no `points`",
+                "add a line such as `points: 5`",
+            );
         }
         if item.manual && !item.checks.is_empty() {
             self.complain(
@@ -215,14 +289,22 @@ impl Compiler<'_> {
             all_or_nothing: item.all_or_nothing,
             bonus: item.bonus,
             manual: item.manual,
-            checks: item.checks.iter().filter_map(|check| self.check(check, item, strictness, secret)).collect(),
+            checks: item
+                .checks
+                .iter()
+                .filter_map(|check| self.check(check, item, strictness, secret))
+                .collect(),
             id,
         }
     }
 
     fn check_rubric(&self, items: &[Item]) {
         if items.is_empty() {
-            self.missing(&At::default(), "the spec has no `rubric`", "list the items that earn points under `rubric:`");
+            self.missing(
+                &At::default(),
+                "the spec has no `rubric`",
+                "list the items that earn points under `rubric:`",
+            );
         }
         let mut ids = BTreeSet::new();
         for (item, written) in items.iter().zip(&self.written.rubric) {
@@ -234,12 +316,23 @@ impl Compiler<'_> {
                 );
             }
         }
-        let sum: Points = items.iter().filter(|item| !item.bonus).map(|item| item.points).sum();
+        let sum: Points = items
+            .iter()
+            .filter(|item| !item.bonus)
+            .map(|item| item.points)
+            .sum();
         let all_have_points = self.written.rubric.iter().all(|item| item.points.is_some());
-        let total = self.written.total.map(|total| self.points(total, top("total")));
+        let total = self
+            .written
+            .total
+            .map(|total| self.points(total, top("total")));
         if let Some(total) = total.filter(|total| all_have_points && *total != sum) {
             let message = format!("the items add up to {sum} points, not {total}");
-            self.complain(top("total"), message, "change `total` or an item's `points`; bonus items do not count");
+            self.complain(
+                top("total"),
+                message,
+                "change `total` or an item's `points`; bonus items do not count",
+            );
         }
     }
 }

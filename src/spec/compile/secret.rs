@@ -6,7 +6,11 @@ use crate::spec::model::{ClueText, Secret, Strictness};
 use crate::spec::syntax;
 
 impl Compiler<'_> {
-    pub(super) fn secret(&mut self, written: &syntax::Secret, strictness: &Strictness) -> Option<Secret> {
+    pub(super) fn secret(
+        &mut self,
+        written: &syntax::Secret,
+        strictness: &Strictness,
+    ) -> Option<Secret> {
         let at = top("secret");
         let puzzle = self.puzzle(written);
         let is_range = !written.range.is_empty();
@@ -20,14 +24,25 @@ impl Compiler<'_> {
             ("too_low", &texts.too_low, Clue::Direction, Some(-1)),
         ] {
             let at = at.key("clues").key(key);
-            let Some(text) = text.as_ref().and_then(|text| self.pattern(text, at.clone(), strictness)) else {
+            let Some(text) = text
+                .as_ref()
+                .and_then(|text| self.pattern(text, at.clone(), strictness))
+            else {
                 continue;
             };
             if is_range != means.is_some() {
                 let help = "a `range` has the clues too_high and too_low; a code has found, placed and misplaced";
-                self.complain(at, format!("`{key}` does not go with this kind of secret"), help);
+                self.complain(
+                    at,
+                    format!("`{key}` does not go with this kind of secret"),
+                    help,
+                );
             } else if means.is_none() && text.template.captures().count() != 1 {
-                self.complain(at, "this clue needs one capture for its number", "write it as in \"Right: ${:int}\"");
+                self.complain(
+                    at,
+                    "this clue needs one capture for its number",
+                    "write it as in \"Right: ${:int}\"",
+                );
             }
             clues.push(ClueText { clue, text, means });
         }
@@ -38,17 +53,33 @@ impl Compiler<'_> {
                 "say how the program prints them, as in clues: {too_high: Too high}",
             );
         }
-        let won = written.won.as_ref().and_then(|text| self.pattern(text, at.key("won"), strictness));
+        let won = written
+            .won
+            .as_ref()
+            .and_then(|text| self.pattern(text, at.key("won"), strictness));
         self.close_scope(&[]);
-        Some(Secret { puzzle: puzzle?, pin: written.pin.clone(), clues, won })
+        Some(Secret {
+            puzzle: puzzle?,
+            pin: written.pin.clone(),
+            clues,
+            won,
+        })
     }
 
     fn puzzle(&self, written: &syntax::Secret) -> Option<Puzzle> {
         let at = top("secret");
         match written.range[..] {
             [] => {}
-            [low, high] if low <= high && [low, high].iter().all(|end| end.fract() == 0.0 && end.abs() < 1e15) => {
-                return Some(Puzzle::Range { low: low as i64, high: high as i64 });
+            [low, high]
+                if low <= high
+                    && [low, high]
+                        .iter()
+                        .all(|end| end.fract() == 0.0 && end.abs() < 1e15) =>
+            {
+                return Some(Puzzle::Range {
+                    low: low as i64,
+                    high: high as i64,
+                });
             }
             _ => {
                 self.complain(
@@ -64,19 +95,47 @@ impl Compiler<'_> {
             None => None,
         };
         let base = base.as_ref();
-        let Some(length) = written.length.map(|length| length as usize).or(base.map(Rules::length)) else {
-            self.missing(&at, "the secret has no rules", "give `game`, `length` or `range`");
+        let Some(length) = written
+            .length
+            .map(|length| length as usize)
+            .or(base.map(Rules::length))
+        else {
+            self.missing(
+                &at,
+                "the secret has no rules",
+                "give `game`, `length` or `range`",
+            );
             return None;
         };
         let rules = Rules::new(
             length,
-            &written.symbols.clone().or(base.map(Rules::symbols)).unwrap_or_else(|| ('0'..='9').collect()),
-            written.repeats.or(base.map(Rules::repeats)).unwrap_or(false),
-            written.attempts.or(base.map(Rules::attempts)).unwrap_or(100),
-            written.counting.or(base.map(Rules::counting)).unwrap_or(Counting::Distinct),
+            &written
+                .symbols
+                .clone()
+                .or(base.map(Rules::symbols))
+                .unwrap_or_else(|| ('0'..='9').collect()),
+            written
+                .repeats
+                .or(base.map(Rules::repeats))
+                .unwrap_or(false),
+            written
+                .attempts
+                .or(base.map(Rules::attempts))
+                .unwrap_or(100),
+            written
+                .counting
+                .or(base.map(Rules::counting))
+                .unwrap_or(Counting::Distinct),
         );
-        let puzzle = rules.map(|rules| Puzzle::Code { rules, guess_repeats: written.guess_repeats.unwrap_or(true) });
-        let checked = puzzle.map_err(|error| error.to_string()).and_then(|puzzle| puzzle.check_size().map(|()| puzzle));
-        checked.map_err(|problem| self.complain(at, problem, "")).ok()
+        let puzzle = rules.map(|rules| Puzzle::Code {
+            rules,
+            guess_repeats: written.guess_repeats.unwrap_or(true),
+        });
+        let checked = puzzle
+            .map_err(|error| error.to_string())
+            .and_then(|puzzle| puzzle.check_size().map(|()| puzzle));
+        checked
+            .map_err(|problem| self.complain(at, problem, ""))
+            .ok()
     }
 }

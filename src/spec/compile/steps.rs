@@ -8,8 +8,7 @@ use crate::spec::syntax;
 use crate::spec::transcript::{self, Entry};
 use crate::text::words;
 
-const ACTIONS: &str =
-    "type, feed, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
+const ACTIONS: &str = "type, feed, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
 const MOST_TIMES: u32 = 10_000;
 /// How often `until` repeats when `times` is not given.
 const TIMES_UNTIL: u32 = 100;
@@ -19,14 +18,22 @@ const MOST_STEPS: usize = 100_000;
 impl Compiler<'_> {
     pub(super) fn steps(&mut self, steps: &[syntax::Step], strictness: &Strictness) -> Vec<Step> {
         for (file, next) in steps.iter().zip(steps.iter().skip(1)) {
-            let judges_text = |step: &syntax::Step| !step.expect.is_empty() || !step.reject.is_empty();
-            if file.file.is_some() && !judges_text(file) && next.file.is_none() && judges_text(next) {
-                let help =
-                    "to look in the file, take away this line's `- `; to look at the screen, put it before `file`";
-                self.complain(next.at.clone(), "this step looks at the screen, not in the file above", help);
+            let judges_text =
+                |step: &syntax::Step| !step.expect.is_empty() || !step.reject.is_empty();
+            if file.file.is_some() && !judges_text(file) && next.file.is_none() && judges_text(next)
+            {
+                let help = "to look in the file, take away this line's `- `; to look at the screen, put it before `file`";
+                self.complain(
+                    next.at.clone(),
+                    "this step looks at the screen, not in the file above",
+                    help,
+                );
             }
         }
-        steps.iter().filter_map(|step| self.step(step, strictness)).collect()
+        steps
+            .iter()
+            .filter_map(|step| self.step(step, strictness))
+            .collect()
     }
 
     fn step(&mut self, step: &syntax::Step, outer: &Strictness) -> Option<Step> {
@@ -42,7 +49,11 @@ impl Compiler<'_> {
         }
         let mut actions = self.actions(step, &self.strictness(outer, &step.matching));
         match actions[..] {
-            [] => self.missing(at, "this step does nothing", format!("give it one of: {ACTIONS}")),
+            [] => self.missing(
+                at,
+                "this step does nothing",
+                format!("give it one of: {ACTIONS}"),
+            ),
             [(first, _), (second, _), ..] => self.complain(
                 Spot::Key(at.key(second)),
                 format!("one step cannot both `{first}` and `{second}`"),
@@ -50,7 +61,10 @@ impl Compiler<'_> {
             ),
             _ => {}
         }
-        let until = step.until.as_ref().and_then(|until| self.expression(until, at.key("until")));
+        let until = step
+            .until
+            .as_ref()
+            .and_then(|until| self.expression(until, at.key("until")));
         let times = self.count(step.times, at.key("times"), MOST_TIMES);
         let repeat = match &step.each {
             Some(_) if times.is_some() || until.is_some() => {
@@ -62,10 +76,16 @@ impl Compiler<'_> {
                 return None;
             }
             Some(table) => Repeat::Each(self.table(&table.0, &at.key("each"))),
-            None => Repeat::Times(times.unwrap_or(if until.is_some() { TIMES_UNTIL } else { 1 }), until),
+            None => Repeat::Times(
+                times.unwrap_or(if until.is_some() { TIMES_UNTIL } else { 1 }),
+                until,
+            ),
         };
         Some(Step {
-            condition: step.condition.as_ref().and_then(|condition| self.expression(condition, at.key("if"))),
+            condition: step
+                .condition
+                .as_ref()
+                .and_then(|condition| self.expression(condition, at.key("if"))),
             message: self.optional_text(step.message.as_ref(), at.key("message")),
             repeat,
             action: actions.pop()?.1?,
@@ -80,14 +100,28 @@ impl Compiler<'_> {
     }
 
     /// Each action that the step names, by its key; `None` where it holds a mistake.
-    fn actions(&mut self, step: &syntax::Step, strictness: &Strictness) -> Vec<(&'static str, Option<Action>)> {
+    fn actions(
+        &mut self,
+        step: &syntax::Step,
+        strictness: &Strictness,
+    ) -> Vec<(&'static str, Option<Action>)> {
         let at = &step.at;
         let mut actions = Vec::new();
         if !step.lines.is_empty() {
-            let lines = step.lines.iter().flat_map(|text| text.strip_suffix('\n').unwrap_or(text).split('\n'));
-            let typed = |line| self.text(line, at.key("type")).map(|line| Step::from(Action::Type(line)));
+            let lines = step
+                .lines
+                .iter()
+                .flat_map(|text| text.strip_suffix('\n').unwrap_or(text).split('\n'));
+            let typed = |line| {
+                self.text(line, at.key("type"))
+                    .map(|line| Step::from(Action::Type(line)))
+            };
             let mut lines: Vec<_> = lines.filter_map(typed).collect();
-            let action = if lines.len() == 1 { lines.remove(0).action } else { Action::Group(lines.into()) };
+            let action = if lines.len() == 1 {
+                lines.remove(0).action
+            } else {
+                Action::Group(lines.into())
+            };
             actions.push(("type", Some(action)));
         }
         if let Some(input) = &step.feed {
@@ -99,10 +133,18 @@ impl Compiler<'_> {
         let expect = self.patterns(&step.expect, &at.key("expect"), strictness);
         let reject = self.bans(&step.reject, &at.key("reject"), strictness);
         if let Some(file) = &step.file {
-            actions.push(("file", self.text(file, at.key("file")).map(|file| Action::File(file, expect, reject))));
+            actions.push((
+                "file",
+                self.text(file, at.key("file"))
+                    .map(|file| Action::File(file, expect, reject)),
+            ));
         } else {
-            actions.extend((!step.expect.is_empty()).then_some(("expect", Some(Action::Expect(expect)))));
-            actions.extend((!step.reject.is_empty()).then_some(("reject", Some(Action::Reject(reject)))));
+            actions.extend(
+                (!step.expect.is_empty()).then_some(("expect", Some(Action::Expect(expect)))),
+            );
+            actions.extend(
+                (!step.reject.is_empty()).then_some(("reject", Some(Action::Reject(reject)))),
+            );
         }
         if let Some(asks) = &step.asks {
             actions.push(("asks", self.asks(asks, at.key("asks"))));
@@ -113,16 +155,29 @@ impl Compiler<'_> {
         if !step.set.is_empty() {
             let assignment = |(name, source): (&String, &String)| {
                 self.define(name, Spot::Key(at.key("set").key(name)));
-                Some((name.clone(), self.expression(source, at.key("set").key(name))?))
+                Some((
+                    name.clone(),
+                    self.expression(source, at.key("set").key(name))?,
+                ))
             };
-            actions.push(("set", Some(Action::Set(step.set.iter().filter_map(assignment).collect()))));
+            actions.push((
+                "set",
+                Some(Action::Set(
+                    step.set.iter().filter_map(assignment).collect(),
+                )),
+            ));
         }
         if let Some(condition) = &step.assert {
-            actions.push(("assert", self.expression(condition, at.key("assert")).map(Action::Assert)));
+            actions.push((
+                "assert",
+                self.expression(condition, at.key("assert"))
+                    .map(Action::Assert),
+            ));
         }
-        for (key, given, action) in
-            [("find", step.find.is_some(), Action::FindSecret), ("clues", step.clues.is_some(), Action::CluesAreRight)]
-        {
+        for (key, given, action) in [
+            ("find", step.find.is_some(), Action::FindSecret),
+            ("clues", step.clues.is_some(), Action::CluesAreRight),
+        ] {
             if given {
                 self.needs_secret(at.key(key));
                 actions.push((key, Some(action)));
@@ -135,7 +190,10 @@ impl Compiler<'_> {
             actions.push(("do", self.routine(name, at.key("do"), strictness)));
         }
         if !step.steps.is_empty() {
-            actions.push(("steps", Some(Action::Group(self.steps(&step.steps, strictness).into()))));
+            actions.push((
+                "steps",
+                Some(Action::Group(self.steps(&step.steps, strictness).into())),
+            ));
         }
         actions
     }
@@ -154,13 +212,19 @@ impl Compiler<'_> {
         let topics = self.written.answer.keys().map(String::as_str);
         match flag(text) {
             Some(true) => return Some(Action::Asks),
-            Some(false) => {
-                self.complain(at, "`asks` cannot be false", "to say that the program asks no more, write `ends: true`")
+            Some(false) => self.complain(
+                at,
+                "`asks` cannot be false",
+                "to say that the program asks no more, write `ends: true`",
+            ),
+            None if self.written.answer.contains_key(text) => {
+                return Some(Action::HasAsked(text.to_owned()));
             }
-            None if self.written.answer.contains_key(text) => return Some(Action::HasAsked(text.to_owned())),
-            None => {
-                self.complain(at, format!("`{text}` is neither true nor a key of `answer`"), suggestion(text, topics))
-            }
+            None => self.complain(
+                at,
+                format!("`{text}` is neither true nor a key of `answer`"),
+                suggestion(text, topics),
+            ),
         }
         None
     }
@@ -202,15 +266,34 @@ impl Compiler<'_> {
     }
 
     /// The steps of a transcript. With `only`, the other lines are not judged.
-    pub(super) fn transcript(&mut self, file: &str, check: &syntax::Check, strictness: &Strictness) -> Vec<Step> {
-        let Some(text) = self.readable(self.source.text(file), check.at.key("transcript")) else { return Vec::new() };
+    pub(super) fn transcript(
+        &mut self,
+        file: &str,
+        check: &syntax::Check,
+        strictness: &Strictness,
+    ) -> Vec<Step> {
+        let Some(text) = self.readable(self.source.text(file), check.at.key("transcript")) else {
+            return Vec::new();
+        };
         let phrase = |text: &str| format!(" {} ", words(text).join(" "));
-        let mut chosen: Vec<_> = check.only.iter().map(|text| (phrase(text), false)).collect();
-        let strictness = &Strictness { forbid_extra_lines: false, ..strictness.clone() };
+        let mut chosen: Vec<_> = check
+            .only
+            .iter()
+            .map(|text| (phrase(text), false))
+            .collect();
+        let strictness = &Strictness {
+            forbid_extra_lines: false,
+            ..strictness.clone()
+        };
         let mut steps = Vec::new();
         for (index, line) in text.lines().enumerate() {
-            let spot = Spot::Elsewhere { file: self.source.shown(file), line: index + 1, text: line.to_owned() };
-            let entries = transcript::read_line(line).map_err(|problem| self.complain(spot.clone(), problem, ""));
+            let spot = Spot::Elsewhere {
+                file: self.source.shown(file),
+                line: index + 1,
+                text: line.to_owned(),
+            };
+            let entries = transcript::read_line(line)
+                .map_err(|problem| self.complain(spot.clone(), problem, ""));
             for entry in entries.unwrap_or_default() {
                 let action = match entry {
                     Entry::Typed(typed) => self.text(&typed, spot.clone()).map(Action::Type),
@@ -242,7 +325,9 @@ impl Compiler<'_> {
         }
         // What comes after the last judged line could only fail the check for another item's fault.
         if !chosen.is_empty() && check.steps.is_empty() && check.never.is_empty() {
-            let judged = steps.iter().rposition(|step| matches!(step.action, Action::Expect(_)));
+            let judged = steps
+                .iter()
+                .rposition(|step| matches!(step.action, Action::Expect(_)));
             steps.truncate(judged.map_or(0, |last| last + 1));
         }
         steps

@@ -13,25 +13,40 @@ impl Compiler<'_> {
     pub(super) fn table(&mut self, node: &Node, at: &At) -> Vec<Variables> {
         let rows = match node {
             Node::List(rows) => self.listed_rows(rows, at),
-            Node::Map(columns) => columns.iter().fold(vec![Variables::new()], |rows, (name, values)| {
-                let values = match values {
-                    Node::List(values) => values.as_slice(),
-                    lone => std::slice::from_ref(lone),
-                };
-                let with =
-                    |row: &Variables, value| row.clone().into_iter().chain([(name.clone(), variable(value))]).collect();
-                rows.iter()
-                    .flat_map(|row| values.iter().map(move |value| with(row, value)))
-                    .take(MOST_ROWS + 1)
+            Node::Map(columns) => {
+                columns
+                    .iter()
+                    .fold(vec![Variables::new()], |rows, (name, values)| {
+                        let values = match values {
+                            Node::List(values) => values.as_slice(),
+                            lone => std::slice::from_ref(lone),
+                        };
+                        let with = |row: &Variables, value| {
+                            row.clone()
+                                .into_iter()
+                                .chain([(name.clone(), variable(value))])
+                                .collect()
+                        };
+                        rows.iter()
+                            .flat_map(|row| values.iter().map(move |value| with(row, value)))
+                            .take(MOST_ROWS + 1)
+                            .collect()
+                    })
+            }
+            Node::Scalar { value, .. } => {
+                (1..=value.as_u64().unwrap_or(0).min(MOST_ROWS as u64 + 1))
+                    .map(|number| Variables::from([("case".to_owned(), Variable::new(number))]))
                     .collect()
-            }),
-            Node::Scalar { value, .. } => (1..=value.as_u64().unwrap_or(0).min(MOST_ROWS as u64 + 1))
-                .map(|number| Variables::from([("case".to_owned(), Variable::new(number))]))
-                .collect(),
+            }
         };
         if rows.is_empty() || rows.len() > MOST_ROWS {
-            let help = "write a number, {name: [value, value]}, or a list of rows such as {a: 1, b: 2}";
-            self.complain(at.clone(), format!("`each` must give from 1 to {MOST_ROWS} cases"), help);
+            let help =
+                "write a number, {name: [value, value]}, or a list of rows such as {a: 1, b: 2}";
+            self.complain(
+                at.clone(),
+                format!("`each` must give from 1 to {MOST_ROWS} cases"),
+                help,
+            );
         }
         for name in rows.first().into_iter().flat_map(Variables::keys) {
             self.define(name, at.clone());
@@ -50,7 +65,10 @@ impl Compiler<'_> {
                 );
                 return vec![Variables::new()];
             };
-            let row: Variables = cells.iter().map(|(name, value)| (name.clone(), variable(value))).collect();
+            let row: Variables = cells
+                .iter()
+                .map(|(name, value)| (name.clone(), variable(value)))
+                .collect();
             if let Some(first) = table.first().filter(|first| !first.keys().eq(row.keys())) {
                 let names = first.keys().cloned().collect::<Vec<_>>().join(", ");
                 self.complain(
@@ -66,20 +84,34 @@ impl Compiler<'_> {
 
     pub(super) fn value(&mut self, node: &Node, at: &At) -> Option<Value> {
         Some(match node {
-            Node::Scalar { value: serde_json::Value::String(text), .. } => Value::Text(self.text(text, at.clone())?),
+            Node::Scalar {
+                value: serde_json::Value::String(text),
+                ..
+            } => Value::Text(self.text(text, at.clone())?),
             // Too large for a JSON number, so written as the hook writes it.
             Node::Scalar { spelling, value }
-                if value.is_f64() && spelling.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') =>
+                if value.is_f64()
+                    && spelling
+                        .bytes()
+                        .all(|byte| byte.is_ascii_digit() || byte == b'-') =>
             {
                 Value::Plain(serde_json::json!({ "$int": spelling }))
             }
             Node::Scalar { value, .. } => Value::Plain(value.clone()),
             Node::List(items) => Value::List(
-                items.iter().enumerate().filter_map(|(index, item)| self.value(item, &at.index(index))).collect(),
+                items
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, item)| self.value(item, &at.index(index)))
+                    .collect(),
             ),
             Node::Map(entries) => {
-                let entry =
-                    |(key, value): (&String, _)| Some((self.text(key, at.key(key))?, self.value(value, &at.key(key))?));
+                let entry = |(key, value): (&String, _)| {
+                    Some((
+                        self.text(key, at.key(key))?,
+                        self.value(value, &at.key(key))?,
+                    ))
+                };
                 Value::Map(entries.iter().filter_map(entry).collect())
             }
         })
@@ -87,6 +119,13 @@ impl Compiler<'_> {
 }
 
 fn variable(node: &Node) -> Variable {
-    let spelling = if let Node::Scalar { spelling, .. } = node { Some(spelling.clone()) } else { None };
-    Variable { value: minijinja::value::Serde(node.to_json()).into(), spelling }
+    let spelling = if let Node::Scalar { spelling, .. } = node {
+        Some(spelling.clone())
+    } else {
+        None
+    };
+    Variable {
+        value: minijinja::value::Serde(node.to_json()).into(),
+        spelling,
+    }
 }

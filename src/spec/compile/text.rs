@@ -9,13 +9,19 @@ use crate::spec::syntax;
 impl Compiler<'_> {
     pub(super) fn strictness(&self, outer: &Strictness, written: &syntax::Matching) -> Strictness {
         if written.tolerance.is_some_and(|tolerance| tolerance < 0.0) {
-            self.complain(written.at.key("tolerance"), "a tolerance cannot be negative", "use 0 to compare by value");
+            self.complain(
+                written.at.key("tolerance"),
+                "a tolerance cannot be negative",
+                "use 0 to compare by value",
+            );
         }
         let mut inner = outer.clone();
         inner.matching.exact = written.exact.unwrap_or(outer.matching.exact);
         inner.matching.typos = written.typos.unwrap_or(outer.matching.typos);
         inner.matching.tolerance = written.tolerance.or(outer.matching.tolerance);
-        inner.forbid_extra_lines = written.extra_lines.map_or(outer.forbid_extra_lines, |free| !free);
+        inner.forbid_extra_lines = written
+            .extra_lines
+            .map_or(outer.forbid_extra_lines, |free| !free);
         inner.allow_other_answers = written.other_answers.unwrap_or(outer.allow_other_answers);
         inner.any_order = written.any_order.unwrap_or(outer.any_order);
         inner
@@ -23,10 +29,16 @@ impl Compiler<'_> {
 
     pub(super) fn expression(&mut self, source: &str, at: At) -> Option<Expr> {
         if source.contains("${") {
-            self.complain(at, "this is already an expression", "leave out the `${` and `}`");
+            self.complain(
+                at,
+                "this is already an expression",
+                "leave out the `${` and `}`",
+            );
             return None;
         }
-        let expression = Expr::parse(source).map_err(|problem| self.complain(at.clone(), problem, "")).ok()?;
+        let expression = Expr::parse(source)
+            .map_err(|problem| self.complain(at.clone(), problem, ""))
+            .ok()?;
         self.reads(expression.names().iter(), &at.into(), false);
         Some(expression)
     }
@@ -62,16 +74,27 @@ impl Compiler<'_> {
         for name in template.captures().filter(|name| !name.is_empty()) {
             self.define(name, spot.clone());
         }
-        Some(Expectation { template, strictness: strictness.clone() })
+        Some(Expectation {
+            template,
+            strictness: strictness.clone(),
+        })
     }
 
     /// One pattern for each line of each text.
-    pub(super) fn patterns(&mut self, sources: &[String], at: &At, strictness: &Strictness) -> Vec<Expectation> {
+    pub(super) fn patterns(
+        &mut self,
+        sources: &[String],
+        at: &At,
+        strictness: &Strictness,
+    ) -> Vec<Expectation> {
         let mut patterns = Vec::new();
         for (index, source) in sources.iter().enumerate() {
-            let lines: Vec<_> =
-                source.lines().filter_map(|line| self.pattern(line, at.index(index), strictness)).collect();
-            if lines.len() == source.lines().count() && lines.iter().all(Expectation::says_nothing) {
+            let lines: Vec<_> = source
+                .lines()
+                .filter_map(|line| self.pattern(line, at.index(index), strictness))
+                .collect();
+            if lines.len() == source.lines().count() && lines.iter().all(Expectation::says_nothing)
+            {
                 let help = "write the words to look for; punctuation counts only with `match: {exact: true}`";
                 self.complain(at.index(index), "this text would match any output", help);
             }
@@ -81,7 +104,12 @@ impl Compiler<'_> {
     }
 
     /// Text that must not appear. A lone word gets no typo: one letter off, it is as likely another word.
-    pub(super) fn bans(&mut self, sources: &[String], at: &At, strictness: &Strictness) -> Vec<Expectation> {
+    pub(super) fn bans(
+        &mut self,
+        sources: &[String],
+        at: &At,
+        strictness: &Strictness,
+    ) -> Vec<Expectation> {
         let mut bans = self.patterns(sources, at, strictness);
         for ban in &mut bans {
             ban.strictness.matching.typos &= ban.template.source().split_whitespace().count() > 1;
@@ -90,7 +118,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn define(&mut self, name: &str, spot: impl Into<Spot>) {
-        let is_name = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        let is_name = name
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
             && name.starts_with(|first: char| !first.is_ascii_digit());
         if !is_name {
             self.complain(
@@ -104,29 +134,56 @@ impl Compiler<'_> {
 
     /// Reports each variable that was read since the last call and that nothing sets.
     pub(super) fn close_scope(&mut self, built_in: &[&str]) {
-        let (defined, used) = (std::mem::take(&mut self.defined), std::mem::take(&mut self.used));
-        let known: Vec<_> = defined.iter().map(String::as_str).chain(built_in.iter().copied()).collect();
-        for (name, spot) in used.into_iter().filter(|(name, _)| !known.contains(&name.as_str())) {
-            self.complain(spot, format!("unknown variable `{name}`"), suggestion(&name, known.iter().copied()));
+        let (defined, used) = (
+            std::mem::take(&mut self.defined),
+            std::mem::take(&mut self.used),
+        );
+        let known: Vec<_> = defined
+            .iter()
+            .map(String::as_str)
+            .chain(built_in.iter().copied())
+            .collect();
+        for (name, spot) in used
+            .into_iter()
+            .filter(|(name, _)| !known.contains(&name.as_str()))
+        {
+            self.complain(
+                spot,
+                format!("unknown variable `{name}`"),
+                suggestion(&name, known.iter().copied()),
+            );
         }
     }
 
     fn template(&self, source: &str, spot: &Spot) -> Option<Template> {
-        Template::parse(source).map_err(|problem| self.complain(spot.clone(), problem, "")).ok()
+        Template::parse(source)
+            .map_err(|problem| self.complain(spot.clone(), problem, ""))
+            .ok()
     }
 
-    fn reads<'n>(&mut self, names: impl Iterator<Item = &'n String>, spot: &Spot, in_pattern: bool) {
+    fn reads<'n>(
+        &mut self,
+        names: impl Iterator<Item = &'n String>,
+        spot: &Spot,
+        in_pattern: bool,
+    ) {
         // The right clue is known only once the secret is, so it cannot steer the dialog.
-        let is_clue =
-            |name: &str| self.written.secret.is_some() && CLUE_VARIABLES.iter().any(|(clue, _)| *clue == name);
-        let names: Vec<_> = names.filter(|name| !(in_pattern && is_clue(name))).collect();
-        self.used.extend(names.into_iter().map(|name| (name.clone(), spot.clone())));
+        let is_clue = |name: &str| {
+            self.written.secret.is_some() && CLUE_VARIABLES.iter().any(|(clue, _)| *clue == name)
+        };
+        let names: Vec<_> = names
+            .filter(|name| !(in_pattern && is_clue(name)))
+            .collect();
+        self.used
+            .extend(names.into_iter().map(|name| (name.clone(), spot.clone())));
     }
 }
 
 /// Finds text such as `expect: Item #1`, of which YAML would silently keep only `Item`.
 pub fn lost_tails(source: &str) -> Vec<Mistake> {
-    const TEXT_KEYS: [&str; 9] = ["type", "expect", "reject", "never", "watch", "prints", "returns", "only", "won"];
+    const TEXT_KEYS: [&str; 9] = [
+        "type", "expect", "reject", "never", "watch", "prints", "returns", "only", "won",
+    ];
     let mut mistakes = Vec::new();
     let mut list_owner = "";
     for (index, line) in source.lines().enumerate() {
@@ -139,14 +196,22 @@ pub fn lost_tails(source: &str) -> Vec<Mistake> {
             _ if line.trim_start().starts_with("- ") => (list_owner, entry),
             _ => continue,
         };
-        let tail = if value.starts_with('#') { Some(value) } else { value.find(" #").map(|start| &value[start + 1..]) };
-        let looks_like_text = |tail: &&str| tail[1..].starts_with(|next: char| !next.is_whitespace());
+        let tail = if value.starts_with('#') {
+            Some(value)
+        } else {
+            value.find(" #").map(|start| &value[start + 1..])
+        };
+        let looks_like_text =
+            |tail: &&str| tail[1..].starts_with(|next: char| !next.is_whitespace());
         if let Some(tail) = tail.filter(looks_like_text)
             && TEXT_KEYS.contains(&key)
             && !value.starts_with(['"', '\'', '[', '{', '|', '>'])
         {
             mistakes.push(Mistake::new(
-                Spot::Position(index + 1, line[..line.len() - tail.len()].chars().count() + 1),
+                Spot::Position(
+                    index + 1,
+                    line[..line.len() - tail.len()].chars().count() + 1,
+                ),
                 format!("YAML takes `{tail}` for a comment, and drops it"),
                 "put quotes around the text; if it is a comment, put a space after the #",
             ));

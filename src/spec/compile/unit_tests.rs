@@ -28,18 +28,31 @@ impl Compiler<'_> {
         };
         let mut tests: Vec<_> = tree
             .find(Construct::Function)
-            .filter(|function| text(function, "name").starts_with("test") && text(function, "function").is_empty())
+            .filter(|function| {
+                text(function, "name").starts_with("test") && text(function, "function").is_empty()
+            })
             .map(|function| {
-                [text(&function, "class"), text(&function, "name")].join(".").trim_start_matches('.').to_owned()
+                [text(&function, "class"), text(&function, "name")]
+                    .join(".")
+                    .trim_start_matches('.')
+                    .to_owned()
             })
             .collect();
         tests.dedup();
-        let names = |test: &str, wanted: &str| test == wanted || test.split('.').any(|part| part == wanted);
-        for (index, wanted) in
-            check.only.iter().enumerate().filter(|(_, wanted)| !tests.iter().any(|test| names(test, wanted)))
+        let names =
+            |test: &str, wanted: &str| test == wanted || test.split('.').any(|part| part == wanted);
+        for (index, wanted) in check
+            .only
+            .iter()
+            .enumerate()
+            .filter(|(_, wanted)| !tests.iter().any(|test| names(test, wanted)))
         {
             let help = suggestion(wanted, tests.iter().flat_map(|test| test.split('.')));
-            self.complain(check.at.key("only").index(index), format!("`{name}` has no test `{wanted}`"), help);
+            self.complain(
+                check.at.key("only").index(index),
+                format!("`{name}` has no test `{wanted}`"),
+                help,
+            );
         }
         if tests.is_empty() {
             self.complain(
@@ -48,10 +61,24 @@ impl Compiler<'_> {
                 "a test is a function or method whose name starts with `test`",
             );
         }
-        tests.retain(|test| check.only.is_empty() || check.only.iter().any(|wanted| names(test, wanted)));
-        let imports_pytest = tree.find(Construct::Import).any(|import| text(&import, "name").starts_with("pytest"));
+        tests.retain(|test| {
+            check.only.is_empty() || check.only.iter().any(|wanted| names(test, wanted))
+        });
+        let imports_pytest = tree
+            .find(Construct::Import)
+            .any(|import| text(&import, "name").starts_with("pytest"));
         files.extend(own);
-        let cases = tests.into_iter().map(|test| Variables::from([("test".to_owned(), Variable::new(test))])).collect();
-        Some((UnitTests { file, module: check.module.clone(), imports_pytest }, cases))
+        let cases = tests
+            .into_iter()
+            .map(|test| Variables::from([("test".to_owned(), Variable::new(test))]))
+            .collect();
+        Some((
+            UnitTests {
+                file,
+                module: check.module.clone(),
+                imports_pytest,
+            },
+            cases,
+        ))
     }
 }

@@ -11,34 +11,52 @@ pub fn number(cell: &str) -> Result<f64, String> {
     };
     let (whole, fraction) = digits.rsplit_once(['.', ',']).unwrap_or((digits, ""));
     let mark = digits[whole.len()..].chars().next();
-    let groups: Vec<&str> = whole.split(|c: char| c.is_whitespace() || (".,".contains(c) && Some(c) != mark)).collect();
+    let groups: Vec<&str> = whole
+        .split(|c: char| c.is_whitespace() || (".,".contains(c) && Some(c) != mark))
+        .collect();
     let leads_thousands = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
-    let well_grouped = groups.len() == 1 || (leads_thousands && groups[1..].iter().all(|group| group.len() == 3));
+    let well_grouped =
+        groups.len() == 1 || (leads_thousands && groups[1..].iter().all(|group| group.len() == 3));
     let whole = groups.concat();
-    let all_digits = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+    let all_digits = whole
+        .bytes()
+        .chain(fraction.bytes())
+        .all(|byte| byte.is_ascii_digit());
     match format!("{whole}.{fraction}").parse::<f64>() {
-        Ok(_) if all_digits && groups.len() == 1 && leads_thousands && fraction.len() == 3 => Err(format!(
-            "`{cell}` could have decimals or thousands. Write {whole}{fraction}, or use at most two decimals"
-        )),
+        Ok(_) if all_digits && groups.len() == 1 && leads_thousands && fraction.len() == 3 => {
+            Err(format!(
+                "`{cell}` could have decimals or thousands. Write {whole}{fraction}, or use at most two decimals"
+            ))
+        }
         Ok(value) if all_digits && well_grouped && value.is_finite() => Ok(sign * value + 0.0),
-        _ if cell.is_empty() => Err("the cell is empty, and needs a number such as 8 or 7.5".into()),
+        _ if cell.is_empty() => {
+            Err("the cell is empty, and needs a number such as 8 or 7.5".into())
+        }
         _ => Err(format!("`{cell}` is not a number, such as 8 or 7.5")),
     }
 }
 
 /// Puts `'` before text that a spreadsheet would run as a formula.
 pub fn as_text(cell: &str) -> Cow<'_, str> {
-    if needs_guard(cell) { format!("'{cell}").into() } else { cell.into() }
+    if needs_guard(cell) {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
 }
 
 /// Undoes [`as_text`].
 pub fn from_text(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|rest| needs_guard(rest))
+        .unwrap_or(cell)
 }
 
 /// Text that looks guarded already is guarded again, so that it reads back unchanged.
 fn needs_guard(cell: &str) -> bool {
     let cell = cell.trim_start_matches('\'');
-    let blank = |c: char| (c.is_whitespace() || c.is_control() || c == '\u{feff}') && !"\t\r".contains(c);
-    cell.trim_start_matches(blank).starts_with(['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠'])
+    let blank =
+        |c: char| (c.is_whitespace() || c.is_control() || c == '\u{feff}') && !"\t\r".contains(c);
+    cell.trim_start_matches(blank)
+        .starts_with(['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠'])
 }

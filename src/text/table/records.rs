@@ -13,10 +13,17 @@ pub fn split(text: &str, separator: char) -> Records {
     let mut rows = Vec::new();
     let (mut at, mut line) = (0, 1);
     while at < text.len() {
-        let mut row = Row { line, cells: Vec::new(), spans: Vec::new() };
+        let mut row = Row {
+            line,
+            cells: Vec::new(),
+            spans: Vec::new(),
+        };
         loop {
             let Some((cell, length)) = first_cell(&text[at..], separator) else {
-                return Records { rows, unclosed: Some(line) };
+                return Records {
+                    rows,
+                    unclosed: Some(line),
+                };
             };
             line += cell.matches('\n').count();
             row.cells.push(cell);
@@ -33,7 +40,10 @@ pub fn split(text: &str, separator: char) -> Records {
             rows.push(row);
         }
     }
-    Records { rows, unclosed: None }
+    Records {
+        rows,
+        unclosed: None,
+    }
 }
 
 /// The cell that `text` starts with and its length as written, or `None` if its quote is not closed.
@@ -48,7 +58,9 @@ fn first_cell(text: &str, separator: char) -> Option<(String, usize)> {
         let (inside, after) = rest.split_once('"')?;
         cell.push_str(inside);
         rest = after;
-        let Some(after) = rest.strip_prefix('"') else { break };
+        let Some(after) = rest.strip_prefix('"') else {
+            break;
+        };
         cell.push('"');
         rest = after;
     }

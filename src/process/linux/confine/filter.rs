@@ -6,8 +6,8 @@ use std::io;
 use libc::c_long;
 use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
 use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
-    sock_filter,
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter,
+    SeccompRule, sock_filter,
 };
 
 /// Calls from this number on are newer than these lists, or belong to the x32 ABI.
@@ -53,8 +53,13 @@ const NAMESPACES: &[libc::c_int] = &[
     libc::CLONE_NEWUTS, libc::CLONE_NEWCGROUP,
 ];
 
-const SIGNALS: &[c_long] =
-    &[libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
+const SIGNALS: &[c_long] = &[
+    libc::SYS_kill,
+    libc::SYS_tkill,
+    libc::SYS_tgkill,
+    libc::SYS_rt_sigqueueinfo,
+    libc::SYS_rt_tgsigqueueinfo,
+];
 
 /// Landlock lets these through. They report success and do nothing, so that copying a file still works.
 #[rustfmt::skip]
@@ -62,8 +67,14 @@ const METADATA: &[c_long] = &[
     libc::SYS_fchmod, libc::SYS_fchmodat, FCHMODAT2, libc::SYS_fchown, libc::SYS_fchownat, libc::SYS_utimensat,
 ];
 #[cfg(target_arch = "x86_64")]
-const OLD_METADATA: &[c_long] =
-    &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
+const OLD_METADATA: &[c_long] = &[
+    libc::SYS_chmod,
+    libc::SYS_chown,
+    libc::SYS_lchown,
+    libc::SYS_utime,
+    libc::SYS_utimes,
+    libc::SYS_futimesat,
+];
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_METADATA: &[c_long] = &[];
 
@@ -76,15 +87,32 @@ impl Calls {
         Self(calls.iter().map(|&call| (call, Vec::new())).collect())
     }
 
-    fn when(&mut self, call: c_long, argument: u8, test: SeccompCmpOp, value: i32) -> Result<(), BackendError> {
-        let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, (value as u32).into())?;
-        self.0.entry(call).or_default().push(SeccompRule::new(vec![condition])?);
+    fn when(
+        &mut self,
+        call: c_long,
+        argument: u8,
+        test: SeccompCmpOp,
+        value: i32,
+    ) -> Result<(), BackendError> {
+        let condition = SeccompCondition::new(
+            argument,
+            SeccompCmpArgLen::Dword,
+            test,
+            (value as u32).into(),
+        )?;
+        self.0
+            .entry(call)
+            .or_default()
+            .push(SeccompRule::new(vec![condition])?);
         Ok(())
     }
 
     /// The filter also kills a program that calls through another architecture's table.
     fn answer(self, errno: i32) -> Result<BpfProgram, BackendError> {
-        let (answer, architecture) = (SeccompAction::Errno(errno as u32), std::env::consts::ARCH.try_into()?);
+        let (answer, architecture) = (
+            SeccompAction::Errno(errno as u32),
+            std::env::consts::ARCH.try_into()?,
+        );
         SeccompFilter::new(self.0, SeccompAction::Allow, answer, architecture)?.try_into()
     }
 }
@@ -93,7 +121,11 @@ impl Calls {
 pub fn compile(shares_our_rights: bool) -> io::Result<Vec<BpfProgram>> {
     let filters = || {
         let mut filters = vec![
-            [unknown_calls_are_absent(), Calls::always(ABSENT).answer(libc::ENOSYS)?].concat(),
+            [
+                unknown_calls_are_absent(),
+                Calls::always(ABSENT).answer(libc::ENOSYS)?,
+            ]
+            .concat(),
             Calls::always(&[libc::SYS_socket]).answer(libc::ENETUNREACH)?,
             refused(shares_our_rights)?.answer(libc::EPERM)?,
         ];
@@ -106,16 +138,28 @@ pub fn compile(shares_our_rights: bool) -> io::Result<Vec<BpfProgram>> {
 }
 
 pub fn apply(filters: &[BpfProgram]) -> io::Result<()> {
-    filters.iter().try_for_each(|filter| seccompiler::apply_filter(filter)).map_err(io::Error::other)
+    filters
+        .iter()
+        .try_for_each(|filter| seccompiler::apply_filter(filter))
+        .map_err(io::Error::other)
 }
 
 fn refused(shares_our_rights: bool) -> Result<Calls, BackendError> {
     let mut calls = Calls::always(REFUSED);
-    ONLY_ON_ITSELF.iter().try_for_each(|&call| calls.when(call, 0, Ne, 0))?;
+    ONLY_ON_ITSELF
+        .iter()
+        .try_for_each(|&call| calls.when(call, 0, Ne, 0))?;
     calls.when(libc::SYS_setpriority, 0, Ne, libc::PRIO_PROCESS as i32)?;
     calls.when(libc::SYS_setpriority, 1, Ne, 0)?;
-    NAMESPACES.iter().try_for_each(|&flag| calls.when(libc::SYS_clone, 0, MaskedEq(flag as u64), flag))?;
-    for request in [libc::TIOCSTI, libc::TIOCLINUX, libc::TIOCSETD, libc::FS_IOC_SETFLAGS] {
+    NAMESPACES
+        .iter()
+        .try_for_each(|&flag| calls.when(libc::SYS_clone, 0, MaskedEq(flag as u64), flag))?;
+    for request in [
+        libc::TIOCSTI,
+        libc::TIOCLINUX,
+        libc::TIOCSETD,
+        libc::FS_IOC_SETFLAGS,
+    ] {
         calls.when(libc::SYS_ioctl, 1, Eq, request as i32)?;
     }
     // One of a pair of datagram sockets can write to any other socket.
@@ -129,10 +173,16 @@ fn refused(shares_our_rights: bool) -> Result<Calls, BackendError> {
         if !super::landlock::version().is_ok_and(|version| version >= 3) {
             calls.0.insert(libc::SYS_truncate, Vec::new());
         }
-        let (supervisor, grader) = (std::process::id() as i32, std::os::unix::process::parent_id() as i32);
-        let graders_group = rustix::process::getpgid(rustix::process::getppid()).map_or(grader, |id| id.as_raw_pid());
+        let (supervisor, grader) = (
+            std::process::id() as i32,
+            std::os::unix::process::parent_id() as i32,
+        );
+        let graders_group = rustix::process::getpgid(rustix::process::getppid())
+            .map_or(grader, |id| id.as_raw_pid());
         for target in [-1, supervisor, -supervisor, grader, -graders_group] {
-            SIGNALS.iter().try_for_each(|&call| calls.when(call, 0, Eq, target))?;
+            SIGNALS
+                .iter()
+                .try_for_each(|&call| calls.when(call, 0, Eq, target))?;
         }
     }
     Ok(calls)
@@ -140,10 +190,23 @@ fn refused(shares_our_rights: bool) -> Result<Calls, BackendError> {
 
 /// Goes in front of a filter, as the library cannot compare a call's number with a bound.
 fn unknown_calls_are_absent() -> BpfProgram {
-    let step = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
+    let step = |code: u32, k, jf| sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf,
+        k,
+    };
     vec![
         step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
-        step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, FIRST_UNKNOWN, 1),
-        step(libc::BPF_RET | libc::BPF_K, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32, 0),
+        step(
+            libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K,
+            FIRST_UNKNOWN,
+            1,
+        ),
+        step(
+            libc::BPF_RET | libc::BPF_K,
+            libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
+            0,
+        ),
     ]
 }

@@ -52,7 +52,10 @@ pub struct Cell {
 impl Cell {
     /// With namespaces, this returns in a forked copy of the caller, which must have one thread.
     pub fn enter(policy: Option<Policy>, setup: &Setup, temp_folder: &Path) -> Result<Self, Error> {
-        let view = policy.as_ref().map(|policy| View::new(&setup.readable, &policy.private)).unwrap_or_default();
+        let view = policy
+            .as_ref()
+            .map(|policy| View::new(&setup.readable, &policy.private))
+            .unwrap_or_default();
         let mut user = policy.as_ref().and_then(|_| User::spare());
         let mut can_fork = policy.as_ref().is_none_or(|policy| policy.seccomp);
         let (mut pid, mut counted_alone) = (rustix::process::getpid().as_raw_pid(), false);
@@ -62,19 +65,36 @@ impl Cell {
             user = user.filter(|_| !entered.in_user_namespace);
             can_fork &= entered.has_proc;
             counted_alone = entered.in_user_namespace && namespaces::count_their_own_processes();
-            (pid, folders, seen) = (entered.pid, entered.folders, Folders::under(namespaces::SEEN_ROOT.into()));
+            (pid, folders, seen) = (
+                entered.pid,
+                entered.folders,
+                Folders::under(namespaces::SEEN_ROOT.into()),
+            );
         } else {
-            folders = Folders::new_in(temp_folder)
-                .doing(format_args!("make a folder in {} (set TMPDIR to use another place)", temp_folder.display()))?;
+            folders = Folders::new_in(temp_folder).doing(format_args!(
+                "make a folder in {} (set TMPDIR to use another place)",
+                temp_folder.display()
+            ))?;
             seen = Folders::under(folders.root.clone());
         }
         let user = user.filter(|user| user.can_reach(&setup.readable, &seen.root));
         folders.owner = user.map(User::id);
         counted_alone |= user.is_some_and(User::is_ours_alone);
-        let mut cell = Self { folders, seen, user, can_fork, pid, counted_alone, policy, view, filters: Vec::new() };
+        let mut cell = Self {
+            folders,
+            seen,
+            user,
+            can_fork,
+            pid,
+            counted_alone,
+            policy,
+            view,
+            filters: Vec::new(),
+        };
         if let Some(policy) = cell.policy.as_ref().filter(|policy| policy.seccomp) {
             let shares_our_rights = !policy.namespaces && user.is_none();
-            cell.filters = filter::compile(shares_our_rights).doing("prepare the system call filter")?;
+            cell.filters =
+                filter::compile(shares_our_rights).doing("prepare the system call filter")?;
         }
         Ok(cell)
     }
@@ -104,14 +124,23 @@ impl Cell {
         }
         self.user.map(User::become_for_good).transpose()?;
         let none = CapabilitySet::empty();
-        rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+        rustix::thread::set_capabilities(
+            None,
+            CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            },
+        )?;
         filter::apply(&self.filters)
     }
 }
 
 pub fn probe_namespaces(policy: &Policy) -> Result<String, String> {
     match TerminalHost::open(Setup::default(), Some(policy.clone())) {
-        Ok(_) => Ok("programs see only their own files and processes, and the toolchain".to_owned()),
+        Ok(_) => {
+            Ok("programs see only their own files and processes, and the toolchain".to_owned())
+        }
         Err(error) => Err(format!(
             "{error}; allow user namespaces with sysctl user.max_user_namespaces=10000, on Ubuntu \
              kernel.apparmor_restrict_unprivileged_userns=0, or in the container's security options"
@@ -122,20 +151,36 @@ pub fn probe_namespaces(policy: &Policy) -> Result<String, String> {
 pub fn probe_landlock() -> Result<String, String> {
     let tried = on_spare_thread(|| {
         let version = landlock::version()?;
-        landlock::restrict(&View::default(), &Folders::under(namespaces::SEEN_ROOT.into()), false, false)?;
-        Ok(format!("programs open only their own files and the toolchain (version {version})"))
+        landlock::restrict(
+            &View::default(),
+            &Folders::under(namespaces::SEEN_ROOT.into()),
+            false,
+            false,
+        )?;
+        Ok(format!(
+            "programs open only their own files and the toolchain (version {version})"
+        ))
     });
-    tried.map_err(|error| format!("{error}; it needs Linux 5.13 or newer, with landlock in the lsm= boot option"))
+    tried.map_err(|error| {
+        format!("{error}; it needs Linux 5.13 or newer, with landlock in the lsm= boot option")
+    })
 }
 
 pub fn probe_seccomp() -> Result<String, String> {
     match on_spare_thread(|| filter::apply(&filter::compile(false)?[..1])) {
-        Ok(()) => Ok("programs have no network, and cannot inspect or alter other processes".to_owned()),
-        Err(error) => Err(format!("{error}; it needs a kernel built with CONFIG_SECCOMP_FILTER")),
+        Ok(()) => {
+            Ok("programs have no network, and cannot inspect or alter other processes".to_owned())
+        }
+        Err(error) => Err(format!(
+            "{error}; it needs a kernel built with CONFIG_SECCOMP_FILTER"
+        )),
     }
 }
 
 /// Landlock and seccomp bind only the thread that asks for them.
 fn on_spare_thread<T: Send + 'static>(attempt: fn() -> io::Result<T>) -> io::Result<T> {
-    std::thread::Builder::new().spawn(attempt)?.join().unwrap_or_else(|_| Err(io::Error::other("the attempt failed")))
+    std::thread::Builder::new()
+        .spawn(attempt)?
+        .join()
+        .unwrap_or_else(|_| Err(io::Error::other("the attempt failed")))
 }

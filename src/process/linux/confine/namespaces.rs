@@ -31,7 +31,12 @@ const NEW: &str = "/new";
 /// Folders of the stage, and where programs see them.
 const OWN: &str = "own";
 const SCRATCH: [(&str, &str); 2] = [("tmp", "/tmp"), ("shm", "/dev/shm")];
-const STREAMS: [(&str, &str); 4] = [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")];
+const STREAMS: [(&str, &str); 4] = [
+    ("fd", ""),
+    ("stdin", "/0"),
+    ("stdout", "/1"),
+    ("stderr", "/2"),
+];
 
 pub struct Entered {
     /// As it is numbered outside.
@@ -46,13 +51,22 @@ pub fn enter(view: &View, setup: &Setup, own_network: bool) -> Result<Entered, E
     let in_user_namespace = create(own_network).doing("create namespaces")?;
     let pid = continue_in_child().doing("start the sandbox's first process")?;
     let (folders, has_proc) = build_root(view, setup).doing("mount the sandbox's folders")?;
-    Ok(Entered { pid, folders, in_user_namespace, has_proc })
+    Ok(Entered {
+        pid,
+        folders,
+        in_user_namespace,
+        has_proc,
+    })
 }
 
 /// Before Linux 5.14, the limit on processes counted all of a user's, in any namespace.
 pub fn count_their_own_processes() -> bool {
     let release = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
-    release.split('.').take(2).map(|number| number.parse().unwrap_or(0)).ge([5, 14])
+    release
+        .split('.')
+        .take(2)
+        .map(|number| number.parse().unwrap_or(0))
+        .ge([5, 14])
 }
 
 fn unshare(flags: UnshareFlags) -> io::Result<()> {
@@ -70,8 +84,14 @@ fn create(own_network: bool) -> io::Result<bool> {
     }
     unshare(flags | UnshareFlags::NEWUSER)?;
     fs::write("/proc/self/setgroups", "deny")?;
-    fs::write("/proc/self/uid_map", format!("{ID_INSIDE} {} 1", user.as_raw()))?;
-    fs::write("/proc/self/gid_map", format!("{ID_INSIDE} {} 1", group.as_raw()))?;
+    fs::write(
+        "/proc/self/uid_map",
+        format!("{ID_INSIDE} {} 1", user.as_raw()),
+    )?;
+    fs::write(
+        "/proc/self/gid_map",
+        format!("{ID_INSIDE} {} 1", group.as_raw()),
+    )?;
     Ok(true)
 }
 
@@ -80,20 +100,38 @@ fn continue_in_child() -> io::Result<i32> {
     // SAFETY: the supervisor has one thread, so the copy holds no lock.
     match unsafe { libc::fork() } {
         -1 => Err(io::Error::last_os_error()),
-        0 => fs::read_link("/proc/self")?.to_string_lossy().parse().map_err(io::Error::other),
+        0 => fs::read_link("/proc/self")?
+            .to_string_lossy()
+            .parse()
+            .map_err(io::Error::other),
         child => {
             let ended = process::waitpid(Pid::from_raw(child), WaitOptions::empty());
-            std::process::exit(ended.ok().flatten().and_then(|(_, status)| status.exit_status()).unwrap_or(1))
+            std::process::exit(
+                ended
+                    .ok()
+                    .flatten()
+                    .and_then(|(_, status)| status.exit_status())
+                    .unwrap_or(1),
+            )
         }
     }
 }
 
 /// Also returns whether it has a /proc.
 fn build_root(view: &View, setup: &Setup) -> io::Result<(Folders, bool)> {
-    mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
+    mount::mount_change(
+        "/",
+        MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+    )?;
     let (bytes, entries) = setup.room_for_files();
-    let (bytes, entries) = (bytes + setup.limits.disk_bytes + SPARE_BYTES, entries + MOST_ENTRIES);
-    mount_tmpfs("/tmp".as_ref(), &format!(",size={bytes},nr_inodes={entries}"))?;
+    let (bytes, entries) = (
+        bytes + setup.limits.disk_bytes + SPARE_BYTES,
+        entries + MOST_ENTRIES,
+    );
+    mount_tmpfs(
+        "/tmp".as_ref(),
+        &format!(",size={bytes},nr_inodes={entries}"),
+    )?;
     fs::create_dir(below("/tmp", OLD))?;
     process::pivot_root("/tmp", below("/tmp", OLD))?;
     process::chdir("/")?;
@@ -116,7 +154,12 @@ fn build_root(view: &View, setup: &Setup) -> io::Result<(Folders, bool)> {
 }
 
 fn show_toolchain(view: &View) -> io::Result<()> {
-    let streams = STREAMS.map(|(name, fd)| (below("/dev", name), PathBuf::from(format!("/proc/self/fd{fd}"))));
+    let streams = STREAMS.map(|(name, fd)| {
+        (
+            below("/dev", name),
+            PathBuf::from(format!("/proc/self/fd{fd}")),
+        )
+    });
     for (link, target) in view.links.clone().into_iter().chain(streams) {
         let link = below(NEW, link);
         link.parent().map(fs::create_dir_all).transpose()?;
@@ -136,11 +179,16 @@ fn show_toolchain(view: &View) -> io::Result<()> {
     }
     masks.iter().try_for_each(|mask| remount_read_only(mask))?;
     let present = DEVICES.iter().filter(|device| below(OLD, device).exists());
-    present.into_iter().try_for_each(|device| bind_read_only(&below(OLD, device), &below(NEW, device)))
+    present
+        .into_iter()
+        .try_for_each(|device| bind_read_only(&below(OLD, device), &below(NEW, device)))
 }
 
 fn show_own_folders() -> io::Result<Folders> {
-    let (mut folders, seen) = (Folders::under(OWN.into()), Folders::under(below(NEW, SEEN_ROOT)));
+    let (mut folders, seen) = (
+        Folders::under(OWN.into()),
+        Folders::under(below(NEW, SEEN_ROOT)),
+    );
     folders.reset()?;
     bind(&folders.root, &seen.root)?;
     bind_read_only(&folders.support, &seen.support)?;
@@ -167,7 +215,13 @@ fn below(folder: &str, path: impl AsRef<Path>) -> PathBuf {
 
 fn mount_tmpfs(place: &Path, options: &str) -> io::Result<()> {
     let options = CString::new(format!("mode=755{options}"))?;
-    Ok(mount::mount("tmpfs", place, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, &*options)?)
+    Ok(mount::mount(
+        "tmpfs",
+        place,
+        "tmpfs",
+        MountFlags::NOSUID | MountFlags::NODEV,
+        &*options,
+    )?)
 }
 
 fn bind(source: &Path, place: &Path) -> io::Result<()> {
@@ -186,7 +240,16 @@ fn bind_read_only(source: &Path, place: &Path) -> io::Result<()> {
     let change = [libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0];
     let (call, size) = (libc::SYS_mount_setattr, size_of_val(&change));
     // SAFETY: both pointers outlive the call, and `change` has the layout of the kernel's `mount_attr`.
-    match unsafe { libc::syscall(call, libc::AT_FDCWD, path.as_ptr(), libc::AT_RECURSIVE, change.as_ptr(), size) } {
+    match unsafe {
+        libc::syscall(
+            call,
+            libc::AT_FDCWD,
+            path.as_ptr(),
+            libc::AT_RECURSIVE,
+            change.as_ptr(),
+            size,
+        )
+    } {
         0 => Ok(()),
         // That call, which also covers the mounts further down, came with Linux 5.12.
         _ => remount_read_only(place),
@@ -195,7 +258,10 @@ fn bind_read_only(source: &Path, place: &Path) -> io::Result<()> {
 
 fn remount_read_only(place: &Path) -> io::Result<()> {
     // A user namespace may not clear these.
-    let locked = rustix::fs::statvfs(place)?.f_flag & (StatVfsMountFlags::NODEV | StatVfsMountFlags::NOEXEC);
-    let flags = MountFlags::from_bits_retain(locked.bits() as u32) | MountFlags::RDONLY | MountFlags::NOSUID;
+    let locked =
+        rustix::fs::statvfs(place)?.f_flag & (StatVfsMountFlags::NODEV | StatVfsMountFlags::NOEXEC);
+    let flags = MountFlags::from_bits_retain(locked.bits() as u32)
+        | MountFlags::RDONLY
+        | MountFlags::NOSUID;
     Ok(mount::mount_remount(place, flags | MountFlags::BIND, "")?)
 }

@@ -20,11 +20,20 @@ impl User {
     pub fn spare() -> Option<Self> {
         let to_become = CapabilitySet::SETUID | CapabilitySet::SETGID;
         let to_clear_up = CapabilitySet::KILL | CapabilitySet::CHOWN | CapabilitySet::DAC_OVERRIDE;
-        if !holds(to_become | to_clear_up | CapabilitySet::FOWNER) || thread::set_thread_groups(&[]).is_err() {
+        if !holds(to_become | to_clear_up | CapabilitySet::FOWNER)
+            || thread::set_thread_groups(&[]).is_err()
+        {
             return None;
         }
-        let exists = |id: &u32| ["uid_map", "gid_map"].into_iter().all(|map| is_mapped(*id, map));
-        [FIRST_SPARE + std::process::id(), NOBODY].into_iter().find(exists).map(Self)
+        let exists = |id: &u32| {
+            ["uid_map", "gid_map"]
+                .into_iter()
+                .all(|map| is_mapped(*id, map))
+        };
+        [FIRST_SPARE + std::process::id(), NOBODY]
+            .into_iter()
+            .find(exists)
+            .map(Self)
     }
 
     pub fn id(self) -> u32 {
@@ -36,14 +45,17 @@ impl User {
     }
 
     pub fn can_reach(self, toolchain: &[PathBuf], folder: &Path) -> bool {
-        let refused = |path| fs::File::open(path).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
+        let refused = |path| {
+            fs::File::open(path).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+        };
         self.acting(|| folder.metadata().is_ok() && !toolchain.iter().any(refused))
     }
 
     /// Does something with this user's rights to files, on this thread.
     pub fn acting<T>(self, action: impl FnOnce() -> T) -> T {
         // SAFETY: these calls take plain numbers, and change only the calling thread.
-        let switch = |(user, group)| unsafe { (libc::setfsuid(user) as u32, libc::setfsgid(group) as u32) };
+        let switch =
+            |(user, group)| unsafe { (libc::setfsuid(user) as u32, libc::setfsgid(group) as u32) };
         let ours = switch((self.0, self.0));
         let result = action();
         switch(ours);
@@ -68,7 +80,10 @@ fn holds(wanted: CapabilitySet) -> bool {
 
 fn is_mapped(id: u32, map: &str) -> bool {
     let covers = |line: &str| {
-        let numbers: Vec<u64> = line.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+        let numbers: Vec<u64> = line
+            .split_whitespace()
+            .filter_map(|number| number.parse().ok())
+            .collect();
         matches!(numbers[..], [first, _, count] if (first..first + count).contains(&id.into()))
     };
     // A kernel without user namespaces has no such file, and every id.

@@ -5,15 +5,32 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 const PREFIXES: &[&str] = &["/", "/usr", "/usr/local"];
-const IN_PREFIX: &[&str] = &["bin", "lib", "lib32", "lib64", "libx32", "libexec", "include", "share"];
+const IN_PREFIX: &[&str] = &[
+    "bin", "lib", "lib32", "lib64", "libx32", "libexec", "include", "share",
+];
 /// How the names begin.
-const IN_ETC: &[&str] =
-    &["ld.so.", "ld-musl", "locale", "localtime", "timezone", "alternatives", "python", "java", "crypto-policies"];
+const IN_ETC: &[&str] = &[
+    "ld.so.",
+    "ld-musl",
+    "locale",
+    "localtime",
+    "timezone",
+    "alternatives",
+    "python",
+    "java",
+    "crypto-policies",
+];
 /// Node does not start if it is refused this.
 const OPENSSL_SETTINGS: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 const MOST_LINKS: usize = 40;
 
-pub const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/urandom", "/dev/random", "/dev/tty"];
+pub const DEVICES: &[&str] = &[
+    "/dev/null",
+    "/dev/zero",
+    "/dev/urandom",
+    "/dev/random",
+    "/dev/tty",
+];
 
 #[derive(Debug, Default)]
 pub struct View {
@@ -30,7 +47,11 @@ impl View {
         for path in system_paths().iter().chain(toolchain) {
             wanted.extend(view.follow(path, MOST_LINKS).map(|real| (real, true)));
         }
-        wanted.extend(private.iter().filter_map(|path| Some((path.canonicalize().ok()?, false))));
+        wanted.extend(
+            private
+                .iter()
+                .filter_map(|path| Some((path.canonicalize().ok()?, false))),
+        );
         for (path, readable) in wanted {
             if view.allows(&path) != readable {
                 view.borders.insert(path, readable);
@@ -45,7 +66,9 @@ impl View {
 
     /// Whether something private lies at or below this path.
     pub fn hides_within(&self, path: &Path) -> bool {
-        self.borders.iter().any(|(border, readable)| !readable && border.starts_with(path))
+        self.borders
+            .iter()
+            .any(|(border, readable)| !readable && border.starts_with(path))
     }
 
     /// The real path, if it exists. Notes each link on the way.
@@ -72,10 +95,22 @@ impl View {
 
 fn system_paths() -> Vec<PathBuf> {
     // A /share at the top is a site's shared data, not part of the system.
-    let parts = PREFIXES.iter().flat_map(|prefix| IN_PREFIX.iter().map(move |part| Path::new(prefix).join(part)));
+    let parts = PREFIXES.iter().flat_map(|prefix| {
+        IN_PREFIX
+            .iter()
+            .map(move |part| Path::new(prefix).join(part))
+    });
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
-    let settings =
-        settings.filter(|entry| IN_ETC.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start)));
-    let settings = settings.map(|entry| entry.path()).chain(OPENSSL_SETTINGS.iter().map(PathBuf::from));
-    parts.filter(|path| path != Path::new("/share")).chain(settings).collect()
+    let settings = settings.filter(|entry| {
+        IN_ETC
+            .iter()
+            .any(|start| entry.file_name().to_string_lossy().starts_with(start))
+    });
+    let settings = settings
+        .map(|entry| entry.path())
+        .chain(OPENSSL_SETTINGS.iter().map(PathBuf::from));
+    parts
+        .filter(|path| path != Path::new("/share"))
+        .chain(settings)
+        .collect()
 }

@@ -42,12 +42,23 @@ pub struct ForkServer {
 
 impl ForkServer {
     /// The terminal only shows the interpreter what kind of streams its children will have.
-    pub fn start(launch: &Launch, cell: &Arc<Cell>, limits: Limits, terminal: OwnedFd) -> io::Result<Self> {
+    pub fn start(
+        launch: &Launch,
+        cell: &Arc<Cell>,
+        limits: Limits,
+        terminal: OwnedFd,
+    ) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let pid = spawn::on_terminal(launch, cell, limits, terminal, Some(theirs.into()))?;
         socket.set_read_timeout(Some(LONGEST_START))?;
-        let mut server =
-            Self { pid, socket, started_with: launch.clone(), forks: 0, idle: true, has_new_program: true };
+        let mut server = Self {
+            pid,
+            socket,
+            started_with: launch.clone(),
+            forks: 0,
+            idle: true,
+            has_new_program: true,
+        };
         server.expect(IDLE)?;
         Ok(server)
     }
@@ -66,7 +77,14 @@ impl ForkServer {
         let terminal = [terminal];
         control.push(SendAncillaryMessage::ScmRights(&terminal));
         let message = [u8::from(std::mem::take(&mut self.has_new_program))];
-        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(&message)], &mut control, SendFlags::NOSIGNAL))?;
+        retry_on_intr(|| {
+            sendmsg(
+                &self.socket,
+                &[IoSlice::new(&message)],
+                &mut control,
+                SendFlags::NOSIGNAL,
+            )
+        })?;
         (self.forks, self.idle) = (self.forks + 1, false);
         self.expect(FORKED)
     }
@@ -88,8 +106,17 @@ impl ForkServer {
             kill_descendants(self.pid)?;
             // The program may have suspended it.
             let _ = kill_process(self.pid, Signal::CONT);
-            let pause = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
-            if retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&pause)))? > 0 {
+            let pause = Timespec {
+                tv_sec: 0,
+                tv_nsec: 5_000_000,
+            };
+            if retry_on_intr(|| {
+                poll(
+                    &mut [PollFd::new(&self.socket, PollFlags::IN)],
+                    Some(&pause),
+                )
+            })? > 0
+            {
                 let Ok(message) = self.message() else { break };
                 self.idle = message == IDLE;
             }
@@ -106,7 +133,9 @@ impl ForkServer {
     fn expect(&mut self, wanted: i32) -> io::Result<()> {
         match self.message() {
             Ok(message) if message == wanted => Ok(()),
-            _ => Err(io::Error::other("the interpreter failed while starting; `gradeline doctor` tries it alone")),
+            _ => Err(io::Error::other(
+                "the interpreter failed while starting; `gradeline doctor` tries it alone",
+            )),
         }
     }
 }

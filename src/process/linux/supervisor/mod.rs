@@ -26,7 +26,11 @@ use crate::process::{Doing, Error, Files, Launch, Setup};
 pub const ARGUMENT: &str = "__supervise";
 
 pub fn serve() -> ExitCode {
-    if serve_until_closed().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if serve_until_closed().is_ok() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 fn serve_until_closed() -> io::Result<()> {
@@ -49,20 +53,54 @@ struct Supervisor {
 }
 
 impl Supervisor {
-    fn new(Opening { setup, policy, temp_folder }: Opening, socket: &UnixStream) -> Result<Self, Error> {
+    fn new(
+        Opening {
+            setup,
+            policy,
+            temp_folder,
+        }: Opening,
+        socket: &UnixStream,
+    ) -> Result<Self, Error> {
         let child_signals = detach(socket).doing("set up the process that supervises programs")?;
         let cell = Arc::new(Cell::enter(policy, &setup, &temp_folder)?);
-        Ok(Self { setup, start_up: Files::new(), cell, child_signals, program: None, server: None })
+        Ok(Self {
+            setup,
+            start_up: Files::new(),
+            cell,
+            child_signals,
+            program: None,
+            server: None,
+        })
     }
 
     fn serve(&mut self, socket: &UnixStream) -> io::Result<()> {
-        let Cell { pid: supervisor, user, can_fork, .. } = *self.cell;
-        protocol::send(socket, &Reply::Ready { root: self.cell.seen.root.clone(), supervisor, user, can_fork }, None)?;
+        let Cell {
+            pid: supervisor,
+            user,
+            can_fork,
+            ..
+        } = *self.cell;
+        protocol::send(
+            socket,
+            &Reply::Ready {
+                root: self.cell.seen.root.clone(),
+                supervisor,
+                user,
+                can_fork,
+            },
+            None,
+        )?;
         loop {
-            let watched =
-                [Some(socket.as_fd()), Some(self.child_signals.as_fd()), self.server.as_ref().and_then(ForkServer::fd)];
-            let mut fds: Vec<_> =
-                watched.into_iter().flatten().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+            let watched = [
+                Some(socket.as_fd()),
+                Some(self.child_signals.as_fd()),
+                self.server.as_ref().and_then(ForkServer::fd),
+            ];
+            let mut fds: Vec<_> = watched
+                .into_iter()
+                .flatten()
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+                .collect();
             retry_on_intr(|| poll(&mut fds, None))?;
             let [asked, signalled, served] =
                 [0, 1, 2].map(|index| fds.get(index).is_some_and(|fd| !fd.revents().is_empty()));
@@ -73,14 +111,22 @@ impl Supervisor {
             };
             if let Some(status) = status {
                 self.end_run()?;
-                protocol::send(socket, &Reply::Ended(ExitStatus::from_raw(status).into()), None)?;
+                protocol::send(
+                    socket,
+                    &Reply::Ended(ExitStatus::from_raw(status).into()),
+                    None,
+                )?;
             }
             if asked {
                 let (request, terminal) = match protocol::receive(socket) {
                     Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
                     other => other?,
                 };
-                protocol::send(socket, &self.answer(request, terminal).unwrap_or_else(Reply::from), None)?;
+                protocol::send(
+                    socket,
+                    &self.answer(request, terminal).unwrap_or_else(Reply::from),
+                    None,
+                )?;
             }
         }
     }
@@ -89,12 +135,16 @@ impl Supervisor {
         self.end_run().doing("stop the program")?;
         match request {
             Request::Start(launch) => {
-                let terminal = terminal.ok_or(Errno::MFILE).doing("hand over the terminal")?;
+                let terminal = terminal
+                    .ok_or(Errno::MFILE)
+                    .doing("hand over the terminal")?;
                 self.start(&launch, terminal).map(|()| Reply::Done)
             }
             Request::Replace(files) => {
                 self.setup.files = files;
-                self.server.iter_mut().for_each(|server| server.has_new_program = true);
+                self.server
+                    .iter_mut()
+                    .for_each(|server| server.has_new_program = true);
                 Ok(Reply::Done)
             }
             Request::StartUp(files) => {
@@ -110,24 +160,42 @@ impl Supervisor {
         let folders = &self.cell.folders;
         folders.reset().doing("clear the program's folder")?;
         // A server has read our start-up code already.
-        let is_served = self.server.as_ref().is_some_and(|server| server.can_serve(launch));
+        let is_served = self
+            .server
+            .as_ref()
+            .is_some_and(|server| server.can_serve(launch));
         let none = Files::new();
-        folders::lay(&folders.support, if is_served { &none } else { &self.start_up }, &launch.support)?;
+        folders::lay(
+            &folders.support,
+            if is_served { &none } else { &self.start_up },
+            &launch.support,
+        )?;
         let lay_work = || {
             folders::lay_work(&folders.work, &self.setup.files, launch)?;
-            folders::inside(&folders.work, &launch.folder).and_then(std::fs::create_dir_all).doing("make its folder")
+            folders::inside(&folders.work, &launch.folder)
+                .and_then(std::fs::create_dir_all)
+                .doing("make its folder")
         };
-        self.cell.user.map_or_else(lay_work, |user| user.acting(lay_work))?;
-        self.spawn(launch, terminal).doing(format_args!("start {}", launch.program.display()))
+        self.cell
+            .user
+            .map_or_else(lay_work, |user| user.acting(lay_work))?;
+        self.spawn(launch, terminal)
+            .doing(format_args!("start {}", launch.program.display()))
     }
 
     fn spawn(&mut self, launch: &Launch, terminal: OwnedFd) -> io::Result<()> {
-        if self.server.take_if(|server| !server.can_serve(launch)).is_some() {
+        if self
+            .server
+            .take_if(|server| !server.can_serve(launch))
+            .is_some()
+        {
             self.end_run()?;
         }
         let limits = self.setup.limits;
         if !launch.forks {
-            self.program = Some(spawn::on_terminal(launch, &self.cell, limits, terminal, None)?);
+            self.program = Some(spawn::on_terminal(
+                launch, &self.cell, limits, terminal, None,
+            )?);
             return Ok(());
         }
         let server = match self.server.take() {
@@ -141,7 +209,8 @@ impl Supervisor {
     fn reap(&mut self) -> Option<i32> {
         signals::clear(&self.child_signals);
         while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
-            self.server.take_if(|server| server.pid == pid && server.fd().is_none());
+            self.server
+                .take_if(|server| server.pid == pid && server.fd().is_none());
             if Some(pid) == self.program {
                 return Some(status.as_raw());
             }
@@ -159,7 +228,9 @@ impl Supervisor {
         loop {
             match process::wait(WaitOptions::NOHANG) {
                 Ok(Some(_)) => {}
-                Ok(None) if kill_descendants(process::getpid())? => drop(process::wait(WaitOptions::empty())),
+                Ok(None) if kill_descendants(process::getpid())? => {
+                    drop(process::wait(WaitOptions::empty()))
+                }
                 Ok(None) => std::thread::yield_now(),
                 Err(Errno::CHILD) => return Ok(()),
                 Err(error) => return Err(error.into()),
@@ -207,7 +278,10 @@ fn kill_descendants(top: Pid) -> io::Result<bool> {
             continue;
         };
         // A group dies at once, however fast it forks. The program has its own session, so no stranger is in it.
-        if let Some(group) = process::getpgid(Some(pid)).ok().filter(|group| *group != top) {
+        if let Some(group) = process::getpgid(Some(pid))
+            .ok()
+            .filter(|group| *group != top)
+        {
             let _ = process::kill_process_group(group, Signal::KILL);
         }
         if process::kill_process(pid, Signal::KILL) == Err(Errno::PERM) {

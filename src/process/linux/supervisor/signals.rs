@@ -13,7 +13,13 @@ pub fn block_all_and_watch_children() -> io::Result<OwnedFd> {
         // The C library refuses to reset the two signals that it reserves. All zeros is the default action.
         let (default, set_bytes) = ([0u64; 4], size_of::<u64>());
         for signal in 1..=libc::c_long::from(libc::SIGRTMAX()) {
-            libc::syscall(libc::SYS_rt_sigaction, signal, default.as_ptr(), std::ptr::null_mut::<u64>(), set_bytes);
+            libc::syscall(
+                libc::SYS_rt_sigaction,
+                signal,
+                default.as_ptr(),
+                std::ptr::null_mut::<u64>(),
+                set_bytes,
+            );
         }
         libc::sigemptyset(&mut set);
         libc::sigaddset(&mut set, libc::SIGCHLD);

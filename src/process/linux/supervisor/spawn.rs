@@ -34,13 +34,22 @@ pub fn on_terminal(
         .args(&launch.args)
         .current_dir(folder)
         .env_clear()
-        .envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("TERM", "dumb"), ("LANG", "C.UTF-8"), ("USER", "student")])
+        .envs([
+            ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+            ("TERM", "dumb"),
+            ("LANG", "C.UTF-8"),
+            ("USER", "student"),
+        ])
         .envs([("HOME", &folders.home), ("TMPDIR", &folders.temp)])
         .envs(launch.env.iter().cloned())
         .stdin(terminal.try_clone()?)
         .stdout(terminal.try_clone()?)
         .stderr(terminal);
-    command.envs(server_socket.iter().map(|socket| ("GRADELINE_SERVER", socket.as_raw_fd().to_string())));
+    command.envs(
+        server_socket
+            .iter()
+            .map(|socket| ("GRADELINE_SERVER", socket.as_raw_fd().to_string())),
+    );
     let cell = Arc::clone(cell);
     // SAFETY: the supervisor has one thread, so its forked copy holds no lock.
     unsafe { command.pre_exec(move || prepare_child(&cell, limits, server_socket.as_ref())) };
@@ -61,7 +70,9 @@ fn prepare_child(cell: &Cell, limits: Limits, server_socket: Option<&OwnedFd>) -
     cell.confine_self(server_socket.is_none())?;
     // A change of user would clear this.
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    most_processes.map(|most| lower(Resource::Nproc, most, most)).transpose()?;
+    most_processes
+        .map(|most| lower(Resource::Nproc, most, most))
+        .transpose()?;
     lower(Resource::Fsize, limits.disk_bytes, limits.disk_bytes)?;
     lower(Resource::Nofile, MOST_OPEN_FILES, MOST_OPEN_FILES)?;
     lower(Resource::Data, limits.memory_bytes, limits.memory_bytes)?;
@@ -75,5 +86,11 @@ fn prepare_child(cell: &Cell, limits: Limits, server_socket: Option<&OwnedFd>) -
 
 fn lower(resource: Resource, soft: u64, hard: u64) -> io::Result<()> {
     let ceiling = process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
-    Ok(process::setrlimit(resource, Rlimit { current: Some(soft.min(ceiling)), maximum: Some(hard.min(ceiling)) })?)
+    Ok(process::setrlimit(
+        resource,
+        Rlimit {
+            current: Some(soft.min(ceiling)),
+            maximum: Some(hard.min(ceiling)),
+        },
+    )?)
 }
