@@ -29,6 +29,7 @@ mod sandbox;
 mod shards;
 mod shortcuts;
 mod similar;
+mod snapshots;
 mod source_rules;
 mod spec_mistakes;
 mod support;
