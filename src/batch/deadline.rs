@@ -9,7 +9,7 @@ use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, SpanRelativeTo, ToSpan, ZonedDateTime};
 
-use super::roll::Roll;
+use super::roster::Roster;
 use crate::grading::amend::{self, Rate};
 use crate::outcome::{Late, Outcome};
 use crate::text::table::{self, Table, column_in};
@@ -123,12 +123,12 @@ pub struct Deadline {
     due: ZonedDateTime,
     grace: SignedDuration,
     rate: Option<Rate>,
-    /// These two are by the student's index.
+    /// `extensions` and `times` are keyed by the student's index.
     extensions: HashMap<usize, ZonedDateTime>,
     times: HashMap<usize, ZonedDateTime>,
     /// Rows that name nobody. They are no error: a student with an extension may not have handed in yet.
     pub unused_rows: Vec<String>,
-    /// Those for whom there is no time of submission.
+    /// The students who have no time of submission.
     pub untimed: Vec<String>,
 }
 
@@ -146,7 +146,7 @@ impl Deadline {
         }
     }
 
-    pub fn read_extensions(&mut self, path: &Path, roll: &Roll) -> Result<(), String> {
+    pub fn read_extensions(&mut self, path: &Path, roster: &Roster) -> Result<(), String> {
         let table = read_table(
             path,
             &[NEW_DUE, DAYS].concat(),
@@ -164,11 +164,11 @@ impl Deadline {
             ["", days] => deadline.extended_by(days).map(Some),
             _ => Err("it has both a date and days; keep one".to_owned()),
         };
-        self.extensions = self.by_student(path, &table, roll, extension)?;
+        self.extensions = self.by_student(path, &table, roster, extension)?;
         Ok(())
     }
 
-    pub fn read_times(&mut self, path: &Path, roll: &Roll) -> Result<(), String> {
+    pub fn read_times(&mut self, path: &Path, roster: &Roster) -> Result<(), String> {
         let table = read_table(path, SUBMITTED, "the columns submission,submitted")?;
         let column = table.column(SUBMITTED);
         let order = order_of(&table, column);
@@ -176,7 +176,7 @@ impl Deadline {
             "" | "-" => Ok(None),
             time => deadline.submitted(time, order).map(Some),
         };
-        self.times = self.by_student(path, &table, roll, time)?;
+        self.times = self.by_student(path, &table, roster, time)?;
         Ok(())
     }
 
@@ -185,14 +185,14 @@ impl Deadline {
         &mut self,
         path: &Path,
         table: &Table,
-        roll: &Roll,
+        roster: &Roster,
         time: impl Fn(&Self, &table::Row) -> Result<Option<ZonedDateTime>, String>,
     ) -> Result<HashMap<usize, ZonedDateTime>, String> {
         let (mut times, mut errors) = (Vec::new(), Vec::new());
         let who = table.column(WHO).unwrap_or_default();
         for row in &table.rows {
             let at = format!("{}, line {}", path.display(), row.line);
-            match (time(self, row), roll.find(row.cell(who))) {
+            match (time(self, row), roster.find(row.cell(who))) {
                 (Ok(None), _) => {}
                 (Ok(Some(time)), Ok(student)) => times.push((student, time)),
                 (Ok(Some(_)), Err(problem)) => self.unused_rows.push(format!("{at}: {problem}")),

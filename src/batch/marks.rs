@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::roll::Roll;
+use super::roster::Roster;
 use crate::grading::amend::{self, Mark};
 use crate::outcome::{Outcome, Points};
 use crate::spec::suggestion;
@@ -14,7 +14,8 @@ use crate::text::table::{self, Table, column_in};
 const SUBMISSION: &[&str] = &["submission", "student", "id"];
 const SCORE: &[&str] = &["score", "points", "mark"];
 
-/// For each row that names no version or no maximum, the one that held when the row was first read.
+/// The work's version and the item's maximum when a row was first read, for rows that state neither.
+/// A later run can then tell that a mark was given before the student handed in again.
 pub type FirstSeen = BTreeMap<String, String>;
 
 struct Row {
@@ -73,7 +74,7 @@ pub fn sheets(paths: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 impl Marks {
-    pub fn read(&mut self, path: &Path, roll: &Roll) -> Result<(), String> {
+    pub fn read(&mut self, path: &Path, roster: &Roster) -> Result<(), String> {
         let is_header = |header: &[String]| {
             [SUBMISSION, &["item"], SCORE]
                 .iter()
@@ -111,7 +112,7 @@ impl Marks {
             };
             let [item, comment] =
                 [item, comment].map(|text| table::from_text(text).replace("\r\n", "\n"));
-            match roll.find(submission) {
+            match roster.find(submission) {
                 Ok(student) => self.rows.entry(student).or_default().push(Row {
                     at,
                     item,
@@ -163,7 +164,7 @@ impl Marks {
         waiting
     }
 
-    /// `item` is its id and maximum.
+    /// `item` is the id and maximum of the rubric item that the rows mark.
     fn decide(&mut self, rows: Vec<Row>, item: Option<(&str, Points)>, result: &Outcome) -> Mark {
         let ((id, most), who, version) = (
             item.unwrap_or_default(),
@@ -204,7 +205,7 @@ impl Marks {
         }
         let is_sound = self.refused.len() == refused_before;
         let score = scores.first().map(|(score, _)| *score).filter(|_| is_sound);
-        // An old row is dealt with once a new one says as much.
+        // A row about replaced work is no longer reported once a row about the new work stands in for it.
         let unanswered: Vec<_> = old
             .iter()
             .filter(|row| current.is_empty() || has_score(row) && !current.iter().any(has_score))

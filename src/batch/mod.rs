@@ -7,13 +7,13 @@ pub mod marks;
 mod pages;
 mod pending;
 pub mod publish;
-mod roll;
+mod roster;
 mod run;
 pub mod shard;
 mod stored;
 
 pub use folder::OutFolder;
-pub use roll::Roll;
+pub use roster::Roster;
 pub use run::Batch;
 
 #[derive(Debug, thiserror::Error)]

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{Exit, Failure, RunOptions, publish};
 use crate::batch::shard::{Shard, Share};
-use crate::batch::{Batch, Roll};
+use crate::batch::{Batch, Roster};
 use crate::grading::{Grader, learn_from_solution};
 use crate::lms::Class;
 use crate::report::Summary;
@@ -141,9 +141,9 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 
 impl Options {
     fn chosen(&self, class: &Class) -> Result<Vec<usize>, Failure> {
-        let roll = Roll::new(&class.students);
+        let roster = Roster::new(&class.students);
         let chosen: Result<std::collections::BTreeSet<_>, _> =
-            self.regrade.iter().map(|id| roll.find(id)).collect();
+            self.regrade.iter().map(|id| roster.find(id)).collect();
         chosen.map(Vec::from_iter).map_err(Failure::usage)
     }
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use super::{Exit, Failure};
 use crate::batch::deadline::{Deadline, Due, Grace};
 use crate::batch::publish::{self, Amendments, Export, Published};
-use crate::batch::{OutFolder, Roll, marks};
+use crate::batch::{OutFolder, Roster, marks};
 use crate::grading::amend::Rate;
 use crate::lms::{Gradebook, Lms, Mapping};
 use crate::outcome::{Status, Student};
@@ -99,7 +99,7 @@ impl PublishOptions {
         let known = export
             .as_ref()
             .map(|export| export.gradebook.add_keys(lms, students, &export.mapping));
-        let roll = Roll::new(known.as_deref().unwrap_or(students));
+        let roster = Roster::new(known.as_deref().unwrap_or(students));
         let mut amendments = Amendments {
             sheets: marks::sheets(&self.marks),
             show_hidden: self.show_hidden,
@@ -108,7 +108,7 @@ impl PublishOptions {
         amendments
             .sheets
             .iter()
-            .try_for_each(|sheet| amendments.marks.read(sheet, &roll))?;
+            .try_for_each(|sheet| amendments.marks.read(sheet, &roster))?;
         if let Some(due) = &self.due {
             let deadline = amendments.deadline.insert(Deadline::new(
                 due.clone(),
@@ -117,10 +117,10 @@ impl PublishOptions {
             ));
             self.extensions
                 .iter()
-                .try_for_each(|file| deadline.read_extensions(file, &roll))?;
+                .try_for_each(|file| deadline.read_extensions(file, &roster))?;
             self.times
                 .iter()
-                .try_for_each(|file| deadline.read_times(file, &roll))?;
+                .try_for_each(|file| deadline.read_times(file, &roster))?;
         }
         Ok(Publisher {
             options: self,

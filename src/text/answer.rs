@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Output;
-use super::token::{Kind, Token};
+use super::token::{Token, TokenKind};
 
 impl Output {
     /// Whether the token is the sign of `A+` or `AB-`, without which the letter says something else.
@@ -33,7 +33,8 @@ impl Output {
             .iter()
             .rev()
             .take_while(|token| token.line == letter.line);
-        !after.starts_with(char::is_uppercase) && { before }.any(|token| token.kind != Kind::Symbol)
+        !after.starts_with(char::is_uppercase) && { before }
+            .any(|token| token.kind != TokenKind::Symbol)
     }
 
     fn is_letter(&self, token: &Token) -> bool {
@@ -41,7 +42,7 @@ impl Output {
         text == "AB" || text.len() == 1 && text.bytes().all(|byte| byte.is_ascii_uppercase())
     }
 
-    /// If the match ends its line with an answer: the lines that say the same but for that answer.
+    /// The lines that give another answer than the match: `Grade: B`, where the match is `Grade: A`.
     pub fn other_answers(&self, span: &Range<usize>) -> Vec<Range<usize>> {
         let last = self
             .token_from(span.end)

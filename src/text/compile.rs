@@ -1,6 +1,6 @@
 //! Turns a pattern's pieces into the sequence of things to look for.
 
-use super::token::{Kind, Token, is_hyphen, tokenize, unit_end, units};
+use super::token::{Token, TokenKind, is_hyphen, tokenize, unit_end, units};
 use super::{CaptureKind, Piece};
 use std::ops::Range;
 
@@ -22,13 +22,13 @@ pub struct Node {
     pub want: Want,
     /// Bytes of the wording's source.
     pub span: Range<usize>,
-    /// Must be on the line of what comes before it.
+    /// Whether this node must match on the same line as the node before it.
     pub tied: bool,
 }
 
 #[derive(Debug, Clone)]
 pub enum Want {
-    /// Neighbouring words run together, so that the spaces between them cannot count.
+    /// Neighbouring words run together, so that spaces cannot count: `high score` matches `highscore`.
     Words {
         letters: String,
         words: Vec<Word>,
@@ -159,7 +159,7 @@ impl Wording {
             index = parts.end;
             let span = start + unit.span.start..start + unit.span.end;
             match unit.kind {
-                Kind::Number => {
+                TokenKind::Number => {
                     if exact && done < span.start {
                         self.push(Want::Verbatim, done..span.start);
                     }
@@ -174,8 +174,8 @@ impl Wording {
                     );
                 }
                 _ if exact || is_hyphen(&text, &unit) => {}
-                Kind::Symbol => self.push(Want::Symbol(unit.key), span),
-                Kind::Word => {
+                TokenKind::Symbol => self.push(Want::Symbol(unit.key), span),
+                TokenKind::Word => {
                     let computed = values
                         .iter()
                         .any(|value| value.start < span.end && span.start < value.end);

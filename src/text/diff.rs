@@ -1,6 +1,6 @@
 //! Marks where an expected text and a printed one differ.
 
-use super::token::{Kind, is_hyphen, tokenize, units};
+use super::token::{TokenKind, is_hyphen, tokenize, units};
 use super::{CaptureKind, number, printable};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use std::ops::Range;
@@ -17,8 +17,8 @@ pub struct Segment {
 struct Item {
     key: String,
     span: Range<usize>,
-    /// None for what only an exact diff sees, and for placeholders.
-    kind: Option<Kind>,
+    /// `None` for a placeholder, and for the spacing and punctuation that only an exact diff compares.
+    kind: Option<TokenKind>,
     placeholder: Option<CaptureKind>,
     differs: bool,
 }
@@ -30,7 +30,7 @@ pub fn word_diff(expected: &str, actual: &str, exact: bool) -> (Vec<Segment>, Ve
     if !exact {
         // Symbols that only the program prints do not count.
         printed.retain(|item| {
-            item.kind != Some(Kind::Symbol) || wanted.iter().any(|other| other.key == item.key)
+            item.kind != Some(TokenKind::Symbol) || wanted.iter().any(|other| other.key == item.key)
         });
     }
     for op in capture_diff_slices(
@@ -123,7 +123,7 @@ fn fold_placeholders(text: &str, items: &mut Vec<Item>) {
 /// Numbers line up with numbers and their placeholders, whatever their values.
 fn alignment_keys(items: &[Item]) -> Vec<&str> {
     let has_number = |item: &Item| {
-        item.kind == Some(Kind::Number)
+        item.kind == Some(TokenKind::Number)
             || matches!(
                 item.placeholder,
                 Some(CaptureKind::Int | CaptureKind::Number)
@@ -149,7 +149,7 @@ fn is_harmless(wanted: &[Item], printed: &[Item], exact: bool) -> bool {
     let letters = |items: &[Item]| -> Option<String> {
         items
             .iter()
-            .map(|item| (item.kind == Some(Kind::Word)).then_some(item.key.as_str()))
+            .map(|item| (item.kind == Some(TokenKind::Word)).then_some(item.key.as_str()))
             .collect()
     };
     match wanted {

@@ -1,23 +1,23 @@
-//! Exact matching: the moves from one character to the next.
+//! Exact matching: the transitions from one character to the next.
 
 use super::CaptureKind;
 use super::compile::Want;
-use super::search::{Hit, Search, State, Step};
-use super::token::Kind;
+use super::search::{Hit, Search, State, Transition};
+use super::token::TokenKind;
 
 impl Search<'_> {
     /// Whether a match may start or end at a byte without cutting a word or number in two.
     pub fn is_exact_boundary(&self, byte: usize) -> bool {
         let (before, after) = self.out.tokens.split_at(self.out.token_from(byte));
         let cuts = before.last().is_some_and(|token| {
-            (token.span.end > byte && token.kind != Kind::Symbol)
+            (token.span.end > byte && token.kind != TokenKind::Symbol)
                 || after.first().is_some_and(|next| next.continues)
         });
         self.out.text().is_char_boundary(byte) && !cuts
     }
 
-    /// Adds the moves from a state, best first.
-    pub fn exact_steps(&self, state: State, steps: &mut Vec<Step>) {
+    /// Adds the transitions from a state, best first.
+    pub fn exact_transitions(&self, state: State, transitions: &mut Vec<Transition>) {
         let node = &self.wording.nodes[state.node];
         let source = &self.wording.source[node.span.clone()];
         let rest = &self.out.text()[state.at..];
@@ -38,7 +38,7 @@ impl Search<'_> {
         match &node.want {
             Want::Verbatim => {
                 if rest.starts_with(source) && !(self.rivals && source.trim().contains('\n')) {
-                    steps.push(take(state.at + source.len()));
+                    transitions.push(take(state.at + source.len()));
                 }
             }
             Want::Capture {
@@ -52,7 +52,7 @@ impl Search<'_> {
                     next_length
                 };
                 let is_last = self.wording.ends_with_text_at(state.node);
-                steps.extend(shortest.map(|length| {
+                transitions.extend(shortest.map(|length| {
                     let end = if is_last { line_end } else { state.at + length };
                     state.take(
                         end,
@@ -68,11 +68,12 @@ impl Search<'_> {
                     .out
                     .tokens
                     .get(self.out.token_from(state.at))
-                    .is_some_and(|next| next.continues && next.kind == Kind::Number);
+                    .is_some_and(|next| next.continues && next.kind == TokenKind::Number);
                 if !inside_number {
-                    steps.push(state.pass(state.node + 1, state.at));
+                    transitions.push(state.pass(state.node + 1, state.at));
                 }
-                steps.extend(next_length.map(|length| state.pass(state.node, state.at + length)));
+                transitions
+                    .extend(next_length.map(|length| state.pass(state.node, state.at + length)));
             }
             want => {
                 let first = self.out.token_from(state.at);
@@ -88,7 +89,7 @@ impl Search<'_> {
                     matches!(want, Want::Number { .. }) && self.tolerance.is_none() && !self.rivals;
                 for (_, hit) in self.values(want, first) {
                     if !by_spelling || self.out.text()[hit.span.clone()] == *source {
-                        steps.push(state.take(hit.span.end, hit));
+                        transitions.push(state.take(hit.span.end, hit));
                     }
                 }
             }

@@ -1,14 +1,14 @@
-//! Loose matching: the moves from one token to the next.
+//! Loose matching: the transitions from one token to the next.
 
 use super::CaptureKind;
 use super::compile::{Want, Word};
-use super::search::{Hit, Search, State, Step, Typo};
-use super::token::{Kind, Token, unit_end};
+use super::search::{Hit, Search, State, Transition, Typo};
+use super::token::{Token, TokenKind, unit_end};
 use std::ops::Range;
 
 impl Search<'_> {
-    /// Adds the moves from a state, best first. A `fresh` state has consumed nothing yet.
-    pub fn loose_steps(&self, state: State, fresh: bool, steps: &mut Vec<Step>) {
+    /// Adds the transitions from a state, best first. A `fresh` state has consumed nothing yet.
+    pub fn loose_transitions(&self, state: State, fresh: bool, transitions: &mut Vec<Transition>) {
         let node = &self.wording.nodes[state.node];
         let tokens = &self.out.tokens;
         let stays = !fresh && (node.tied || self.rivals);
@@ -23,20 +23,20 @@ impl Search<'_> {
                 },
                 _,
             ) => {
-                return steps.extend(self.start_text(state, !name.is_empty(), stays, token));
+                return transitions.extend(self.start_text(state, !name.is_empty(), stays, token));
             }
             (Want::MoreText, _) => {
-                steps.push(state.pass(state.node + 1, state.at));
-                return steps
+                transitions.push(state.pass(state.node + 1, state.at));
+                return transitions
                     .extend(token.map(|_| state.pass(state.node, self.text_step(state.at))));
             }
             (_, None) => {}
             (Want::Words { letters, words }, Some(_)) => {
-                self.word_steps(state, letters, words, steps)
+                self.word_transitions(state, letters, words, transitions)
             }
             (Want::Symbol(key), Some(token)) => {
                 if token.key == *key {
-                    steps.push(state.take(
+                    transitions.push(state.take(
                         state.at + 1,
                         Hit {
                             span: token.span.clone(),
@@ -45,36 +45,36 @@ impl Search<'_> {
                     ));
                 }
             }
-            (want, Some(_)) => steps.extend(
+            (want, Some(_)) => transitions.extend(
                 self.values(want, state.at)
                     .into_iter()
                     .map(|(end, hit)| state.take(end, hit)),
             ),
         }
         if !fresh
-            && token.is_some_and(|token| token.kind == Kind::Symbol)
+            && token.is_some_and(|token| token.kind == TokenKind::Symbol)
             && !self.out.is_sign_of_letter(state.at)
         {
-            steps.push(state.pass(state.node, state.at + 1));
+            transitions.push(state.pass(state.node, state.at + 1));
         }
     }
 
-    /// Text never stops inside a number.
+    /// A text capture never stops inside a number: it takes all of `1,481` or none of it.
     fn text_step(&self, at: usize) -> usize {
         match self.out.tokens[at].kind {
-            Kind::Number => unit_end(&self.out.tokens, at),
+            TokenKind::Number => unit_end(&self.out.tokens, at),
             _ => at + 1,
         }
     }
 
-    /// The hit runs to the end of the line; what matches next cuts it short.
+    /// Starts a text capture. Its hit runs to the end of the line, until the next node's match cuts it short.
     fn start_text(
         &self,
         state: State,
         named: bool,
         stays: bool,
         token: Option<&Token>,
-    ) -> Option<Step> {
+    ) -> Option<Transition> {
         if token.is_some_and(|token| token.continues) {
             return None;
         }
@@ -125,9 +125,15 @@ impl Search<'_> {
         start..start + text.trim_end().len()
     }
 
-    fn word_steps(&self, state: State, letters: &str, words: &[Word], steps: &mut Vec<Step>) {
+    fn word_transitions(
+        &self,
+        state: State,
+        letters: &str,
+        words: &[Word],
+        transitions: &mut Vec<Transition>,
+    ) {
         let tokens = &self.out.tokens[state.at..];
-        if tokens[0].kind != Kind::Word || starts_far_from(&tokens[0].key, letters) {
+        if tokens[0].kind != TokenKind::Word || starts_far_from(&tokens[0].key, letters) {
             return;
         }
         let may_slip = self.typos && !state.typo_spent;
@@ -136,10 +142,10 @@ impl Search<'_> {
         let mut printed = String::new();
         let mut parts = Vec::new();
         for (offset, token) in tokens.iter().enumerate() {
-            if token.kind == Kind::Number || (self.rivals && token.line != tokens[0].line) {
+            if token.kind == TokenKind::Number || (self.rivals && token.line != tokens[0].line) {
                 return;
             }
-            if token.kind == Kind::Symbol {
+            if token.kind == TokenKind::Symbol {
                 if self.out.is_sign_of_letter(state.at + offset) {
                     return;
                 }
@@ -155,7 +161,7 @@ impl Search<'_> {
             printed.push_str(&token.key);
             let (end, span) = (state.at + offset + 1, tokens[0].span.start..token.span.end);
             if printed == letters {
-                return steps.insert(
+                return transitions.insert(
                     0,
                     state.take(
                         end,
@@ -170,7 +176,7 @@ impl Search<'_> {
                 && length + slack >= letters.len()
                 && let Some(typo) = find_typo(letters, words, &printed, &parts)
             {
-                steps.insert(
+                transitions.insert(
                     0,
                     state.take(
                         end,
@@ -186,7 +192,7 @@ impl Search<'_> {
     }
 }
 
-/// Whatever the one edit, the first two letters of each side still have a letter in common.
+/// Rules out a typo cheaply: after one edit, as from `guess` to `ugess`, the first two letters of each word still share one.
 fn starts_far_from(printed: &str, letters: &str) -> bool {
     let mut start = printed.chars();
     let (Some(first), Some(second)) = (start.next(), start.next()) else {

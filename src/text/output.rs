@@ -1,7 +1,7 @@
 //! Printed text, tokenized once so that many patterns can search it.
 
 use super::memo::Memo;
-use super::token::{Kind, Token, tokenize, units};
+use super::token::{Token, TokenKind, tokenize, units};
 use std::{cell::RefCell, ops::Range, sync::Arc};
 
 #[derive(Debug, Clone)]
@@ -74,7 +74,7 @@ impl Output {
 /// The normalised words and numbers of a text.
 pub fn words(s: &str) -> Vec<String> {
     units(&tokenize(s, ' '))
-        .filter(|unit| unit.kind != Kind::Symbol)
+        .filter(|unit| unit.kind != TokenKind::Symbol)
         .map(|unit| unit.key)
         .collect()
 }

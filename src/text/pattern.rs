@@ -4,7 +4,7 @@ use super::compile::{Want, Wording};
 use super::forgiven::forgiven;
 use super::memo::Memo;
 use super::search::{Hit, Search};
-use super::token::{Kind, tokenize};
+use super::token::{TokenKind, tokenize};
 use super::{CaptureKind, Output, Piece, number, words};
 use std::{cell::RefCell, cmp::Reverse, ops::Range, sync::Arc};
 
@@ -131,7 +131,7 @@ impl Pattern {
             };
             let has_words = tokenize(&wording.source, ' ')
                 .iter()
-                .any(|token| token.kind == Kind::Word);
+                .any(|token| token.kind == TokenKind::Word);
             for hits in search.matches() {
                 let differs =
                     hits.iter()
@@ -281,10 +281,10 @@ fn outline(text: &str) -> String {
     let tokens = tokenize(text, ' ');
     let counted = tokens
         .iter()
-        .filter(|token| token.kind != Kind::Number || !token.continues);
+        .filter(|token| token.kind != TokenKind::Number || !token.continues);
     counted
         .map(|token| {
-            if token.kind == Kind::Number {
+            if token.kind == TokenKind::Number {
                 "00"
             } else {
                 &token.key

@@ -1,7 +1,7 @@
 //! Backtracking that never visits a state twice, shared by loose and exact matching.
 
 use super::compile::{Want, Wording};
-use super::token::{Kind, joined_key, unit_end};
+use super::token::{TokenKind, joined_key, unit_end};
 use super::{CaptureKind, Output, number};
 use std::{collections::HashMap, ops::Range};
 
@@ -18,7 +18,7 @@ pub struct Search<'a> {
     pub exact: bool,
     pub typos: bool,
     pub tolerance: Option<f64>,
-    /// Any number will do, but the match must be on one line.
+    /// Look for rival answers: `Total: 5` then also matches `Total: 7`, but only within one line.
     pub rivals: bool,
 }
 
@@ -30,7 +30,7 @@ pub struct Typo {
     pub printed: Range<usize>,
 }
 
-/// What one node matched.
+/// What one node of the pattern matched in the output.
 #[derive(Debug, Clone, Default)]
 pub struct Hit {
     pub node: usize,
@@ -43,29 +43,30 @@ pub struct Hit {
 #[derive(Clone, Copy)]
 pub struct State {
     pub node: usize,
-    /// A token's index when loose, a byte when exact.
+    /// The position in the output: a token's index in loose matching, a byte offset in exact matching.
     pub at: usize,
     pub typo_spent: bool,
 }
 
-pub struct Step {
+/// A move of the search to its next state, with what the move matched, if anything.
+pub struct Transition {
     pub to: State,
     pub hit: Option<Hit>,
 }
 
 impl State {
     /// Moves on without matching a node.
-    pub fn pass(self, node: usize, at: usize) -> Step {
-        Step {
+    pub fn pass(self, node: usize, at: usize) -> Transition {
+        Transition {
             to: Self { node, at, ..self },
             hit: None,
         }
     }
 
     /// Matches this state's node.
-    pub fn take(self, at: usize, hit: Hit) -> Step {
+    pub fn take(self, at: usize, hit: Hit) -> Transition {
         let typo_spent = self.typo_spent || hit.typo.is_some();
-        Step {
+        Transition {
             to: Self {
                 node: self.node + 1,
                 at,
@@ -123,7 +124,7 @@ impl Search<'_> {
 
     fn attempt(&self, start: usize, memory: &mut Memory) -> Option<(Vec<Hit>, usize)> {
         let mut hits = Vec::new();
-        let (mut pending, mut steps) = (Vec::new(), Vec::new());
+        let (mut pending, mut transitions) = (Vec::new(), Vec::new());
         let mut state = State {
             node: 0,
             at: start,
@@ -137,21 +138,26 @@ impl Search<'_> {
                 }
             } else if fresh || memory.first_visit(state) {
                 if self.exact {
-                    self.exact_steps(state, &mut steps);
+                    self.exact_transitions(state, &mut transitions);
                 } else {
-                    self.loose_steps(state, fresh, &mut steps);
+                    self.loose_transitions(state, fresh, &mut transitions);
                 }
-                pending.extend(steps.drain(..).rev().map(|step| (hits.len(), step)));
+                pending.extend(
+                    transitions
+                        .drain(..)
+                        .rev()
+                        .map(|transition| (hits.len(), transition)),
+                );
             }
-            let (depth, step) = pending.pop()?;
+            let (depth, transition) = pending.pop()?;
             hits.truncate(depth);
-            hits.extend(step.hit);
-            state = step.to;
+            hits.extend(transition.hit);
+            state = transition.to;
         }
     }
 
     /// The ways a number or a capture of one value can match from the token at `first`, best first,
-    /// each with the index just past its tokens.
+    /// each with the index just past its tokens. `1,481` can be read as 1481 or as 1.
     pub fn values(&self, want: &Want, first: usize) -> Vec<(usize, Hit)> {
         let tokens = &self.out.tokens;
         let Some(token) = tokens.get(first) else {
@@ -174,7 +180,7 @@ impl Search<'_> {
         {
             return self.word_ends(first).map(|end| hit(end, None)).collect();
         }
-        if token.kind != Kind::Number {
+        if token.kind != TokenKind::Number {
             return Vec::new();
         }
         let whole = if token.continues {
@@ -219,11 +225,11 @@ impl Search<'_> {
         let belongs = |index: &usize| {
             let token = &tokens[*index];
             if *index == first {
-                return token.kind != Kind::Symbol && !token.continues;
+                return token.kind != TokenKind::Symbol && !token.continues;
             }
             let touches = token.continues || tokens[index - 1].span.end == token.span.start;
             touches
-                && (token.kind != Kind::Symbol
+                && (token.kind != TokenKind::Symbol
                     || matches!(token.key.as_str(), "-" | "_")
                     || self.out.is_sign_of_letter(*index))
         };
@@ -232,7 +238,7 @@ impl Search<'_> {
             .take_while(belongs)
             .count();
         (first + 1..=first + length).rev().filter(|end| {
-            tokens[end - 1].kind != Kind::Symbol || self.out.is_sign_of_letter(end - 1)
+            tokens[end - 1].kind != TokenKind::Symbol || self.out.is_sign_of_letter(end - 1)
         })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Number,
     Symbol,
@@ -12,16 +12,16 @@ pub enum Kind {
 
 #[derive(Debug, Clone)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// The normalised spelling.
     pub key: String,
     pub span: Range<usize>,
     pub line: usize,
-    /// Belongs with the token before: the `481` of `1,481`, or the `t` of `can't`.
+    /// Whether this token belongs with the one before: the `481` of `1,481`, or the `t` of `can't`.
     pub continues: bool,
 }
 
-/// `before` is the character that the text follows, which decides whether a first `-` is a sign.
+/// Cuts `text` into tokens. `before` is the character that precedes it: `-5` is negative after a space, but not after `3`.
 pub fn tokenize(text: &str, before: char) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let (mut at, mut line) = (0, 0);
@@ -37,17 +37,17 @@ pub fn tokenize(text: &str, before: char) -> Vec<Token> {
             let sign = if signs || sign_pending { "-" } else { "" };
             sign_pending = false;
             let key = format!("{sign}{}", unsigned[..digits].to_ascii_lowercase());
-            (Kind::Number, sign_length + digits, key)
+            (TokenKind::Number, sign_length + digits, key)
         } else if let Some(currency) = signs.then(|| currency_before_number(unsigned)).flatten() {
             sign_pending = true;
             (
-                Kind::Symbol,
+                TokenKind::Symbol,
                 sign_length + currency.len_utf8(),
                 currency.into(),
             )
         } else if is_letter(c) {
             let length = word_length(rest, c);
-            (Kind::Word, length, fold(&rest[..length]))
+            (TokenKind::Word, length, fold(&rest[..length]))
         } else if matches!(c, '<' | '>' | '!')
             && rest[1..].starts_with('=')
             && !rest[2..].starts_with('=')
@@ -57,22 +57,22 @@ pub fn tokenize(text: &str, before: char) -> Vec<Token> {
                 '>' => "≥",
                 _ => "≠",
             };
-            (Kind::Symbol, 2, key.into())
+            (TokenKind::Symbol, 2, key.into())
         } else if is_ignored(c) {
             line += usize::from(c == '\n');
             at += c.len_utf8();
             continue;
         } else {
             (
-                Kind::Symbol,
+                TokenKind::Symbol,
                 c.len_utf8(),
                 if is_minus(c) { '-' } else { c }.into(),
             )
         };
-        let continues = kind == Kind::Word
+        let continues = kind == TokenKind::Word
             && is_apostrophe(previous)
             && tokens.last().is_some_and(|last| {
-                last.kind == Kind::Word && last.span.end + previous.len_utf8() == at
+                last.kind == TokenKind::Word && last.span.end + previous.len_utf8() == at
             });
         tokens.push(Token {
             kind,
@@ -101,7 +101,7 @@ pub fn joined_key(tokens: &[Token]) -> String {
     tokens.iter().map(|token| token.key.as_str()).collect()
 }
 
-/// Tokens with their continuations joined on.
+/// The tokens, each joined with those that continue it: `1` and `481` become `1481`.
 pub fn units(tokens: &[Token]) -> impl Iterator<Item = Token> {
     tokens
         .chunk_by(|_, next| next.continues)
@@ -152,8 +152,8 @@ fn currency_before_number(text: &str) -> Option<char> {
 
 fn mark_digit_groups(text: &str, tokens: &mut [Token]) {
     let linked = |a: &Token, b: &Token| {
-        a.kind == Kind::Number
-            && b.kind == Kind::Number
+        a.kind == TokenKind::Number
+            && b.kind == TokenKind::Number
             && &text[a.span.end..b.span.start] == ","
             && !a.key.contains(['.', 'e'])
     };

@@ -33,9 +33,10 @@ pub(crate) enum Advice {
 }
 
 /// The same observations always lead to the same advice.
-pub(crate) struct Solver(Kind);
+pub(crate) struct Solver(PuzzleSolver);
 
-enum Kind {
+/// The solver for each sort of puzzle: a code such as `4071`, or a number in a range.
+enum PuzzleSolver {
     Code(Box<CodeSolver>),
     Range(RangeSolver),
 }
@@ -47,54 +48,54 @@ impl Solver {
             Puzzle::Code {
                 ref rules,
                 guess_repeats,
-            } => Kind::Code(Box::new(CodeSolver::new(rules, guess_repeats))),
-            Puzzle::Range { low, high } => Kind::Range(RangeSolver::new(low, high)),
+            } => PuzzleSolver::Code(Box::new(CodeSolver::new(rules, guess_repeats))),
+            Puzzle::Range { low, high } => PuzzleSolver::Range(RangeSolver::new(low, high)),
         })
     }
 
     pub(crate) fn observe(&mut self, observation: &Observation) {
         match &mut self.0 {
-            Kind::Code(solver) => solver.observe(observation),
-            Kind::Range(solver) => solver.observe(observation),
+            PuzzleSolver::Code(solver) => solver.observe(observation),
+            PuzzleSolver::Range(solver) => solver.observe(observation),
         }
     }
 
     /// Records that `secret` was typed and did not win.
     pub(crate) fn rule_out(&mut self, secret: &str) {
         match &mut self.0 {
-            Kind::Code(solver) => solver.rule_out(secret),
-            Kind::Range(solver) => solver.rule_out(secret),
+            PuzzleSolver::Code(solver) => solver.rule_out(secret),
+            PuzzleSolver::Range(solver) => solver.rule_out(secret),
         }
     }
 
     pub(crate) fn advise(&mut self) -> Advice {
         match &mut self.0 {
-            Kind::Code(solver) => solver.advise(),
-            Kind::Range(solver) => solver.advise(),
+            PuzzleSolver::Code(solver) => solver.advise(),
+            PuzzleSolver::Range(solver) => solver.advise(),
         }
     }
 
     /// Some secret that fits every clue, ruled out or not.
     pub(crate) fn fitting(&mut self) -> Option<String> {
         match &mut self.0 {
-            Kind::Code(solver) => solver.fitting(),
-            Kind::Range(solver) => solver.fitting(),
+            PuzzleSolver::Code(solver) => solver.fitting(),
+            PuzzleSolver::Range(solver) => solver.fitting(),
         }
     }
 
     /// Whether every clue is right for `secret`.
     pub(crate) fn fits(&self, secret: &str) -> bool {
         match &self.0 {
-            Kind::Code(solver) => solver.fits(secret),
-            Kind::Range(solver) => solver.fits(secret),
+            PuzzleSolver::Code(solver) => solver.fits(secret),
+            PuzzleSolver::Range(solver) => solver.fits(secret),
         }
     }
 
     /// The fewest observations that no secret fits, by their order of arrival.
     pub(crate) fn contradiction(&mut self) -> Option<Vec<usize>> {
         match &mut self.0 {
-            Kind::Code(solver) => solver.contradiction(),
-            Kind::Range(solver) => solver.contradiction(),
+            PuzzleSolver::Code(solver) => solver.contradiction(),
+            PuzzleSolver::Range(solver) => solver.contradiction(),
         }
     }
 }

@@ -7,13 +7,14 @@ use unicode_normalization::UnicodeNormalization;
 use crate::outcome::Student;
 use crate::text::{closest, table};
 
-pub struct Roll<'a> {
+/// A class's students, indexed by every way of naming one.
+pub struct Roster<'a> {
     students: &'a [Student],
-    /// From the surest way of naming a student to the least sure.
+    /// Students' indexes by id, by id without zeros, by LMS key and by name. The first map with a match decides.
     indexes: [HashMap<String, Vec<usize>>; 4],
 }
 
-/// A spreadsheet drops the zeros before a number, and may add decimals after it.
+/// An id in a form that survives a spreadsheet, which may turn `00123` into `123` or `123.0`.
 fn without_zeros(id: &str) -> String {
     let id: String = id.nfkc().collect();
     let whole = id
@@ -36,7 +37,7 @@ fn first_name_first(name: &str) -> String {
     turned.as_deref().unwrap_or(name).to_lowercase()
 }
 
-impl<'a> Roll<'a> {
+impl<'a> Roster<'a> {
     pub fn new(students: &'a [Student]) -> Self {
         let index = |names: fn(&Student) -> Vec<String>| {
             let mut index: HashMap<_, Vec<_>> = HashMap::new();
@@ -74,7 +75,7 @@ impl<'a> Roll<'a> {
     /// The student's index. The error says what is wrong and what to write.
     pub fn find(&self, cell: &str) -> Result<usize, String> {
         let wanted = table::from_text(cell.trim());
-        // D2L puts `#` before ids, and Moodle a word.
+        // D2L writes the id 123 as `#123`, and Moodle as `Participant 123`.
         let bare = wanted
             .strip_prefix('#')
             .or_else(|| wanted.strip_prefix("Participant "))
