@@ -2,8 +2,10 @@
 
 mod changes;
 pub mod deadline;
+mod error;
 mod folder;
 pub mod marks;
+pub mod merge;
 mod pages;
 mod pending;
 pub mod publish;
@@ -12,15 +14,7 @@ mod run;
 pub mod shard;
 mod stored;
 
+pub use error::Error;
 pub use folder::OutFolder;
 pub use roster::Roster;
 pub use run::Batch;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The user can put it right by another argument.
-    #[error("{0}")]
-    Usage(String),
-    #[error("{0}")]
-    Machine(String),
-}

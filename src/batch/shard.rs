@@ -1,27 +1,21 @@
-//! A class graded in shares, on several machines, and joined again.
+//! One share of a class that is graded on several machines.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Error;
-use super::folder::{Memory, OutFolder};
-use super::stored::Stored;
 use crate::lms::{Class, Lms};
 use crate::outcome::Student;
 use crate::spec::Spec;
 use crate::text::sha256;
 
 const MOST_SHARDS: u32 = 10_000;
-const MOST_NAMED: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     /// From 1.
-    index: u32,
-    count: u32,
+    pub(super) index: u32,
+    pub(super) count: u32,
 }
 
 impl FromStr for Shard {
@@ -52,7 +46,7 @@ impl std::fmt::Display for Shard {
 }
 
 impl Shard {
-    /// By the id alone, so that a late submission moves nobody else to another shard.
+    /// Whether a student is in this shard. The id alone decides, so that a late submission moves nobody else to another shard.
     pub fn holds(self, id: &str) -> bool {
         let hash = u64::from_str_radix(&sha256([id])[..15], 16).unwrap_or_default();
         hash % u64::from(self.count) + 1 == u64::from(self.index)
@@ -67,8 +61,8 @@ pub struct Whole {
     /// The name of the folder or zip.
     pub download: String,
     pub notes: Vec<String>,
-    spec_hash: String,
-    seed: u64,
+    pub(super) spec_hash: String,
+    pub(super) seed: u64,
     gradeline: String,
     /// A hash of who handed in, and when.
     class_hash: String,
@@ -77,9 +71,9 @@ pub struct Whole {
 /// What a finished shard leaves in its folder.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Share {
-    shard: Shard,
-    whole: Whole,
-    students: Vec<Student>,
+    pub(super) shard: Shard,
+    pub(super) whole: Whole,
+    pub(super) students: Vec<Student>,
 }
 
 impl Share {
@@ -108,8 +102,8 @@ impl Share {
         }
     }
 
-    /// How `other` shows that it is no part of the same run.
-    fn differs_from(&self, other: &Self) -> Option<String> {
+    /// What shows that `other` is from another run, such as "different seeds, 1 and 2".
+    pub(super) fn differs_from(&self, other: &Self) -> Option<String> {
         let (ours, theirs) = (&self.whole, &other.whole);
         let differences = [
             (
@@ -137,106 +131,4 @@ impl Share {
             .into_iter()
             .find_map(|(differs, how)| differs.then_some(how))
     }
-}
-
-/// Every shard of one run, each once.
-pub struct Shards {
-    pub whole: Whole,
-    /// Sorted by id.
-    pub students: Vec<Student>,
-    parts: Vec<(PathBuf, Share)>,
-}
-
-impl Shards {
-    pub fn open(folders: &[PathBuf]) -> Result<Self, Error> {
-        let parts: Vec<_> = folders
-            .iter()
-            .map(|folder| Ok((folder.clone(), share_in(folder)?)))
-            .collect::<Result<_, Error>>()?;
-        let [(first_folder, first), ..] = &parts[..] else {
-            return Err(Error::Usage("name the shards' folders".to_owned()));
-        };
-        let mut seen = BTreeMap::new();
-        for (folder, share) in &parts {
-            let both = |other: &Path| format!("`{}` and `{}`", other.display(), folder.display());
-            if let Some(how) = first.differs_from(share) {
-                return Err(Error::Usage(format!(
-                    "{} were graded with {how}; grade every shard with the same command, but for --shard and --out",
-                    both(first_folder)
-                )));
-            } else if let Some(other) = seen.insert(share.shard.index, folder) {
-                return Err(Error::Usage(format!(
-                    "{} overlap: both are shard {}; leave one out",
-                    both(other),
-                    share.shard
-                )));
-            }
-        }
-        let count = first.shard.count;
-        let missing: Vec<_> = (1..=count)
-            .filter(|index| !seen.contains_key(index))
-            .map(|index| Shard { index, count }.to_string())
-            .collect();
-        if !missing.is_empty() {
-            let more = if missing.len() > MOST_NAMED {
-                " and more"
-            } else {
-                ""
-            };
-            return Err(Error::Usage(format!(
-                "{} of {count} shards missing: {}{more}; grade each with --shard, and name its folder here too",
-                missing.len(),
-                missing[..missing.len().min(MOST_NAMED)].join(", ")
-            )));
-        }
-        let mut students: Vec<_> = parts
-            .iter()
-            .flat_map(|(_, share)| share.students.clone())
-            .collect();
-        students.sort_by(|a, b| a.id.cmp(&b.id));
-        Ok(Self {
-            whole: first.whole.clone(),
-            students,
-            parts,
-        })
-    }
-
-    /// Changes nothing unless every result is whole.
-    pub fn copy_into(&self, out: &OutFolder) -> Result<(), Error> {
-        self.each_result(|_| Ok(()))?;
-        self.each_result(|stored| stored.write(out))
-    }
-
-    fn each_result(&self, take: impl Fn(Stored) -> Result<(), Error>) -> Result<(), Error> {
-        for (folder, share) in &self.parts {
-            for student in &share.students {
-                let is_of_run = |stored: &Stored| {
-                    let made = &stored.result.provenance;
-                    stored.result.submission == student.id
-                        && (&made.spec_hash, made.seed) == (&self.whole.spec_hash, self.whole.seed)
-                };
-                take(Stored::read(folder, &student.id).filter(is_of_run).ok_or_else(|| {
-                    Error::Usage(format!(
-                        "the result of {} in `{}` is missing, damaged or from another spec; grade shard {} again",
-                        student.id,
-                        folder.display(),
-                        share.shard
-                    ))
-                })?)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn share_in(folder: &Path) -> Result<Share, Error> {
-    let refuse = |why: &str| Error::Usage(format!("`{}` {why}", folder.display()));
-    if !folder.is_dir() {
-        return Err(refuse(
-            "is not a folder; name the --out folder of each shard",
-        ));
-    }
-    Memory::read(folder)?.share.ok_or_else(|| {
-        refuse("holds no finished shard; run `gradeline grade --shard I/N` to its end, with this as --out")
-    })
 }

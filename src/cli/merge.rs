@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Exit, Failure, publish};
-use crate::batch::shard::Shards;
+use crate::batch::merge::Shards;
 use crate::report::Summary;
 use crate::text::counted;
 

@@ -1,9 +1,10 @@
 //! Completes an attempt with the files of an earlier one.
 
+use super::Submission;
 use super::limits::{MAX_BYTES, MAX_FILES};
 use super::roles::Sources;
-use super::{Submission, base_name};
 use crate::process::Files;
+use crate::text::base_name;
 
 impl Submission {
     /// Refuses an earlier attempt whose other files would take `later` past the limits.
@@ -81,7 +82,7 @@ impl Submission {
     }
 }
 
-/// Whatever their folders. Every Python package has its own `__init__.py`.
+/// Whether two files have one name, whatever their folders. `__init__.py` is an exception, as every package has its own.
 fn same_name(a: &str, b: &str) -> bool {
     a == b || base_name(a) != "__init__.py" && base_name(a).eq_ignore_ascii_case(base_name(b))
 }

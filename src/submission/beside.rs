@@ -5,8 +5,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::archive;
 use super::collect::{self, Collector};
-use super::{archive, mentions, split_extension};
+use super::names::{mentions, name_of, split_extension};
 use crate::text::decode;
 
 /// Larger files are data, and are not searched for names.
@@ -24,7 +25,7 @@ pub fn add_mentioned(collector: &mut Collector, program: &Path, name: &str) {
     let mut neighbours: Vec<_> = paths
         .into_iter()
         .filter(|path| path != program)
-        .map(|path| (collect::name_of(&path), path))
+        .map(|path| (name_of(&path), path))
         .collect();
     let mut searched = BTreeSet::new();
     loop {

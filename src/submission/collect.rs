@@ -4,12 +4,12 @@ use std::fs;
 use std::io::{BufReader, Cursor};
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::limits::{self, Budget, ENVIRONMENT_MARKER, MAX_FILES, MAX_ZIP_DEPTH};
-use super::{Error, archive, base_name, split_extension};
+use super::names::{name_of, split_extension};
+use super::{Error, archive};
 use crate::process::rights::is_executable;
 use crate::process::{File, Files};
+use crate::text::base_name;
 
 #[derive(Clone)]
 pub struct Collector {
@@ -22,14 +22,6 @@ pub struct Collector {
     folders: usize,
     /// How many zips the files gathered so far were in.
     zip_depth: usize,
-}
-
-pub fn name_of(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .nfc()
-        .collect()
 }
 
 /// A folder's entries, in the same order on every machine.

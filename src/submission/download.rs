@@ -9,9 +9,12 @@ use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 use super::collect::{self, Collector};
+use super::error::not_found;
 use super::limits::{self, ENVIRONMENT_MARKER};
+use super::names::name_of;
 use super::shared_file::SharedFile;
-use super::{Submission, archive, base_name, not_found};
+use super::{Submission, archive};
+use crate::text::base_name;
 
 const MAX_ENTRIES: usize = 500_000;
 
@@ -63,7 +66,7 @@ impl Download {
             _ => format!("cannot read {}: {error}", path.display()),
         };
         let real = path.canonicalize().map_err(unreadable)?;
-        let name = collect::name_of(&real);
+        let name = name_of(&real);
         let exclude = exclude
             .iter()
             .filter_map(|path| path.canonicalize().ok())
@@ -140,7 +143,7 @@ impl Download {
                 .into_iter())
             .filter(|path| !self.is_excluded(path))
             .map(|path| Entry {
-                name: collect::name_of(&path),
+                name: name_of(&path),
                 is_folder: path.is_dir() && !path.is_symlink(),
                 place: Place::Disk(path),
             })

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use globset::GlobBuilder;
 use regex::Regex;
 
-use super::{Submission, base_name, mentions, split_extension};
-use crate::text::decode;
+use super::Submission;
+use super::names::{is_test, split_extension, words};
+use super::roles::imports;
+use crate::text::{base_name, decode};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Found {
@@ -45,10 +47,6 @@ static ENTRY_POINT: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CODE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*(def \w+\(|print\(|#include\b)|\binput\(").expect("a valid pattern")
-});
-static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^\s*(?:from\s+\S+\s+import|import|#\s*include|mod)\b[^#\n]*|\brequire\s*\(.*")
-        .expect("a valid pattern")
 });
 
 impl Submission {
@@ -207,21 +205,6 @@ impl Submission {
     }
 }
 
-/// Whether the source `text` imports or includes the file `name`.
-pub fn imports(text: &str, name: &str) -> bool {
-    let stem = split_extension(name).0;
-    text.contains(stem)
-        && IMPORT
-            .find_iter(text)
-            .any(|line| match line.as_str().trim_start() {
-                line if line.starts_with('#') => mentions(line, name),
-                line if line.starts_with("from") && !line.starts_with("from .") => {
-                    mentions(line.split(" import").next().unwrap_or(line), stem)
-                }
-                line => mentions(line, stem),
-            })
-}
-
 fn one(path: &str, instead_of: Option<&String>) -> Found {
     let note = instead_of
         .map(|name| format!("Graded {path}; the assignment asks for a file named {name}."));
@@ -326,23 +309,4 @@ fn stem_before<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
     };
     let stem = strip(name, extension).or_else(|| strip(strip(name, "txt")?, extension))?;
     Some(strip(stem, extension).unwrap_or(stem))
-}
-
-/// Lower-case words, split at punctuation, at capitals, and between letters and digits.
-fn words(stem: &str) -> Vec<String> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\p{Lu}*[\p{L}--\p{Lu}]+|\p{Lu}+|\d+").expect("a valid pattern")
-    });
-    WORD.find_iter(stem)
-        .map(|word| word.as_str().to_lowercase())
-        .collect()
-}
-
-pub fn is_test(path: &str) -> bool {
-    let name = base_name(path);
-    let words = words(split_extension(name).0);
-    name == "conftest.py"
-        || words
-            .iter()
-            .any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))
 }

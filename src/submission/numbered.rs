@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::Submission;
+use super::names::mentions;
 use super::roles::Sources;
-use super::{Submission, mentions};
 use crate::text::decode;
 
-/// Uuids follow the numbers.
+/// The number that stands for a UUID suffix, so that such an upload sorts after every numbered one.
 const UUID: u32 = u32::MAX;
 
 static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
@@ -16,7 +17,7 @@ static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// The name without its number, and the number.
+/// The name without its number, and the number: `main-2.py` gives `main.py` and 2.
 pub fn original(name: &str) -> Option<(String, u32)> {
     let parts = NUMBERED.captures(name)?;
     let number = parts

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::find::{imports, is_test};
-use super::{Submission, base_name, mentions, split_extension};
+use super::Submission;
+use super::names::{is_test, mentions, split_extension};
 use crate::process::Files;
-use crate::text::decode;
+use crate::text::{base_name, decode};
 
 const SCRIPTS: &[&str] = &[
     "py", "pyw", "ipynb", "js", "mjs", "cjs", "ts", "rb", "sh", "pl", "php", "lua", "r", "jl",
@@ -20,6 +20,10 @@ const COMPILED: &[&str] = &[
 
 static MAIN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\b[mM]ain\s*\(").expect("a valid pattern"));
+static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^\s*(?:from\s+\S+\s+import|import|#\s*include|mod)\b[^#\n]*|\brequire\s*\(.*")
+        .expect("a valid pattern")
+});
 
 /// An editor may have put `.txt` after the extension.
 fn has_extension(path: &str, extensions: &[&str]) -> bool {
@@ -29,6 +33,21 @@ fn has_extension(path: &str, extensions: &[&str]) -> bool {
 
 pub fn is_source_name(path: &str) -> bool {
     has_extension(path, SCRIPTS) || has_extension(path, COMPILED)
+}
+
+/// Whether the source `text` imports or includes the file `name`.
+pub fn imports(text: &str, name: &str) -> bool {
+    let stem = split_extension(name).0;
+    text.contains(stem)
+        && IMPORT
+            .find_iter(text)
+            .any(|line| match line.as_str().trim_start() {
+                line if line.starts_with('#') => mentions(line, name),
+                line if line.starts_with("from") && !line.starts_with("from .") => {
+                    mentions(line.split(" import").next().unwrap_or(line), stem)
+                }
+                line => mentions(line, stem),
+            })
 }
 
 /// The text of each source file that is not a test, by path.

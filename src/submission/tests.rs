@@ -1,5 +1,6 @@
 //! Submissions as real folders and zips.
 
+use std::fs;
 use std::io::{Cursor, Write};
 
 use tempfile::TempDir;

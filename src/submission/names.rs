@@ -1,0 +1,53 @@
+//! File names, taken apart and looked for in text.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::base_name;
+
+/// The last part of a path, with accents composed: macOS may store `é` as `e` and an accent.
+pub fn name_of(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .nfc()
+        .collect()
+}
+
+/// A file name's stem, and its extension without the dot.
+pub fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.')
+        .filter(|(stem, _)| !stem.is_empty())
+        .unwrap_or((name, ""))
+}
+
+/// Whether `name` occurs in `text` other than as part of a longer word.
+pub fn mentions(text: &str, name: &str) -> bool {
+    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    text.match_indices(name).any(|(at, _)| {
+        !text[..at].ends_with(in_word) && !text[at + name.len()..].starts_with(in_word)
+    })
+}
+
+/// Lower-case words, split at punctuation, at capitals, and between letters and digits.
+pub fn words(stem: &str) -> Vec<String> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\p{Lu}*[\p{L}--\p{Lu}]+|\p{Lu}+|\d+").expect("a valid pattern")
+    });
+    WORD.find_iter(stem)
+        .map(|word| word.as_str().to_lowercase())
+        .collect()
+}
+
+/// Whether a file is named like a test, as `test_game.py` and `GameTester.java` are.
+pub fn is_test(path: &str) -> bool {
+    let name = base_name(path);
+    let words = words(split_extension(name).0);
+    name == "conftest.py"
+        || words
+            .iter()
+            .any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))
+}
