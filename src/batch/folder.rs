@@ -198,3 +198,9 @@ impl Memory {
             .map_err(|_| refuse("is not gradeline's, or is damaged; grade into another folder"))
     }
 }
+
+/// Whether two paths lead to one file or folder that exists.
+pub fn is_same_place(one: &Path, other: &Path) -> bool {
+    one.canonicalize()
+        .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

@@ -3,24 +3,60 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Error;
-use super::folder::{Memory, OutFolder};
+use super::folder::{Memory, OutFolder, is_same_place};
 use super::shard::{Shard, Share, Whole};
 use super::stored::Stored;
+use super::{ClassReport, Error, PublishSettings};
 use crate::outcome::Student;
+use crate::report::Summary;
+use crate::text::counted;
 
 const MOST_NAMED: usize = 20;
 
+/// Copies the results in the shards' `folders` to `out`, and publishes them as one class.
+pub fn run(
+    folders: &[PathBuf],
+    out: &Path,
+    settings: &PublishSettings,
+    colour: bool,
+) -> Result<ClassReport, Error> {
+    if folders.iter().any(|shard| is_same_place(shard, out)) {
+        return Err(Error::usage(
+            "--out is also named as a shard; give the merged results a folder of their own",
+        ));
+    }
+    let shards = Shards::open(folders)?;
+    let whole = &shards.whole;
+    let publisher = settings
+        .read(&shards.students, whole.lms, &whole.title, &whole.download)
+        .map_err(Error::usage)?;
+    let mut folder = publisher.open_folder(out)?;
+    shards.copy_into(&folder)?;
+
+    let mut summary = Summary::new(colour);
+    let (count, parts) = (shards.students.len(), folders.len());
+    let (count, parts) = (
+        counted(count, "submission", "submissions"),
+        counted(parts, "shard", "shards"),
+    );
+    summary.heading(&format!(
+        "{}: {count} from {}, in {parts}",
+        whole.title, whole.lms
+    ));
+    summary.list("About the download", &whole.notes);
+    publisher.publish(&mut folder, summary)
+}
+
 /// Every shard of one run, each once.
-pub struct Shards {
-    pub whole: Whole,
+struct Shards {
+    whole: Whole,
     /// Sorted by id.
-    pub students: Vec<Student>,
+    students: Vec<Student>,
     parts: Vec<(PathBuf, Share)>,
 }
 
 impl Shards {
-    pub fn open(folders: &[PathBuf]) -> Result<Self, Error> {
+    fn open(folders: &[PathBuf]) -> Result<Self, Error> {
         let parts: Vec<_> = folders
             .iter()
             .map(|folder| Ok((folder.clone(), share_in(folder)?)))
@@ -74,7 +110,7 @@ impl Shards {
     }
 
     /// Changes nothing unless every result is whole.
-    pub fn copy_into(&self, out: &OutFolder) -> Result<(), Error> {
+    fn copy_into(&self, out: &OutFolder) -> Result<(), Error> {
         self.each_result(|_| Ok(()))?;
         self.each_result(|stored| stored.write(out))
     }

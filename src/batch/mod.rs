@@ -1,20 +1,23 @@
 //! A whole class: in parallel, resumably, into one output folder.
+//!
+//! [`grade`], [`merge`] and [`similar`] each hold the workflow of the command of that name.
 
 mod changes;
 pub mod deadline;
 mod error;
 mod folder;
-pub mod marks;
+pub mod grade;
+mod marks;
 pub mod merge;
 mod pages;
 mod pending;
-pub mod publish;
+mod publish;
+mod publisher;
 mod roster;
 mod run;
 pub mod shard;
+pub mod similar;
 mod stored;
 
 pub use error::Error;
-pub use folder::OutFolder;
-pub use roster::Roster;
-pub use run::Batch;
+pub use publisher::{ClassReport, PublishSettings};

@@ -19,7 +19,7 @@ mod verify;
 mod watch;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -155,6 +155,7 @@ impl From<batch::Error> for Failure {
         match error {
             batch::Error::Usage(problem) => Self::usage(problem),
             batch::Error::Machine(problem) => Self::ours(problem),
+            batch::Error::Spec(error) => error.into(),
         }
     }
 }
@@ -208,11 +209,6 @@ fn solution_of(spec: &spec::Spec) -> Result<&spec::Solution, Failure> {
     spec.solutions.first().ok_or_else(|| {
         Failure::usage("the spec names no solution; add a line such as `solution: solution.py`")
     })
-}
-
-fn is_same_place(one: &Path, other: &Path) -> bool {
-    one.canonicalize()
-        .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn cores() -> usize {

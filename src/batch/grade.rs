@@ -1,0 +1,162 @@
+//! Grades a class from start to end: reads the download, grades what has changed, and publishes the results.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::folder::is_same_place;
+use super::roster::Roster;
+use super::run::{Batch, Plan};
+use super::shard::{Shard, Share};
+use super::{ClassReport, Error, PublishSettings};
+use crate::grading::{Grader, learn_from_solution};
+use crate::language::Toolchains;
+use crate::lms::Class;
+use crate::process::Sandbox;
+use crate::report::Summary;
+use crate::spec::{self, Spec};
+use crate::text::counted;
+
+pub struct Request<'a> {
+    pub spec: &'a Path,
+    pub class: &'a Path,
+    pub out: &'a Path,
+    /// The students to grade again. If any are named, nobody else is graded.
+    pub regrade: &'a [String],
+    /// The most submissions to grade at once.
+    pub jobs: usize,
+    pub shard: Option<Shard>,
+    pub publish: &'a PublishSettings,
+    pub seed: u64,
+    pub toolchains: &'a Toolchains,
+    /// Makes a sandbox that hides the given paths from programs.
+    pub sandbox: &'a dyn Fn(Vec<PathBuf>) -> Sandbox,
+    /// Whether to grade even if the sandbox cannot confine programs.
+    pub allow_unconfined: bool,
+    /// Whether the summary is in colour.
+    pub colour: bool,
+}
+
+/// Every argument and file is checked before the first program runs, so that a mistake costs no time.
+pub fn run(request: &Request) -> Result<ClassReport, Error> {
+    request.check_shard()?;
+    let mut spec = spec::load(request.spec, request.seed)?;
+    let mut not_work = spec.own_paths.clone();
+    not_work.push(request.out.to_owned());
+    not_work.extend(request.publish.inputs().cloned());
+    let mut class = Class::open(request.class, &not_work).map_err(Error::usage)?;
+    let download = request
+        .class
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let share = request
+        .shard
+        .map(|shard| Share::take(shard, &mut class, &spec, &download));
+    let publisher = request
+        .publish
+        .read(&class.students, class.lms, &spec.title, &download)
+        .map_err(Error::Usage)?;
+    let chosen = request.chosen_students(&class)?;
+    request.check_out()?;
+    let mut folder = publisher.open_folder(request.out)?;
+    let sandbox = request.open_sandbox(not_work)?;
+
+    let grader = Grader::new(&spec, request.toolchains, &sandbox);
+    let jobs = request.jobs.min(class.students.len()).max(1);
+    let batch = Batch {
+        grader: &grader,
+        class: &class,
+        folder: &folder,
+        jobs,
+    };
+    let plan = batch.plan(&chosen)?;
+    if !plan.to_grade.is_empty() {
+        // Learning runs the solution, so it waits until there is work. It changes the spec, hence a new grader.
+        learn_from_solution(&mut spec, request.toolchains, &sandbox)?;
+        let grader = Grader::new(&spec, request.toolchains, &sandbox);
+        let batch = Batch {
+            grader: &grader,
+            class: &class,
+            folder: &folder,
+            jobs,
+        };
+        batch.grade(&plan)?;
+    }
+    if share.is_some() {
+        folder.memory.share = share;
+        folder.save()?;
+    }
+
+    let mut summary = Summary::new(request.colour);
+    describe_run(&mut summary, &spec, &class, &plan, request.shard);
+    publisher.publish(&mut folder, summary)
+}
+
+impl Request<'_> {
+    fn check_shard(&self) -> Result<(), Error> {
+        if self.shard.is_some() && self.publish.needs_whole_class() {
+            return Err(Error::usage(
+                "--marks, --gradebook and --due are about the whole class; give them to `gradeline merge`, not to a shard",
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_out(&self) -> Result<(), Error> {
+        if is_same_place(self.out, self.class) {
+            return Err(Error::usage(
+                "--out is the class's own folder; give the results a folder of their own",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The indexes of the students that `regrade` names, each once.
+    fn chosen_students(&self, class: &Class) -> Result<Vec<usize>, Error> {
+        let roster = Roster::new(&class.students);
+        let chosen: Result<BTreeSet<_>, _> =
+            self.regrade.iter().map(|id| roster.find(id)).collect();
+        chosen.map(Vec::from_iter).map_err(Error::Usage)
+    }
+
+    /// The sandbox hides the class's download as well as the `private` paths.
+    fn open_sandbox(&self, mut private: Vec<PathBuf>) -> Result<Sandbox, Error> {
+        private.push(self.class.to_owned());
+        let sandbox = (self.sandbox)(private);
+        if !self.allow_unconfined
+            && let Some(why) = sandbox.why_not_confined()
+        {
+            return Err(Error::Machine(format!(
+                "{why}\nStudents' programs could read your files and each other's. To grade all the same, add --no-sandbox."
+            )));
+        }
+        Ok(sandbox)
+    }
+}
+
+fn describe_run(
+    summary: &mut Summary,
+    spec: &Spec,
+    class: &Class,
+    plan: &Plan,
+    shard: Option<Shard>,
+) {
+    let (count, graded) = (class.students.len(), plan.to_grade.len());
+    let shard = shard
+        .map(|shard| format!(", shard {shard}"))
+        .unwrap_or_default();
+    summary.heading(&format!(
+        "{}{shard}: {} from {}; {graded} graded now, {} unchanged",
+        spec.title,
+        counted(count, "submission", "submissions"),
+        class.lms,
+        count - graded
+    ));
+    if plan.kept_stale > 0 {
+        summary.line(&format!(
+            "{} of those are out of date; a run without --regrade grades them again.",
+            plan.kept_stale
+        ));
+    }
+    summary.list("About the download", &class.notes);
+}
