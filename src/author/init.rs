@@ -1,18 +1,80 @@
 //! Starts a spec: from the instructor's solution, or from a built-in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::record::{self, Stage};
+use super::solution::SolutionFiles;
 use super::yaml::quoted;
+use super::{Error, write_new};
+use crate::grading::NoProgram;
 use crate::language::syntax::{Kind, Tree};
-use crate::language::{Language, Program};
-use crate::process::{File, Files};
+use crate::language::{Build, Language, Program, Recipe, Start, Toolchains};
+use crate::process::{File, Files, Limits, Sandbox};
 use crate::spec::{self, DEFAULT_NAME, SCHEMA_NAME, Source};
 use crate::text::base_name;
 
 const OPENING: &str = "opening.dialog";
 
-/// What every spec that we write has beside it, and begins with.
+pub struct Request<'a> {
+    /// The solution's file or folder, or the name of a built-in spec.
+    pub from: &'a Path,
+    pub out: &'a Path,
+    pub seed: u64,
+    pub toolchains: &'a Toolchains,
+    /// Makes a sandbox that hides the given paths from programs.
+    pub sandbox: &'a dyn Fn(Vec<PathBuf>) -> Sandbox,
+}
+
+pub struct Written {
+    pub spec: PathBuf,
+    /// The folder to which a solution of several files was copied.
+    pub solution_copy: Option<PathBuf>,
+}
+
+/// Writes a new spec, with the files that it needs.
+pub fn run(request: &Request) -> Result<Written, Error> {
+    let files = match spec::built_in(request.from) {
+        Some(_) => from_built_in(request.from).map_err(Error::Machine)?,
+        None => from_solution(request)?,
+    };
+    write_new(request.out, &files).map_err(Error::Usage)?;
+    let has_copy = files.keys().any(|name| name.starts_with("solution/"));
+    Ok(Written {
+        spec: request.out.join(DEFAULT_NAME),
+        solution_copy: has_copy.then(|| request.out.join("solution")),
+    })
+}
+
+fn from_solution(request: &Request) -> Result<Files, Error> {
+    let solution = SolutionFiles::open(request.from, request.out)?;
+    let (sandbox, limits) = ((request.sandbox)(Vec::new()), Limits::default());
+    let how = Build {
+        toolchains: request.toolchains,
+        sandbox: &sandbox,
+        recipe: &Recipe::default(),
+        limits: &limits,
+        tools: &[],
+    };
+    let language = Language::of(&solution.main)
+        .map_err(|problem| Error::usage(format!("{problem}; write a spec with `run` by hand")))?;
+    let program = Program::build(Some(language), solution.files, &solution.main, &how)
+        .map_err(NoProgram::from)?;
+    let stage = Stage {
+        program: &program,
+        sandbox: &sandbox,
+        limits,
+        start: Start {
+            seed: request.seed,
+            ..Start::default()
+        },
+    };
+    let mut files =
+        first_spec(&heading(&solution.place, &solution.main), &stage).map_err(Error::usage)?;
+    files.extend(solution.copies);
+    Ok(files)
+}
+
+/// Adds the spec's text to `files`, with the JSON Schema and the comment that points editors to it.
 pub fn with_schema(mut files: Files, spec: &str) -> Files {
     let spec = format!("# yaml-language-server: $schema={SCHEMA_NAME}\n{spec}");
     files.insert(DEFAULT_NAME.to_owned(), File::plain(spec.into_bytes()));
@@ -23,7 +85,7 @@ pub fn with_schema(mut files: Files, spec: &str) -> Files {
     files
 }
 
-pub fn from_built_in(name: &Path) -> Result<Files, String> {
+fn from_built_in(name: &Path) -> Result<Files, String> {
     let source = Source::find(name)?;
     let (mut text, mut files) = (
         source.text(DEFAULT_NAME).map_err(|why| why.0)?,
@@ -66,7 +128,7 @@ pub fn heading(solution: &str, main: &str) -> String {
 }
 
 /// Runs the solution up to its first question, and makes that the first item.
-pub fn from_solution(heading: &str, stage: &Stage) -> Result<Files, String> {
+fn first_spec(heading: &str, stage: &Stage) -> Result<Files, String> {
     let opening = record::play(stage, &mut record::Script::new(Vec::new(), false))?;
     let dialog = record::generalise(stage, &opening)?.transcript;
     let functions = functions_of(stage.program);

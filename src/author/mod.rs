@@ -1,15 +1,19 @@
 //! Writing, converting, testing and shipping a spec.
 
+mod error;
 pub mod export;
 pub mod import;
 pub mod init;
 pub mod record;
+mod solution;
 pub mod verify;
 pub mod yaml;
 
 use std::path::Path;
 
 use crate::process::{Files, rights};
+pub use error::Error;
+pub use solution::first_solution;
 
 /// Writes files below a folder. It writes none if any would replace a file with other content.
 pub fn write_new(folder: &Path, files: &Files) -> Result<(), String> {

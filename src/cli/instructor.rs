@@ -1,38 +1,37 @@
-//! Who plays the solution in `gradeline record`.
+//! The terminal at which an instructor plays the solution in `gradeline record`.
 
 use std::io::IsTerminal;
 
-use super::emit;
-use crate::author::record::{Player, Script};
+use super::{emit, warn};
+use crate::author::record::Player;
 use crate::process::Input;
 use crate::text::printable;
 
-/// The instructor at the terminal, or their file of inputs.
-pub struct Instructor(pub Option<Script>);
+pub struct Instructor;
 
 impl Player for Instructor {
+    fn begin(&mut self) {
+        warn("Recording. Play as a student would, to the end; or stop early with Ctrl-D.\n");
+    }
+
     fn show(&mut self, printed: &str) {
-        let _ = emit(
-            &printed
-                .split('\n')
-                .map(|line| printable(&line.replace('\t', "    ")))
-                .collect::<Vec<_>>()
-                .join("\n"),
-            None,
-        );
+        let lines: Vec<_> = printed
+            .split('\n')
+            .map(|line| printable(&line.replace('\t', "    ")))
+            .collect();
+        let _ = emit(&lines.join("\n"), None);
     }
 
     fn answer(&mut self) -> Option<Input> {
-        let input = self.0.as_mut().map_or_else(
-            || Some(typed_line().map_or(Input::EndOfFile, Input::Line)),
-            Script::answer,
-        )?;
-        match &input {
-            Input::Line(_) if self.0.is_none() && std::io::stdin().is_terminal() => {}
-            Input::Line(line) => self.show(&format!("{line}\n")),
-            Input::EndOfFile => self.show("\n"),
+        let Some(line) = typed_line() else {
+            self.show("\n");
+            return Some(Input::EndOfFile);
+        };
+        // A terminal has already echoed the line; a pipe has not.
+        if !std::io::stdin().is_terminal() {
+            self.show(&format!("{line}\n"));
         }
-        Some(input)
+        Some(Input::Line(line))
     }
 }
 

@@ -27,7 +27,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use crate::grading::{DEFAULT_SEED, LearningError, NoProgram};
 use crate::language::Toolchains;
 use crate::process::Sandbox;
-use crate::{batch, spec};
+use crate::{author, batch, spec};
 use output::{emit, stdout_takes_colour, warn};
 
 #[derive(Parser)]
@@ -160,6 +160,16 @@ impl From<batch::Error> for Failure {
     }
 }
 
+impl From<author::Error> for Failure {
+    fn from(error: author::Error) -> Self {
+        match error {
+            author::Error::Usage(problem) => Self::usage(problem),
+            author::Error::Machine(problem) => Self::ours(problem),
+            author::Error::Spec(error) => error.into(),
+        }
+    }
+}
+
 /// Runs the command line. Call it first thing in `main`: gradeline starts its own executable again as a helper.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let args: Vec<_> = args.into_iter().collect();
@@ -206,9 +216,7 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
 }
 
 fn solution_of(spec: &spec::Spec) -> Result<&spec::Solution, Failure> {
-    spec.solutions.first().ok_or_else(|| {
-        Failure::usage("the spec names no solution; add a line such as `solution: solution.py`")
-    })
+    Ok(author::first_solution(spec)?)
 }
 
 fn cores() -> usize {

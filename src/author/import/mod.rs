@@ -1,6 +1,7 @@
 //! Turns tests that an instructor already has into a spec. One file per format.
 
 mod classroom;
+pub mod convert;
 mod pairs;
 mod vpl;
 

@@ -1,6 +1,7 @@
 //! Turns a run of the solution into a transcript.
 
-pub mod edit;
+pub mod add;
+mod edit;
 mod wildcards;
 
 use std::collections::VecDeque;
@@ -21,6 +22,8 @@ pub struct Stage<'a> {
 
 /// Whoever sees the output and types the answers.
 pub trait Player {
+    /// Tells a person that the recording starts.
+    fn begin(&mut self) {}
     fn show(&mut self, _printed: &str) {}
     /// `None` ends the recording.
     fn answer(&mut self) -> Option<Input>;

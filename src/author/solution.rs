@@ -1,0 +1,69 @@
+//! The instructor's solution: the one that a spec names, or the files for a spec that is about to be written.
+
+use std::path::Path;
+
+use super::Error;
+use crate::process::Files;
+use crate::spec::{Solution, Spec};
+use crate::submission::Submission;
+
+pub fn first_solution(spec: &Spec) -> Result<&Solution, Error> {
+    spec.solutions.first().ok_or_else(|| {
+        Error::usage("the spec names no solution; add a line such as `solution: solution.py`")
+    })
+}
+
+/// An instructor's solution, for a spec that is about to be written.
+pub struct SolutionFiles {
+    pub main: String,
+    pub files: Files,
+    /// The solution's path from the spec's folder, such as `shop.py` or `solution`.
+    pub place: String,
+    /// The files to write in the spec's folder. Empty if the solution already lies there.
+    pub copies: Files,
+}
+
+impl SolutionFiles {
+    pub fn open(path: &Path, spec_folder: &Path) -> Result<Self, Error> {
+        let submission = Submission::open(path, &[]).map_err(Error::usage)?;
+        let main = match (submission.chosen.clone(), &submission.programs()[..]) {
+            (Some(main), _) => main,
+            (None, [only]) => only.clone(),
+            (None, found) => {
+                let message = format!(
+                    "`{}` holds {} programs; name the solution's main file",
+                    path.display(),
+                    found.len()
+                );
+                return Err(Error::usage(message));
+            }
+        };
+        let (files, is_one_file) = (submission.files, submission.chosen.is_some());
+        let within = path
+            .canonicalize()
+            .ok()
+            .zip(spec_folder.canonicalize().ok());
+        let within = within.and_then(|(path, folder)| {
+            Some(path.strip_prefix(folder).ok()?.to_str()?.replace('\\', "/"))
+        });
+        let (place, copies) = match within
+            .filter(|place| !place.is_empty() && (path.is_dir() || is_one_file && files.len() == 1))
+        {
+            Some(place) => (place, Files::new()),
+            None if files.len() == 1 => (main.clone(), files.clone()),
+            None => (
+                "solution".to_owned(),
+                files
+                    .iter()
+                    .map(|(name, file)| (format!("solution/{name}"), file.clone()))
+                    .collect(),
+            ),
+        };
+        Ok(Self {
+            main,
+            files,
+            place,
+            copies,
+        })
+    }
+}
