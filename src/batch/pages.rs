@@ -13,7 +13,7 @@ use super::folder::OutFolder;
 use super::stored::Stored;
 use crate::outcome::{Student, file_stem};
 use crate::report::html;
-use crate::text::sha256;
+use crate::text::{decode_output, sha256};
 
 pub const FEEDBACK: &str = "feedback";
 pub const STAFF: &str = "staff";
@@ -72,7 +72,7 @@ fn head(folder: &OutFolder, name: &str) -> Option<String> {
         .take(100)
         .read_to_end(&mut bytes)
         .ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(decode_output(&bytes))
 }
 
 /// Removes our pages about those who are no longer in the class.

@@ -1,21 +1,27 @@
-//! Reads a file's bytes as text, however it was saved.
+//! Turns bytes into text: a file however it was saved, or a program's output.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// A file's text, and what is needed to write it back the same way.
+/// A file's text, and how it was saved.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Decoded {
     pub text: String,
+    /// Windows-1252 if any byte was read as that, even where the rest is UTF-8.
     pub encoding: &'static Encoding,
     pub bom: bool,
 }
 
-/// Decodes UTF-8, UTF-16 or, failing those, Windows-1252. Drops a BOM and leaves line ends alone.
+/// Decodes a file as UTF-16, or else as [`decode_output`] does. Drops a BOM and leaves line ends alone.
 pub fn decode(bytes: &[u8]) -> Decoded {
-    let (encoding, bom_length) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-    let (text, _) = encoding.decode_without_bom_handling(&bytes[bom_length..]);
+    let (encoding, bom_length) =
+        Encoding::for_bom(bytes).unwrap_or_else(|| (utf16_without_bom(bytes).unwrap_or(UTF_8), 0));
+    let body = &bytes[bom_length..];
+    let (text, encoding) = match encoding.decode_without_bom_handling(body) {
+        (_, true) if encoding == UTF_8 => (decode_output(body), WINDOWS_1252),
+        (text, _) => (text.into_owned(), encoding),
+    };
     Decoded {
-        text: text.into_owned(),
+        text,
         encoding,
         bom: bom_length > 0,
     }
@@ -26,22 +32,25 @@ pub fn decode_lines(bytes: &[u8]) -> String {
     decode(bytes).text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    // In UTF-16 every ASCII character has a zero byte, always on the same side.
+/// Decodes a program's output, or any other bytes that are not a whole file.
+///
+/// Valid UTF-8 stays as it is, and each other byte is read as Windows-1252: `C3 A9` and a lone `E9` both give `é`.
+pub fn decode_output(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+    }
+    text
+}
+
+/// In UTF-16 every ASCII character has a zero byte, always on the same side. `encoding_rs` knows UTF-16 only by its BOM.
+fn utf16_without_bom(bytes: &[u8]) -> Option<&'static Encoding> {
     let zeros = |side: usize| bytes.chunks_exact(2).filter(|unit| unit[side] == 0).count();
     let (first, second) = (zeros(0), zeros(1));
-    let lopsided = |many: usize, few: usize| {
-        bytes.len().is_multiple_of(2) && many * 8 > bytes.len() && many > few * 4
-    };
-    if lopsided(second, first) {
-        UTF_16LE
-    } else if lopsided(first, second) {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
+    let (many, few) = (first.max(second), first.min(second));
+    let is_utf16 = bytes.len().is_multiple_of(2) && many * 8 > bytes.len() && many > few * 4;
+    is_utf16.then_some(if first > second { UTF_16BE } else { UTF_16LE })
 }
 
 #[cfg(test)]
@@ -69,6 +78,23 @@ mod tests {
             };
             assert_eq!(decode(&[mark, body].concat()), expected);
         }
+    }
+
+    #[test]
+    fn an_odd_byte_leaves_the_utf8_around_it_alone() {
+        let mixed = b"// Ren\xe9e \x93\nCr\xc3\xaapes";
+        let text = "// Renée “\nCrêpes";
+        assert_eq!(decode_output(mixed), text);
+        for mark in [&b""[..], b"\xef\xbb\xbf"] {
+            let decoded = decode(&[mark, mixed].concat());
+            assert_eq!((&*decoded.text, decoded.encoding), (text, WINDOWS_1252));
+        }
+    }
+
+    #[test]
+    fn output_is_never_utf16_and_keeps_a_bom() {
+        assert_eq!(decode_output(b"\xff\xfea\0"), "ÿþa\0");
+        assert_eq!(decode_output(b"\xef\xbb\xbfa"), "\u{feff}a");
     }
 
     #[test]

@@ -25,7 +25,7 @@ pub mod time;
 mod token;
 
 pub use brief::{excerpt, shorten};
-pub use decode::{decode, decode_lines};
+pub use decode::{decode, decode_lines, decode_output};
 pub use diff::{Segment, word_diff};
 pub use hash::sha256;
 pub use output::{Output, words};

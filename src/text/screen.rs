@@ -1,20 +1,16 @@
 //! What a terminal would show of a program's output, and text that is safe to show on one.
 
+use super::decode::decode_output;
 use super::token::is_invisible;
-use encoding_rs::WINDOWS_1252;
 
 /// Keeps a flood of cursor moves from growing the text without bound.
 const WIDEST_MOVE: usize = 200;
 
 /// A program's output as plain lines. Text that was cleared from the screen is kept.
 pub fn screen_text(bytes: &[u8]) -> String {
+    let text = decode_output(bytes);
     if bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
-        return String::from_utf8_lossy(bytes).into_owned();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+        return text;
     }
     let mut screen = Screen::default();
     vte::Parser::new().advance(&mut screen, text.as_bytes());

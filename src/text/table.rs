@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 pub use cell::{as_text, from_text, number};
 
@@ -23,6 +23,8 @@ pub struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Row>,
     source: Decoded,
+    /// The file itself. `source` cannot give it back if it mixes UTF-8 and Windows-1252.
+    bytes: Vec<u8>,
     separator: char,
 }
 
@@ -78,7 +80,7 @@ impl Table {
             );
         }
         let source = decode(bytes);
-        if encode(&source, &source.text) != bytes {
+        if is_utf16(&source) && encode(&source, &source.text) != split_bom(bytes).1 {
             let line = source
                 .text
                 .split('\u{fffd}')
@@ -130,6 +132,7 @@ impl Table {
             header,
             rows,
             source,
+            bytes: bytes.to_vec(),
             separator,
         })
     }
@@ -147,24 +150,31 @@ impl Table {
     pub fn with_cells(&self, column: usize, values: &BTreeMap<usize, String>) -> Vec<u8> {
         let text = &self.source.text;
         let is_quoted = |span: &Range<usize>| text[span.clone()].trim_start().starts_with('"');
-        let (mut edited, mut copied) = (String::new(), 0);
+        let (bom, mut rest) = split_bom(&self.bytes);
+        let (mut edited, mut copied) = (bom.to_vec(), 0);
         for (&row, value) in values {
             let spans = &self.rows[row].spans;
             let end = spans.last().map_or(copied, |last| last.end);
             let span = spans.get(column).cloned().unwrap_or(end..end);
-            edited.push_str(&text[copied..span.start]);
-            edited.extend(std::iter::repeat_n(
-                self.separator,
-                (column + 1).saturating_sub(spans.len()),
+            edited.extend(take_bytes(
+                &self.source,
+                &mut rest,
+                &text[copied..span.start],
             ));
+            take_bytes(&self.source, &mut rest, &text[span.clone()]);
+            let padding = self
+                .separator
+                .to_string()
+                .repeat((column + 1).saturating_sub(spans.len()));
             let quote = is_quoted(&span)
                 || spans.iter().filter(|span| !span.is_empty()).all(is_quoted)
                 || value.contains([self.separator, '"', '\r', '\n']);
-            edited.push_str(&if quote { quoted(value) } else { value.clone() });
+            let cell = if quote { quoted(value) } else { value.clone() };
+            edited.extend(encode(&self.source, &(padding + &cell)));
             copied = span.end;
         }
-        edited.push_str(&text[copied..]);
-        encode(&self.source, &edited)
+        edited.extend(rest);
+        edited
     }
 }
 
@@ -220,13 +230,37 @@ fn separators(text: &str) -> impl Iterator<Item = char> {
         .chain([',', ';', '\t'])
 }
 
+fn is_utf16(source: &Decoded) -> bool {
+    [UTF_16LE, UTF_16BE].contains(&source.encoding)
+}
+
+fn split_bom(bytes: &[u8]) -> (&[u8], &[u8]) {
+    bytes.split_at(Encoding::for_bom(bytes).map_or(0, |(_, length)| length))
+}
+
+/// Takes the bytes that were read as `text` off the front of `rest`.
+fn take_bytes<'a>(source: &Decoded, rest: &mut &'a [u8], text: &str) -> &'a [u8] {
+    let mut length = 0;
+    for c in text.chars() {
+        length += if is_utf16(source) {
+            2 * c.len_utf16()
+        } else if rest[length..].starts_with(c.encode_utf8(&mut [0; 4]).as_bytes()) {
+            c.len_utf8()
+        } else {
+            1
+        };
+    }
+    let (taken, after) = rest.split_at(length);
+    *rest = after;
+    taken
+}
+
 fn encode(like: &Decoded, text: &str) -> Vec<u8> {
-    let text = format!("{}{text}", if like.bom { "\u{feff}" } else { "" });
     if like.encoding == UTF_16LE {
         text.encode_utf16().flat_map(u16::to_le_bytes).collect()
     } else if like.encoding == UTF_16BE {
         text.encode_utf16().flat_map(u16::to_be_bytes).collect()
     } else {
-        like.encoding.encode(&text).0.into_owned()
+        like.encoding.encode(text).0.into_owned()
     }
 }

@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{ClassList, Student, Work, nobodys};
 use crate::submission::{Download, Entry};
+use crate::text::decode_output;
 
 pub const METADATA: &str = "submission_metadata.yml";
 const MAX_LINE_BYTES: u64 = 64 << 10;
@@ -52,7 +53,7 @@ fn without_results(source: &mut dyn Read) -> io::Result<String> {
         if !bytes.ends_with(b"\n") {
             source.skip_until(b'\n')?;
         }
-        let line = String::from_utf8_lossy(&bytes);
+        let line = decode_output(&bytes);
         let line = line.trim_start_matches('\u{feff}').trim_end();
         let text = line.trim_start_matches(' ');
         let indent = line.len() - text.len();

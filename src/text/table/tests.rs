@@ -47,10 +47,7 @@ fn bad_files_say_what_is_wrong() {
             "line 4 is never closed",
         ),
         (b"full name,n\n\"a,1\n\"b\",2\n", "line 2 is never closed"),
-        (
-            b"\xef\xbb\xbffull name\nZo\xeb",
-            "line 2 is not valid UTF-8",
-        ),
+        (b"\xff\xfea\0\n\0\0\xd8", "line 2 is not valid UTF-16LE"),
     ] {
         let error = parse(bytes).unwrap_err();
         assert!(error.contains(message), "{error}");
@@ -65,6 +62,28 @@ fn cells_are_replaced_in_place_and_short_rows_padded() {
         table.with_cells(2, &values),
         b"full name,a,b\r\nZo\xeb, x ,\"8,5\"\n\nAl,,7"
     );
+}
+
+#[test]
+fn a_file_of_mixed_encodings_keeps_every_byte() {
+    for mark in [&b""[..], b"\xef\xbb\xbf"] {
+        let file = |a: &[u8], b: &[u8]| {
+            [
+                mark,
+                b"full name,n\nZo\xeb,",
+                a,
+                b"\nZo\xc3\xab,",
+                b,
+                b"\n\xc5\x81ucja,",
+            ]
+            .concat()
+        };
+        let table = parse(&file(b"\x96", b"\xe2\x80\x93")).unwrap();
+        let names: Vec<_> = table.rows.iter().map(|row| row.cell(0)).collect();
+        assert_eq!(names, ["Zoë", "Zoë", "Łucja"]);
+        let values = BTreeMap::from([(0, "10".into()), (1, "7".into())]);
+        assert_eq!(table.with_cells(1, &values), file(b"10", b"7"));
+    }
 }
 
 #[test]
