@@ -6,9 +6,10 @@ use globset::GlobBuilder;
 use regex::Regex;
 
 use super::Submission;
+use super::behaviour::does_something;
 use super::names::{is_test, split_extension, words};
 use super::roles::imports;
-use crate::text::{base_name, decode};
+use crate::text::{base_name, decode_lines};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Found {
@@ -41,10 +42,6 @@ enum Likeness {
 /// A file's likeness to a wanted name, that name, and its path.
 type Candidate<'a> = (Likeness, &'a String, &'a str);
 
-static ENTRY_POINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)\bmain\s*\(|__main__|^[^\s#].*\binput\s*\(|^input\s*\(|^while\b")
-        .expect("a valid pattern")
-});
 static CODE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*(def \w+\(|print\(|#include\b)|\binput\(").expect("a valid pattern")
 });
@@ -72,11 +69,22 @@ impl Submission {
                     .filter(|_| !expected),
             );
         }
-        // A starter file that was never filled in must not hide the work beside it.
         let candidates = self.candidates(wanted);
-        let has_code =
-            |(_, _, path): &&Candidate| !holds_no_code(&decode(&self.files[*path].bytes).text);
-        let filled: Vec<_> = candidates.iter().filter(has_code).copied().collect();
+        let found = self.choose(candidates.clone());
+        // With `[game.py, "*.py"]`, the name of `Game.py` settles a tie among the files that fit the glob.
+        let mut named = candidates;
+        named.retain(|(likeness, name, _)| !is_glob(name) && *likeness <= Likeness::Numbered);
+        named.retain(|(.., path)| self.has_code(path));
+        match found {
+            Found::Several(_) if !named.is_empty() => self.choose(named),
+            found => found,
+        }
+    }
+
+    fn choose(&self, candidates: Vec<Candidate>) -> Found {
+        // A starter file that was never filled in must not hide the work beside it.
+        let mut filled = candidates.clone();
+        filled.retain(|(.., path)| self.has_code(path));
         let has_alike = filled
             .iter()
             .any(|(likeness, ..)| *likeness <= Likeness::NearSpelling);
@@ -100,9 +108,7 @@ impl Submission {
         paths.retain(|path| contents.insert(&self.files[*path].bytes));
         if is_glob(name) && paths.len() > 1 {
             prefer(&mut paths, |path| !self.is_imported(path));
-            prefer(&mut paths, |path| {
-                ENTRY_POINT.is_match(&decode(&self.files[path].bytes).text)
-            });
+            prefer(&mut paths, |path| does_something(path, &self.text_of(path)));
         }
         match paths[..] {
             [path] => self.with_note_of_copies(
@@ -114,7 +120,15 @@ impl Submission {
         }
     }
 
-    /// In the order of `wanted`.
+    fn text_of(&self, path: &str) -> String {
+        decode_lines(&self.files[path].bytes)
+    }
+
+    fn has_code(&self, path: &str) -> bool {
+        !holds_no_code(&self.text_of(path))
+    }
+
+    /// Each file that could be the program, once for each wanted name that it resembles, in the order of `wanted`.
     fn candidates<'a>(&'a self, wanted: &'a [String]) -> Vec<Candidate<'a>> {
         let pairs = wanted
             .iter()
@@ -125,13 +139,12 @@ impl Submission {
                     .filter_map(move |path| Some((likeness(path, name)?, name, path.as_str())))
             });
         let may_be_code = |(likeness, _, path): &Candidate| {
-            *likeness != Likeness::NoExtension
-                || CODE.is_match(&decode(&self.files[*path].bytes).text)
+            *likeness != Likeness::NoExtension || CODE.is_match(&self.text_of(path))
         };
         pairs.filter(may_be_code).collect()
     }
 
-    /// The student may have gone on working in a copy.
+    /// Notes other versions, such as `game (1).py` beside `game.py`: the student may have gone on working in one.
     fn with_note_of_copies(&self, found: Found, name: &String, candidates: &[Candidate]) -> Found {
         let Found::One { path, note } = found else {
             return found;
@@ -192,7 +205,7 @@ impl Submission {
         })
     }
 
-    /// Tests import the program, so they do not count. Nor does a header with the file's stem.
+    /// Whether another file imports this one. Tests do not count, as they import the program, and `game.h` is not `game.c`.
     fn is_imported(&self, path: &str) -> bool {
         let name = base_name(path);
         let extension = split_extension(name).1;
@@ -201,7 +214,7 @@ impl Submission {
             .filter(|(other, _)| {
                 *other != path && !is_test(other) && split_extension(other).1 == extension
             })
-            .any(|(_, file)| imports(&decode(&file.bytes).text, name))
+            .any(|(other, _)| imports(&self.text_of(other), name))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod archive;
 mod attempts;
+mod behaviour;
 mod beside;
 mod collect;
 mod download;
@@ -23,5 +24,4 @@ pub use download::{Download, Entry};
 pub use error::Error;
 pub use find::Found;
 pub use model::Submission;
-pub use names::split_extension;
-pub use roles::is_source_name;
+pub use names::{is_source_name, split_extension};

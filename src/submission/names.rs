@@ -8,6 +8,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::text::base_name;
 
+const SCRIPTS: &[&str] = &[
+    "py", "pyw", "ipynb", "js", "mjs", "cjs", "ts", "rb", "sh", "pl", "php", "lua", "r", "jl",
+];
+const COMPILED: &[&str] = &[
+    "java", "c", "h", "cpp", "cc", "cxx", "hpp", "cs", "go", "rs", "kt", "swift", "scala", "hs",
+    "ml", "rkt", "pas",
+];
+
 /// The last part of a path, with accents composed: macOS may store `é` as `e` and an accent.
 pub fn name_of(path: &Path) -> String {
     path.file_name()
@@ -50,4 +58,18 @@ pub fn is_test(path: &str) -> bool {
         || words
             .iter()
             .any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))
+}
+
+/// An editor may have put `.txt` after the extension.
+fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let name = base_name(path).to_lowercase();
+    extensions.contains(&split_extension(name.strip_suffix(".txt").unwrap_or(&name)).1)
+}
+
+pub fn is_source_name(path: &str) -> bool {
+    has_extension(path, SCRIPTS) || has_extension(path, COMPILED)
+}
+
+pub fn is_compiled_name(path: &str) -> bool {
+    has_extension(path, COMPILED)
 }

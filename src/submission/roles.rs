@@ -6,34 +6,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Submission;
-use super::names::{is_test, mentions, split_extension};
+use super::behaviour::has_main;
+use super::names::{is_compiled_name, is_source_name, is_test, mentions, split_extension};
 use crate::process::Files;
 use crate::text::{base_name, decode};
 
-const SCRIPTS: &[&str] = &[
-    "py", "pyw", "ipynb", "js", "mjs", "cjs", "ts", "rb", "sh", "pl", "php", "lua", "r", "jl",
-];
-const COMPILED: &[&str] = &[
-    "java", "c", "h", "cpp", "cc", "cxx", "hpp", "cs", "go", "rs", "kt", "swift", "scala", "hs",
-    "ml", "rkt", "pas",
-];
-
-static MAIN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\b[mM]ain\s*\(").expect("a valid pattern"));
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*(?:from\s+\S+\s+import|import|#\s*include|mod)\b[^#\n]*|\brequire\s*\(.*")
         .expect("a valid pattern")
 });
-
-/// An editor may have put `.txt` after the extension.
-fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    let name = base_name(path).to_lowercase();
-    extensions.contains(&split_extension(name.strip_suffix(".txt").unwrap_or(&name)).1)
-}
-
-pub fn is_source_name(path: &str) -> bool {
-    has_extension(path, SCRIPTS) || has_extension(path, COMPILED)
-}
 
 /// Whether the source `text` imports or includes the file `name`.
 pub fn imports(text: &str, name: &str) -> bool {
@@ -73,11 +54,10 @@ impl Sources {
             .iter()
             .filter(|(other, _)| base_name(other) != name)
             .map(|(_, text)| text);
-        if has_extension(path, COMPILED) {
+        if is_compiled_name(path) {
             // These languages use a neighbour without importing it.
-            !MAIN.is_match(text)
-                && others
-                    .any(|other| MAIN.is_match(other) || mentions(other, split_extension(name).0))
+            !has_main(text)
+                && others.any(|other| has_main(other) || mentions(other, split_extension(name).0))
         } else {
             name == "__init__.py" || others.any(|other| imports(other, name))
         }

@@ -238,6 +238,71 @@ fn a_program_is_found_under_the_names_people_give_it() {
 }
 
 #[test]
+fn drafts_that_each_do_something_are_equally_likely() {
+    let drafts = [
+        "print('Legs:', 12)",
+        "if __name__ == '__main__':\n    print(7)",
+        "goats = int(\n    input())",
+        "def main():\n    print(7)\n\nmain()",
+        "def play():\n    print(7)\nscore = play()",
+        "# It's a loop.\rfor n in (1, 2): total = n",
+        "while True:\n    pass",
+    ];
+    for a in drafts {
+        for b in drafts.into_iter().filter(|b| *b != a) {
+            let files = [("a.py", a), ("b.py", b), ("c.py", "def f(): pass")];
+            assert_eq!(found("*.py", &files), "a.py or b.py", "{a}\n\n{b}");
+        }
+    }
+    let files = [
+        ("a.js", "console.log(1);"),
+        ("b.js", "function main() {}\nmain();"),
+    ];
+    assert_eq!(found("*.js", &files), "a.js or b.js");
+    let files = [("a.py", "def main(): pass"), ("b.py", "def f(): pass")];
+    assert_eq!(found("*.py", &files), "a.py or b.py");
+}
+
+#[test]
+fn a_file_that_only_defines_things_is_no_draft() {
+    for other in [
+        "\"\"\"Helpers.\nprint(1)\n\"\"\"\nimport math\nfrom os import (\n    path,\n)",
+        "@cache\ndef main():\n    print(input())\n\nclass Goat:\n    legs = 4",
+        "LEGS: int = 4\nlow, high = 1, 9\nNAMES = dict(\n    a='input()',\n)\n# main()",
+        "ask = lambda: input()",
+    ] {
+        let files = [("a.py", other), ("b.py", "print(12)")];
+        assert_eq!(found("*.py", &files), "b.py", "{other}");
+    }
+    let module = "'use strict';\nconst ask = () => {\n  prompt();\n};\nmodule.exports = { ask };";
+    assert_eq!(
+        found("*.js", &[("a.js", module), ("b.js", "console.log(1)")]),
+        "b.js"
+    );
+    let files = [("a.c", "/* Used by main(). */"), ("b.c", "int main() {}")];
+    assert_eq!(found("*.c", &files), "b.c");
+    let files = [("a.py", "print('loaded')"), ("b.py", "import a\nprint(1)")];
+    assert_eq!(found("*.py", &files), "b.py");
+}
+
+#[test]
+fn the_wanted_name_beats_its_drafts() {
+    for name in ["farm.py", "Farm.py"] {
+        for wanted in [
+            &["farm.py".to_owned()][..],
+            &["farm.py".into(), "*.py".into()],
+        ] {
+            let work = holding(&[(name, "print(1)"), ("farm 2.py", "print(input())")]);
+            let Found::One { path, note } = work.find_program(wanted) else {
+                panic!("{name} is not found for {wanted:?}");
+            };
+            assert_eq!(path, name);
+            assert!(note.unwrap().contains("We also found farm 2.py"));
+        }
+    }
+}
+
+#[test]
 fn a_glob_prefers_the_entry_point() {
     assert_eq!(
         found(
