@@ -29,6 +29,12 @@ static FUNCTION_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"=>|\b(?:func
 static FUNCTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:def|function) +(\w+)"));
 static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\w+) *\("));
 static INPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:input|prompt) *\(|\bstdin\b"));
+static TEST_FRAMEWORK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?m)^\s*(?:import|from|#\s*include|.*\brequire\s*\().*\b(?:unittest|pytest|junit|testng|gtest|catch2|node:test|jest|mocha|vitest)\b"#,
+    )
+});
+static TEST_FUNCTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\bdef test.*\bassert\b"));
 
 /// Whether the file does something when it is started, and does not only define things.
 ///
@@ -56,6 +62,15 @@ pub fn does_something(path: &str, text: &str) -> bool {
                 .captures_iter(run_now)
                 .any(|call| functions.iter().any(|name| *name == call[1]))
     })
+}
+
+/// Whether the file imports a test framework, or has a test function with an `assert`, which pytest runs without one.
+pub fn holds_unit_tests(text: &str) -> bool {
+    TEST_FRAMEWORK.is_match(text) || TEST_FUNCTION.is_match(&code_only(text))
+}
+
+pub fn reads_input(text: &str) -> bool {
+    INPUT.is_match(&code_only(text))
 }
 
 pub fn has_main(text: &str) -> bool {

@@ -6,7 +6,7 @@ use globset::GlobBuilder;
 use regex::Regex;
 
 use super::Submission;
-use super::behaviour::does_something;
+use super::behaviour::{does_something, holds_unit_tests, reads_input};
 use super::names::{is_test, split_extension, words};
 use super::roles::imports;
 use crate::text::{base_name, decode_lines};
@@ -69,7 +69,14 @@ impl Submission {
                     .filter(|_| !expected),
             );
         }
-        let candidates = self.candidates(wanted);
+        let (mut named_like_tests, mut candidates): (Vec<_>, Vec<_>) = self
+            .candidates(wanted)
+            .into_iter()
+            .partition(|(_, name, path)| is_named_like_a_test(path, name));
+        named_like_tests.retain(|(_, name, path)| !self.is_test_of(path, name));
+        if !candidates.iter().any(|(.., path)| self.has_code(path)) {
+            candidates.append(&mut named_like_tests);
+        }
         let found = self.choose(candidates.clone());
         // With `[game.py, "*.py"]`, the name of `Game.py` settles a tie among the files that fit the glob.
         let mut named = candidates;
@@ -77,8 +84,47 @@ impl Submission {
         named.retain(|(.., path)| self.has_code(path));
         match found {
             Found::Several(_) if !named.is_empty() => self.choose(named),
+            Found::One { path, note } => match self.rival_of(&path, wanted, &named_like_tests) {
+                Some(rival) => Found::Several(vec![path, rival.to_owned()]),
+                None => Found::One { path, note },
+            },
             found => found,
         }
+    }
+
+    /// Whether a file that is named like a test really tests the program `wanted`, going by its text.
+    fn is_test_of(&self, path: &str, wanted: &str) -> bool {
+        let text = self.text_of(path);
+        base_name(path) == "conftest.py"
+            || holds_unit_tests(&text)
+            || !is_glob(wanted) && imports(&text, base_name(wanted))
+    }
+
+    /// A file that is named like a test, but may be the program of which `path` is only a module.
+    ///
+    /// `test_scores.py` may ask for scores and use `stats.py`, whereas `test_stats.py` is plainly a test.
+    fn rival_of<'a>(
+        &self,
+        path: &str,
+        wanted: &[String],
+        named_like_tests: &[Candidate<'a>],
+    ) -> Option<&'a str> {
+        let has_wanted_name = wanted.iter().any(|name| {
+            !is_glob(name) && likeness(path, name).is_some_and(|it| it <= Likeness::NearSpelling)
+        });
+        if named_like_tests.is_empty()
+            || has_wanted_name
+            || does_something(path, &self.text_of(path))
+        {
+            return None;
+        }
+        named_like_tests
+            .iter()
+            .map(|(.., other)| *other)
+            .find(|other| {
+                !joined_words(other).contains(&joined_words(path))
+                    && reads_input(&self.text_of(other))
+            })
     }
 
     fn choose(&self, candidates: Vec<Candidate>) -> Found {
@@ -247,6 +293,24 @@ fn is_glob(name: &str) -> bool {
     name.contains(['*', '?', '[', '{'])
 }
 
+/// The words of a file's stem, run together: `wordgame` for `src/Word_Game.py`.
+fn joined_words(path: &str) -> String {
+    words(split_extension(base_name(path)).0).concat()
+}
+
+/// Whether the name of `path` says that it is a test, where the `wanted` name does not.
+fn is_named_like_a_test(path: &str, wanted: &str) -> bool {
+    // A name all in one case, such as `gametests.py`, hides where its words part.
+    let (name, target) = (
+        joined_words(path.trim_end_matches(".txt")),
+        joined_words(wanted),
+    );
+    let is_target_with_test = ["test", "tests"]
+        .iter()
+        .any(|test| name == format!("{target}{test}") || name == format!("{test}{target}"));
+    is_test(path) && !is_test(wanted) || !is_glob(wanted) && is_target_with_test
+}
+
 fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
     // As many trailing parts of the path as the wanted name has.
     let start = path
@@ -262,9 +326,6 @@ fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
     }
     if super::numbered::original(tail).is_some_and(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
         return Some(Likeness::Numbered);
-    }
-    if is_test(path) && !is_test(wanted) {
-        return None;
     }
     if is_glob(wanted) {
         let glob = GlobBuilder::new(wanted)
@@ -293,12 +354,7 @@ fn likeness(path: &str, wanted: &str) -> Option<Likeness> {
     let holds_target = (0..words.len())
         .any(|from| (from..words.len()).any(|to| words[from..=to].concat() == target));
     let slips = (target.chars().count() / 4).min(2);
-    // A test file's name may be all in one case, which hides where its words part.
-    if ["test", "tests"].iter().any(|test| {
-        [format!("{target}{test}"), format!("{test}{target}")].contains(&words.concat())
-    }) {
-        None
-    } else if holds_target {
+    if holds_target {
         Some(Likeness::Copy)
     } else if strsim::damerau_levenshtein(&words.concat(), &target) <= slips {
         Some(Likeness::NearSpelling)

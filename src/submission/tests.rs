@@ -223,7 +223,10 @@ fn a_program_is_found_under_the_names_people_give_it() {
     assert_eq!(
         found(
             "game.py",
-            &[("gameTest (1).py", "1"), ("gametests.py", "2")]
+            &[
+                ("gameTest (1).py", "import game"),
+                ("gametests.py", "import unittest")
+            ]
         ),
         ""
     );
@@ -283,6 +286,75 @@ fn a_file_that_only_defines_things_is_no_draft() {
     assert_eq!(found("*.c", &files), "b.c");
     let files = [("a.py", "print('loaded')"), ("b.py", "import a\nprint(1)")];
     assert_eq!(found("*.py", &files), "b.py");
+}
+
+#[test]
+fn a_file_named_like_a_test_is_the_program_if_no_other_is() {
+    let program = ("test_results.py", "print(max(input().split()))");
+    for wanted in ["*.py", "marks.py"] {
+        assert_eq!(found(wanted, &[program]), "test_results.py");
+        assert_eq!(found(wanted, &[program, ("hw.py", "print(1)")]), "hw.py");
+        assert!(found(wanted, &[program, ("hw.py", "# To do")]).contains("test_results.py"));
+        assert_eq!(
+            found(wanted, &[program, ("test_it.py", "import pytest")]),
+            "test_results.py"
+        );
+    }
+    assert_eq!(
+        found("*.java", &[("TestScores.java", "void main() {}")]),
+        "TestScores.java"
+    );
+}
+
+#[test]
+fn unit_tests_are_not_taken_for_a_missing_program() {
+    for (wanted, name, text) in [
+        ("*.py", "test_marks.py", "import os, unittest"),
+        ("*.py", "tests.py", "from pytest import raises"),
+        (
+            "*.py",
+            "test_marks.py",
+            "def test_best():\n    assert best([1]) == 1",
+        ),
+        ("*.py", "conftest.py", "x = 1"),
+        (
+            "marks.py",
+            "test_it.py",
+            "from marks import best\nprint(best([1]))",
+        ),
+        (
+            "Marks.java",
+            "MarksTest.java",
+            "import static org.junit.Assert.*;",
+        ),
+        (
+            "*.js",
+            "marks.test.js",
+            "const test = require('node:test');",
+        ),
+    ] {
+        assert_eq!(found(wanted, &[(name, text)]), "", "{text}");
+    }
+}
+
+#[test]
+fn a_module_is_not_graded_in_place_of_a_program_named_like_a_test() {
+    let module = ("stats.py", "def best(marks): return max(marks)");
+    let asks = "import stats\nprint(stats.best(input()))";
+    assert_eq!(
+        found("*.py", &[module, ("test_scores.py", asks)]),
+        "stats.py or test_scores.py"
+    );
+    assert_eq!(
+        found("*.py", &[module, ("test_stats.py", asks)]),
+        "stats.py"
+    );
+    assert_eq!(
+        found("stats.py", &[module, ("test_scores.py", asks)]),
+        "stats.py"
+    );
+    let tries = "import stats\nprint(stats.best([1]))";
+    assert_eq!(found("*.py", &[module, ("tests.py", tries)]), "stats.py");
 }
 
 #[test]
