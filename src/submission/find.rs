@@ -72,18 +72,19 @@ impl Submission {
         let (mut named_like_tests, mut candidates): (Vec<_>, Vec<_>) = self
             .candidates(wanted)
             .into_iter()
-            .partition(|(_, name, path)| is_named_like_a_test(path, name));
-        named_like_tests.retain(|(_, name, path)| !self.is_test_of(path, name));
+            .partition(|candidate @ (_, name, path)| {
+                !bears_wanted_name(candidate) && is_named_like_a_test(path, name)
+            });
+        named_like_tests.retain(|(.., path)| !self.is_test_of(path, wanted));
         if !candidates.iter().any(|(.., path)| self.has_code(path)) {
             candidates.append(&mut named_like_tests);
         }
         let found = self.choose(candidates.clone());
         // With `[game.py, "*.py"]`, the name of `Game.py` settles a tie among the files that fit the glob.
         let mut named = candidates;
-        named.retain(|(likeness, name, _)| !is_glob(name) && *likeness <= Likeness::Numbered);
-        named.retain(|(.., path)| self.has_code(path));
+        named.retain(|(_, name, path)| !is_glob(name) && self.has_code(path));
         match found {
-            Found::Several(_) if !named.is_empty() => self.choose(named),
+            Found::Several(_) if named.iter().any(bears_wanted_name) => self.choose(named),
             Found::One { path, note } => match self.rival_of(&path, wanted, &named_like_tests) {
                 Some(rival) => Found::Several(vec![path, rival.to_owned()]),
                 None => Found::One { path, note },
@@ -92,12 +93,14 @@ impl Submission {
         }
     }
 
-    /// Whether a file that is named like a test really tests the program `wanted`, going by its text.
-    fn is_test_of(&self, path: &str, wanted: &str) -> bool {
+    /// Whether a file that is named like a test really is one, going by its text.
+    fn is_test_of(&self, path: &str, wanted: &[String]) -> bool {
         let text = self.text_of(path);
         base_name(path) == "conftest.py"
             || holds_unit_tests(&text)
-            || !is_glob(wanted) && imports(&text, base_name(wanted))
+            || wanted
+                .iter()
+                .any(|name| !is_glob(name) && imports(&text, base_name(name)))
     }
 
     /// A file that is named like a test, but may be the program of which `path` is only a module.
@@ -291,6 +294,11 @@ fn holds_no_code(text: &str) -> bool {
 
 fn is_glob(name: &str) -> bool {
     name.contains(['*', '?', '[', '{'])
+}
+
+/// Whether the file has the very name that is wanted, but for letter case or an LMS's number.
+fn bears_wanted_name((likeness, name, _): &Candidate) -> bool {
+    !is_glob(name) && *likeness <= Likeness::Numbered
 }
 
 /// The words of a file's stem, run together: `wordgame` for `src/Word_Game.py`.

@@ -304,6 +304,8 @@ fn a_file_named_like_a_test_is_the_program_if_no_other_is() {
         found("*.java", &[("TestScores.java", "void main() {}")]),
         "TestScores.java"
     );
+    let files = [("SpeedTest.py", "import unittest"), ("a.py", "print(1)")];
+    assert_eq!(found("speedtest.py", &files), "SpeedTest.py");
 }
 
 #[test]
