@@ -48,10 +48,11 @@ pub fn feed(parser: &str, bytes: &[u8], scratch: &Path) -> std::io::Result<()> {
 
 /// The first line is a pattern, and the rest is what a program printed.
 fn output(bytes: &[u8], text: &str) {
-    language::python::split_messages(bytes);
-    language::python::tidy_tracebacks(&language::python::without_tracebacks(&text::screen_text(
-        bytes,
-    )));
+    if let Ok(program) = language::Program::reference_game("any") {
+        program.read(bytes, Path::new("/work"));
+    }
+    language::harness::read_events(bytes);
+    drop(crate::value::Statement::parse_all(text));
     let (wanted, printed) = text.split_once('\n').unwrap_or((text, text));
     let Ok(pieces) = text::parse_template(wanted) else {
         return;

@@ -5,21 +5,28 @@
 
 mod author;
 mod batch;
-mod checks;
+
 mod cli;
+mod fault;
+mod feedback;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 #[warn(missing_docs)]
 pub mod game;
 mod grading;
+mod judge;
 mod language;
 mod lms;
 mod outcome;
+mod plan;
 mod process;
+mod record;
 mod report;
+mod run;
 mod similarity;
 mod spec;
 mod submission;
 mod text;
+mod value;
 
 pub use cli::run;

@@ -232,6 +232,8 @@ rubric:
         steps:
           # The digits in other orders, then each place wrong in turn.
           - each: {order: [[4, 3, 2, 1, 0], [0, 1, 2, 4, 3], [1, 1, 2, 3, 4], [0, 0, 2, 3, 4], [0, 1, 1, 3, 4], [0, 1, 2, 2, 4], [0, 1, 2, 3, 3]]}
+            # A secret with a repeated digit can be the same in another order.
+            if: secret[order[0]] ~ secret[order[1]] ~ secret[order[2]] ~ secret[order[3]] ~ secret[order[4]] != secret
             steps:
               - type: ${secret[order[0]]}${secret[order[1]]}${secret[order[2]]}${secret[order[3]]}${secret[order[4]]}
               - reject: Congratulations

@@ -1,6 +1,7 @@
 //! Why work on a spec stopped.
 
-use crate::grading::{LearningError, NoProgram};
+use crate::fault::Fault;
+use crate::grading::PrepareError;
 use crate::spec;
 
 #[derive(Debug, thiserror::Error)]
@@ -21,17 +22,17 @@ impl Error {
     }
 }
 
-impl From<LearningError> for Error {
-    fn from(error: LearningError) -> Self {
+impl From<PrepareError> for Error {
+    fn from(error: PrepareError) -> Self {
         match error {
-            LearningError::BadSolution(problem) => Self::Usage(problem),
-            LearningError::Ours(problem) => Self::Machine(problem),
+            PrepareError::BadSolution(problem) => Self::Usage(problem),
+            PrepareError::Ours(problem) => Self::Machine(problem),
         }
     }
 }
 
-impl From<NoProgram> for Error {
-    fn from(why: NoProgram) -> Self {
-        LearningError::from(why).into()
+impl From<Fault> for Error {
+    fn from(why: Fault) -> Self {
+        PrepareError::from(why).into()
     }
 }

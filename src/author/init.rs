@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::record::{self, Stage};
 use super::solution::SolutionFiles;
-use super::yaml::quoted;
 use super::{Error, write_new};
-use crate::grading::NoProgram;
-use crate::language::syntax::{Kind, Tree};
-use crate::language::{Build, Language, Program, Recipe, Start, Toolchains};
+use crate::language::syntax::{ConstructKind, Tree};
+use crate::language::{BuildOptions, Language, Program, Start, Toolchains};
 use crate::process::{File, Files, Limits, Sandbox};
+use crate::spec::yaml::quoted;
 use crate::spec::{self, DEFAULT_NAME, SCHEMA_NAME, Source};
 use crate::text::base_name;
 
@@ -48,17 +47,10 @@ pub fn run(request: &Request) -> Result<Written, Error> {
 fn from_solution(request: &Request) -> Result<Files, Error> {
     let solution = SolutionFiles::open(request.from, request.out)?;
     let (sandbox, limits) = ((request.sandbox)(Vec::new()), Limits::default());
-    let how = Build {
-        toolchains: request.toolchains,
-        sandbox: &sandbox,
-        recipe: &Recipe::default(),
-        limits: &limits,
-        tools: &[],
-    };
+    let options = BuildOptions::plain(request.toolchains, &sandbox, &limits);
     let language = Language::of(&solution.main)
         .map_err(|problem| Error::usage(format!("{problem}; write a spec with `run` by hand")))?;
-    let program = Program::build(Some(language), solution.files, &solution.main, &how)
-        .map_err(NoProgram::from)?;
+    let program = Program::build(Some(language), solution.files, &solution.main, &options)?;
     let stage = Stage {
         program: &program,
         sandbox: &sandbox,
@@ -181,14 +173,13 @@ fn first_spec(heading: &str, stage: &Stage) -> Result<Files, String> {
     ))
 }
 
-/// Each Python function that a check could call, with its parameters.
+/// Each function that a check could call, with its parameters.
 fn functions_of(program: &Program) -> Vec<(String, String)> {
-    let tree = program
-        .is_python()
-        .then(|| Tree::parse(Language::Python, program.sources(), &program.path));
+    let language = program.language.filter(|_| program.can.calls);
+    let tree = language.map(|language| Tree::parse(language, program.sources(), program.path()));
     let all = tree
         .iter()
-        .flat_map(|tree| tree.find(Kind::Function))
+        .flat_map(|tree| tree.find(ConstructKind::Function))
         .map(|found| found.facts);
     let callable = all
         .filter(|facts| facts["function"] == "" && facts["class"] == "" && facts["name"] != "main");

@@ -7,7 +7,6 @@ pub mod init;
 pub mod record;
 mod solution;
 pub mod verify;
-pub mod yaml;
 
 use std::path::Path;
 

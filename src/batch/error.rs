@@ -1,6 +1,6 @@
 //! Why work on a class stopped.
 
-use crate::grading::LearningError;
+use crate::grading::PrepareError;
 use crate::spec;
 
 #[derive(Debug, thiserror::Error)]
@@ -21,11 +21,11 @@ impl Error {
     }
 }
 
-impl From<LearningError> for Error {
-    fn from(error: LearningError) -> Self {
+impl From<PrepareError> for Error {
+    fn from(error: PrepareError) -> Self {
         match error {
-            LearningError::BadSolution(problem) => Self::Usage(problem),
-            LearningError::Ours(problem) => Self::Machine(problem),
+            PrepareError::BadSolution(problem) => Self::Usage(problem),
+            PrepareError::Ours(problem) => Self::Machine(problem),
         }
     }
 }

@@ -8,9 +8,10 @@ use super::roster::Roster;
 use super::run::{Batch, Plan};
 use super::shard::{Shard, Share};
 use super::{ClassReport, Error, PublishSettings};
-use crate::grading::{Grader, learn_from_solution};
+use crate::grading::{Grader, prepare};
 use crate::language::Toolchains;
 use crate::lms::Class;
+use crate::outcome::Outcome;
 use crate::process::Sandbox;
 use crate::report::Summary;
 use crate::spec::{self, Spec};
@@ -41,6 +42,7 @@ pub fn run(request: &Request) -> Result<ClassReport, Error> {
     request.check_shard()?;
     let mut spec = spec::load(request.spec, request.seed)?;
     let mut not_work = spec.own_paths.clone();
+    not_work.retain(|path| !(spec.solution_paths.contains(path) && request.is_a_students(path)));
     not_work.push(request.out.to_owned());
     not_work.extend(request.publish.inputs().cloned());
     let mut class = Class::open(request.class, &not_work).map_err(Error::usage)?;
@@ -70,9 +72,10 @@ pub fn run(request: &Request) -> Result<ClassReport, Error> {
         jobs,
     };
     let plan = batch.plan(&chosen)?;
+    let mut summary = Summary::new(request.colour);
     if !plan.to_grade.is_empty() {
-        // Learning runs the solution, so it waits until there is work. It changes the spec, hence a new grader.
-        learn_from_solution(&mut spec, request.toolchains, &sandbox)?;
+        // Preparing runs the solution, so it waits until there is work. It changes the spec, hence a new grader.
+        prepare(&mut spec, request.toolchains, &sandbox)?;
         let grader = Grader::new(&spec, request.toolchains, &sandbox);
         let batch = Batch {
             grader: &grader,
@@ -80,14 +83,14 @@ pub fn run(request: &Request) -> Result<ClassReport, Error> {
             folder: &folder,
             jobs,
         };
-        batch.grade(&plan)?;
+        let control = batch.grade(&plan)?;
+        warn_of_solution(&mut summary, control.as_ref());
     }
     if share.is_some() {
         folder.memory.share = share;
         folder.save()?;
     }
 
-    let mut summary = Summary::new(request.colour);
     describe_run(&mut summary, &spec, &class, &plan, request.shard);
     publisher.publish(&mut folder, summary)
 }
@@ -100,6 +103,19 @@ impl Request<'_> {
             ));
         }
         Ok(())
+    }
+
+    /// Whether this file lies in a student's folder of the class, as when one student's work is taken for the solution.
+    fn is_a_students(&self, file: &Path) -> bool {
+        let [Ok(file), Ok(class), Ok(spec)] = [file, self.class, self.spec].map(Path::canonicalize)
+        else {
+            return false;
+        };
+        let folder = file
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.parent() == Some(&class));
+        folder.is_some_and(|folder| !spec.starts_with(folder))
     }
 
     fn check_out(&self) -> Result<(), Error> {
@@ -131,6 +147,28 @@ impl Request<'_> {
             )));
         }
         Ok(sandbox)
+    }
+}
+
+/// A spec that its own solution does not pass is likely to be wrong about others too. No mark changes for that.
+fn warn_of_solution(summary: &mut Summary, control: Option<&Outcome>) {
+    let Some(outcome) = control else { return };
+    let lost = outcome.items.iter().filter(|item| item.lost_points());
+    let lost = lost.map(|item| {
+        format!(
+            "It earns {} of {} in {}.",
+            item.score.unwrap_or_default(),
+            item.max_score,
+            item.id
+        )
+    });
+    let lines: Vec<_> = lost.chain(outcome.problems.iter().cloned()).collect();
+    if !lines.is_empty() {
+        summary.heading("Warning: the spec's own solution does not earn full marks here");
+        lines.iter().for_each(|line| summary.line(line));
+        summary.line(
+            "The marks below may be wrong for the same reason. `gradeline verify` shows why.",
+        );
     }
 }
 

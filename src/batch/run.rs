@@ -9,9 +9,10 @@ use super::Error;
 use super::folder::OutFolder;
 use super::stored::Stored;
 use crate::grading::Grader;
-use crate::language::python::slow_imports_among;
+use crate::language::Language;
 use crate::lms::Class;
 use crate::outcome::{Outcome, Status, Student};
+use crate::spec::Solution;
 use crate::submission::Submission;
 
 pub struct Batch<'a> {
@@ -69,25 +70,40 @@ impl Batch<'_> {
         }
     }
 
-    pub fn grade(&self, plan: &Plan) -> Result<(), Error> {
+    /// Also grades the spec's solution as a control, and gives its result.
+    pub fn grade(&self, plan: &Plan) -> Result<Option<Outcome>, Error> {
         let style = ProgressStyle::with_template("Grading {bar:40} {pos}/{len}, {eta} left");
         let progress = ProgressBar::new(plan.to_grade.len() as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let grade = |index| self.grade_one(index).inspect(|()| progress.inc(1));
-        // A warm Python is replaced whenever the next program imports other modules.
+        // A warm runtime is replaced whenever the next program imports other modules.
         let imports = |&index: &usize| {
             self.class
                 .load(index)
-                .map(|work| slow_imports_among(&work.files))
+                .map(|work| Language::warm_key(&work.files))
                 .ok()
         };
-        let graded = self.pool()?.install(|| {
+        let (control, graded) = self.pool()?.install(|| {
             let mut order = plan.to_grade.clone();
             order.par_sort_by_cached_key(imports);
-            order.into_iter().par_bridge().try_for_each(grade)
+            rayon::join(
+                || self.grade_solution(),
+                || order.into_iter().par_bridge().try_for_each(grade),
+            )
         });
         progress.finish_and_clear();
-        graded
+        graded.map(|()| control)
+    }
+
+    /// Files come before the reference game, as they can be tried on every item.
+    fn grade_solution(&self) -> Option<Outcome> {
+        let solution = self
+            .grader
+            .spec
+            .solutions
+            .iter()
+            .min_by_key(|solution| matches!(solution, Solution::Game(_)))?;
+        Some(self.grader.grade_solution(solution))
     }
 
     fn pool(&self) -> Result<rayon::ThreadPool, Error> {

@@ -6,11 +6,10 @@ use clap::Args;
 
 use super::format::FormatOptions;
 use super::{Exit, Failure, RunOptions, watch};
-use crate::grading::{Grader, learn_from_solution};
-use crate::language::Language;
+use crate::grading::{self, Grader, OpenError, prepare};
 use crate::outcome::{ItemStatus, Outcome, Points, Status};
 use crate::spec::{self, Spec};
-use crate::submission::{self, Submission};
+use crate::submission;
 use crate::text::Listing;
 
 /// More would only compete for the student's own processor.
@@ -68,8 +67,8 @@ fn grade(
 ) -> Result<Exit, Failure> {
     let toolchains = options.run.toolchains();
     let (mut spec, sandbox) = std::thread::scope(|scope| {
-        // Finding Python takes as long as all the rest of getting ready.
-        scope.spawn(|| holds_python(path).then(|| toolchains.python()));
+        // Finding a toolchain takes as long as all the rest of getting ready.
+        scope.spawn(|| toolchains.warm_up(path));
         let spec = spec::load(spec_name, options.run.seed)?;
         let sandbox = options.run.sandbox(
             spec.own_paths
@@ -104,7 +103,7 @@ fn grade(
         ));
     }
     let workers = super::cores().min(MOST_WORKERS);
-    learn_from_solution(&mut spec, &toolchains, &sandbox)?;
+    prepare(&mut spec, &toolchains, &sandbox)?;
     let grader = Grader {
         spec: &spec,
         toolchains: &toolchains,
@@ -116,16 +115,13 @@ fn grade(
     let mut outcome = if options.solution {
         grader.grade_solution(super::solution_of(&spec)?)
     } else {
-        match Submission::open(
-            path,
-            &[&spec.own_paths, options.report.output.as_slice()].concat(),
-        ) {
+        match grading::open(&spec, path, options.report.output.as_slice()) {
             Ok(submission) => {
                 let outcome = grader.grade(&submission);
                 listing = submission.listing(outcome.program.as_deref());
                 outcome
             }
-            Err(submission::Error::Refused(reason)) => grader.refuse(
+            Err(OpenError::Submission(submission::Error::Refused(reason))) => grader.refuse(
                 &path.file_stem().unwrap_or_default().to_string_lossy(),
                 reason,
             ),
@@ -170,18 +166,6 @@ impl Options {
             ))),
         }
     }
-}
-
-fn holds_python(path: &Path) -> bool {
-    let inside = path
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    inside
-        .chain([path.to_owned()])
-        .any(|file| Language::of(&file.to_string_lossy()) == Ok(Language::Python))
 }
 
 fn item_id(spec: &Spec, wanted: &str) -> Result<String, Failure> {

@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Exit, Failure};
-use crate::language::{Build, Language, Program, Recipe, Start, Toolchains, Unbuilt};
-use crate::process::{self, File, Files, Input, Limits, Sandbox};
-
-const TRIAL_NAME: &str = "trial.py";
-const TRIAL: &str = "import os\ninput()\nprint(getattr(os, 'getuid', lambda: 1)())\n";
+use crate::feedback;
+use crate::language::{self, BuildOptions, Language, Toolchains};
+use crate::process::{Limits, Sandbox};
 
 #[derive(Args)]
 pub struct Options {
@@ -65,45 +63,18 @@ fn row(name: &str, state: &Result<String, String>) -> String {
 
 /// How its turn was detected, and who it ran as.
 fn try_a_program(toolchains: &Toolchains, sandbox: &Sandbox) -> Result<(String, String), String> {
-    let files = Files::from([(TRIAL_NAME.to_owned(), File::plain(TRIAL.as_bytes()))]);
     let limits = Limits::default();
-    let how = Build {
-        toolchains,
-        sandbox,
-        recipe: &Recipe::default(),
-        limits: &limits,
-        tools: &[],
+    let trial = language::trial(
+        Language::ALL[0],
+        &BuildOptions::plain(toolchains, sandbox, &limits),
+    );
+    let trial = trial.map_err(|cause| feedback::sentence(&cause.into()))?;
+    let user = match trial.output.trim() {
+        _ if sandbox.is_portable() => "you".to_owned(),
+        "0" => "root; to avoid that, use a Python that every user may read".to_owned(),
+        id => format!("id {id}, without privileges"),
     };
-    let program = Program::build(Some(Language::Python), files, TRIAL_NAME, &how).map_err(
-        |why| match why {
-            Unbuilt::Student(finding) => finding.message,
-            Unbuilt::Ours(problem) => problem,
-        },
-    )?;
-    let talk = || -> Result<_, process::Error> {
-        let mut host = process::open(program.setup(limits), sandbox)?;
-        host.start(&program.launch(&Start::default(), host.as_ref(), &limits)?)?;
-        let mut turn = host.next_turn(None)?;
-        if turn.ending.is_none() {
-            host.send(&Input::Line(String::new()))?;
-            turn = host.next_turn(None)?;
-        }
-        Ok((
-            host.turn_detection(),
-            program.read(&turn.output, host.work_folder()).shown,
-        ))
-    };
-    let (detection, printed) = talk().map_err(|error| error.to_string())?;
-    let user = match printed.trim().parse::<u32>() {
-        Ok(_) if sandbox.is_portable() => "you".to_owned(),
-        Ok(0) => "root; to avoid that, use a Python that every user may read".to_owned(),
-        Ok(id) => format!("id {id}, without privileges"),
-        Err(_) => {
-            return Err(format!(
-                "a small Python program did not run; it printed {printed:?}"
-            ));
-        }
-    };
+    let detection = trial.turn_detection;
     let meaning = match detection {
         "system-call" => "gradeline sees exactly when a program waits for input",
         "announced" => {

@@ -8,7 +8,7 @@ use super::output::{emit, warn};
 use super::{Exit, Failure, RunOptions};
 use crate::author::export::{Forge, Kit, bundle};
 use crate::author::write_new;
-use crate::grading::learn_from_solution;
+use crate::grading::prepare;
 use crate::outcome::Points;
 use crate::spec::{self, Source};
 use crate::text::counted;
@@ -68,17 +68,13 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         ));
     }
     let mut spec = spec::load(&options.spec, options.run.seed)?;
-    let as_loaded = spec.items.clone();
+
     let sandbox = options.run.sandbox(spec.own_paths.clone());
-    learn_from_solution(&mut spec, &options.run.toolchains(), &sandbox)?;
-    let forms = bundle::Forms {
-        source: &Source::find(&options.spec).map_err(Failure::usage)?,
-        as_loaded: &as_loaded,
-        spec: &spec,
-    };
+    prepare(&mut spec, &options.run.toolchains(), &sandbox)?;
+    let source = Source::find(&options.spec).map_err(Failure::usage)?;
     let keeps_hidden =
         spec_repo.is_some() || matches!(target, Target::Gradescope | Target::Classroom50);
-    let bundle = bundle::make(&forms, keeps_hidden).map_err(Failure::usage)?;
+    let bundle = bundle::make(&spec, &source, keeps_hidden).map_err(Failure::usage)?;
 
     let kit = || {
         binary(options.binary.as_deref()).map(|binary| Kit {

@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::grading::{DEFAULT_SEED, LearningError, NoProgram};
+use crate::grading::{DEFAULT_SEED, PrepareError};
 use crate::language::Toolchains;
 use crate::process::Sandbox;
 use crate::{author, batch, spec};
@@ -135,18 +135,12 @@ impl From<spec::Error> for Failure {
     }
 }
 
-impl From<LearningError> for Failure {
-    fn from(error: LearningError) -> Self {
+impl From<PrepareError> for Failure {
+    fn from(error: PrepareError) -> Self {
         match error {
-            LearningError::BadSolution(problem) => Self::usage(problem),
-            LearningError::Ours(problem) => Self::ours(problem),
+            PrepareError::BadSolution(problem) => Self::usage(problem),
+            PrepareError::Ours(problem) => Self::ours(problem),
         }
-    }
-}
-
-impl From<NoProgram> for Failure {
-    fn from(why: NoProgram) -> Self {
-        LearningError::from(why).into()
     }
 }
 

@@ -1,110 +1,161 @@
-//! From a submission to a program that can be run.
+//! From a submission to a program that can be run, in a toolchain that has proved itself.
 
-use super::Grader;
-use crate::language::{Build, Language, Program, Unbuilt};
-use crate::outcome::Finding;
-use crate::spec::{Kind, Solution};
+use std::time::Duration;
+
+use crate::fault::{Cause, Fault};
+use crate::language::{self, BuildOptions, Language, Program, Toolchains};
+use crate::outcome::Blame;
+use crate::plan::Subject;
+use crate::process::{File, Sandbox};
+use crate::spec::{Call, Check, CheckKind, Solution, Spec};
 use crate::submission::{Found, Submission};
+use crate::text::decode;
 
-/// Why there is nothing to run.
-pub enum NoProgram {
-    /// No file, or one that does not compile: a graded zero.
-    Students(Box<Finding>),
-    /// A person must choose.
-    Unclear(String),
-    Ours(String),
+/// Imports that are quicker than this need no time of their own.
+const QUICK_IMPORT: Duration = Duration::from_millis(100);
+
+/// Finds and builds the programs that one spec grades.
+#[derive(Clone, Copy)]
+pub struct Programs<'a> {
+    pub spec: &'a Spec,
+    pub toolchains: &'a Toolchains,
+    pub sandbox: &'a Sandbox,
 }
 
-impl From<Unbuilt> for NoProgram {
-    fn from(unbuilt: Unbuilt) -> Self {
-        match unbuilt {
-            Unbuilt::Student(finding) => Self::Students(finding),
-            Unbuilt::Ours(problem) => Self::Ours(problem),
-        }
-    }
-}
-
-impl Grader<'_> {
-    pub(super) fn program_of(
-        &self,
-        submission: &Submission,
-        notes: &mut Vec<String>,
-    ) -> Result<Program, NoProgram> {
+impl<'a> Programs<'a> {
+    pub fn of(&self, submission: &Submission, notes: &mut Vec<String>) -> Result<Program, Fault> {
         let wanted = self.spec.program.join(" or ");
-        let path = match self.find_program(submission) {
+        let path = match self.find(submission) {
             Found::One { path, note } => {
                 notes.extend(note);
                 path
             }
-            Found::Several(paths) => {
-                let paths = paths.join(", ");
-                return Err(NoProgram::Unclear(format!(
-                    "Several files could be {wanted}: {paths}. Remove the others, or give `check` the one to grade."
-                )));
-            }
+            Found::Several(paths) => return Err(Cause::SeveralPrograms { wanted, paths }.into()),
             Found::None => {
-                let names: Vec<_> = submission
-                    .files
-                    .keys()
-                    .take(10)
-                    .map(String::as_str)
-                    .collect();
-                let found = if names.is_empty() {
-                    "There are no files".to_owned()
-                } else {
-                    format!("We found only {}", names.join(", "))
-                };
-                let message = format!(
-                    "There is no {wanted} to run.\n{found}. Check the file's name, and that you handed it in."
-                );
-                return Err(NoProgram::Students(Box::new(Finding::root_cause(message))));
+                return Err(Cause::NoProgram {
+                    wanted,
+                    found: submission.files.keys().take(10).cloned().collect(),
+                }
+                .into());
             }
         };
-        let tools = self.tools();
-        let how = Build {
-            toolchains: self.toolchains,
-            sandbox: self.sandbox,
-            recipe: &self.spec.recipe,
-            limits: &self.spec.limits,
-            tools: &tools,
+        let (language, commands) = (self.language_of(&path), self.commands());
+        let options = BuildOptions {
+            recipe: self.spec.recipe.as_ref(),
+            commands: &commands,
+            ..self.plain()
         };
-        Ok(Program::build(
-            self.language_of(&path),
-            submission.files.clone(),
-            &path,
-            &how,
-        )?)
+        Program::build(language, submission.files.clone(), &path, &options).map_err(|fault| {
+            // A failed build is the student's only if the toolchain can build a sound program.
+            let to_prove =
+                language.filter(|_| fault.blame() == Blame::Student && self.spec.recipe.is_none());
+            to_prove
+                .and_then(|language| language::prove(language, &options).err())
+                .map_or(fault, Fault::from)
+        })
     }
 
-    pub fn solution_program(&self, solution: &Solution) -> Result<Program, NoProgram> {
+    pub fn solution(&self, solution: &Solution) -> Result<Program, Fault> {
         match solution {
-            Solution::Game(mode) => Program::reference_game(mode).map_err(NoProgram::Ours),
+            Solution::Game(mode) => Ok(Program::reference_game(mode)?),
             Solution::Files { name, files } => {
-                self.program_of(&Submission::of_files(name, files.clone()), &mut Vec::new())
+                self.of(&Submission::of_files(name, files.clone()), &mut Vec::new())
             }
         }
     }
 
+    /// A program that does nothing.
+    pub fn empty(&self, language: Language) -> Result<Program, Fault> {
+        let (name, text) = language.empty_program();
+        Program::build(
+            Some(language),
+            [(name.clone(), File::plain(text.as_bytes()))].into(),
+            &name,
+            &self.plain(),
+        )
+    }
+
+    /// The error is why the program's toolchain cannot be trusted to run it.
+    pub fn prove_toolchain(&self, program: &Program) -> Result<(), Cause> {
+        match program.language.filter(|_| program.toolchain.is_some()) {
+            Some(language) => language::prove(language, &self.plain()),
+            None => Ok(()),
+        }
+    }
+
+    pub fn subject<'p>(&self, program: &'p Program) -> Subject<'p>
+    where
+        'a: 'p,
+    {
+        Subject::new(
+            self.spec,
+            program,
+            self.sandbox,
+            self.toolchains,
+            self.import_time(program),
+        )
+    }
+
     /// Changes when the toolchain that this submission needs does.
     pub fn toolchain_identity(&self, submission: &Submission) -> String {
-        let Found::One { path, .. } = self.find_program(submission) else {
+        let Found::One { path, .. } = self.find(submission) else {
             return String::new();
         };
         self.language_of(&path)
-            .map(|language| self.toolchains.identity(language))
+            .and_then(|language| self.toolchains.describe(language).ok())
             .unwrap_or_default()
     }
 
-    /// Outside Python a program is often several files, none with the assignment's name: the one that uses the rest.
-    fn find_program(&self, submission: &Submission) -> Found {
+    fn plain(&self) -> BuildOptions<'a> {
+        BuildOptions::plain(self.toolchains, self.sandbox, &self.spec.limits)
+    }
+
+    /// What importing takes of the libraries that the program or the checks name, and half as much again to spare.
+    fn import_time(&self, program: &Program) -> Duration {
+        let Some(language) = program.language.filter(|_| program.can.importer.is_some()) else {
+            return Duration::ZERO;
+        };
+        let mut libraries = indexmap::IndexSet::new();
+        let mut add_those_in = |text: &str| {
+            let is_named =
+                |library: &&String| text.contains(library.split('.').next().unwrap_or(library));
+            libraries.extend(self.spec.libraries.iter().filter(is_named).cloned());
+        };
+        let files = program
+            .sources()
+            .iter()
+            .chain(self.spec.checks().flat_map(|check| &check.files));
+        for (_, file) in files
+            .filter(|(name, _)| !self.spec.libraries.is_empty() && language.profile().reads(name))
+        {
+            add_those_in(&decode(&file.bytes).text);
+        }
+        for check in self.spec.checks() {
+            if let CheckKind::Call(Call {
+                setup: Some(setup), ..
+            }) = &check.kind
+            {
+                add_those_in(setup.source());
+            }
+        }
+        libraries.extend(self.spec.checks().filter_map(Check::framework));
+        libraries.sort();
+        let time = language::import_time(language, Vec::from_iter(libraries), &self.plain());
+        if time < QUICK_IMPORT {
+            Duration::ZERO
+        } else {
+            time * 3 / 2
+        }
+    }
+
+    /// A program is often several files, none with the assignment's name. It is then the one that uses the rest.
+    fn find(&self, submission: &Submission) -> Found {
         let found = submission.find_program(&self.spec.program);
         let Found::Several(paths) = &found else {
             return found;
         };
         let mut programs = submission.programs();
-        programs.retain(|path| {
-            paths.contains(path) && self.language_of(path) != Some(Language::Python)
-        });
+        programs.retain(|path| paths.contains(path));
         match <[String; 1]>::try_from(programs) {
             Ok([path]) => Found::One {
                 note: Some(format!("Graded {path}, which uses the other files.")),
@@ -122,27 +173,22 @@ impl Grader<'_> {
             .program
             .iter()
             .map(String::as_str)
-            .filter(|_| self.spec.recipe.run.is_empty());
-        let names = [path, path.trim_end_matches(".txt")]
+            .filter(|_| self.spec.recipe.is_none());
+        [path, path.trim_end_matches(".txt")]
             .into_iter()
-            .chain(wanted);
-        { names }.find_map(|name| Language::of(name).ok())
+            .chain(wanted)
+            .find_map(|name| Language::of(name).ok())
     }
 
-    /// The programs that `command` checks start.
-    fn tools(&self) -> Vec<String> {
-        let checks = self.spec.checks();
-        let first_word = |kind: &Kind| match kind {
-            Kind::Command(words) => Some(
-                words
-                    .first()?
-                    .source()
-                    .split_whitespace()
-                    .next()?
-                    .to_owned(),
-            ),
+    /// The first word or the shell line of each `command` check.
+    fn commands(&self) -> Vec<String> {
+        let first = |kind: &CheckKind| match kind {
+            CheckKind::Command(words) => Some(words.first()?.source().to_owned()),
             _ => None,
         };
-        checks.filter_map(|check| first_word(&check.kind)).collect()
+        self.spec
+            .checks()
+            .filter_map(|check| first(&check.kind))
+            .collect()
     }
 }

@@ -1,6 +1,10 @@
 //! Adds up points. Nothing else does.
 
-use crate::outcome::{CheckResult, ItemResult, ItemStatus, Outcome, Points, Status, Verdict};
+use crate::fault::Fault;
+use crate::feedback;
+use crate::outcome::{
+    Blame, CheckResult, ItemResult, ItemStatus, Outcome, Points, Status, Verdict,
+};
 use crate::spec::Item;
 
 /// `checks` is `None` for an item that was skipped.
@@ -68,11 +72,25 @@ pub fn add_up(outcome: &mut Outcome) {
 pub fn total(outcome: &mut Outcome) {
     add_up(outcome);
     let checks = outcome.items.iter().flat_map(|item| &item.checks);
-    let ungraded = checks.filter(|check| check.verdict == Verdict::NotGraded);
-    for reason in ungraded.flat_map(|check| &check.notes) {
-        outcome.status = Status::NotGraded;
-        if !outcome.problems.contains(reason) {
-            outcome.problems.push(reason.clone());
-        }
+    let withheld = checks
+        .filter_map(|check| Some((check.withheld.as_ref()?.blame, check.notes.first()?.clone())));
+    for (blame, reason) in Vec::from_iter(withheld) {
+        withhold(outcome, blame, reason);
+    }
+}
+
+/// For a fault that reaches the whole submission, which counts even if the rubric has no checks.
+pub fn withhold_for(outcome: &mut Outcome, fault: &Fault) {
+    withhold(outcome, fault.blame(), feedback::finding(fault).message);
+}
+
+fn withhold(outcome: &mut Outcome, blame: Blame, reason: String) {
+    outcome.status = match (blame, outcome.status) {
+        (Blame::Student, _) => return,
+        (Blame::Unclear, Status::Graded | Status::NeedsReview) => Status::NeedsReview,
+        _ => Status::NotGraded,
+    };
+    if !outcome.problems.contains(&reason) {
+        outcome.problems.push(reason);
     }
 }

@@ -1,20 +1,18 @@
 //! The spec's own commands: what they start, and what that needs in the sandbox.
 
-use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use super::toolchains::{Tool, installation, on_path};
-use super::{Language, Toolchains};
-use crate::process::Launch;
+use regex::Regex;
+
+use super::access::{Access, NAME_THE_PROGRAM};
+use super::paths::{as_argument, stem};
+use super::support::Language;
+use super::tool::on_path;
+use super::toolchains::Toolchains;
 
 const PLACEHOLDER: &str = "${program}";
-/// The file's name reaches a shell line as a variable, so that it is never read as code.
-const NAME_THE_PROGRAM: &str = "program=$1; shift; ";
-
-/// Elsewhere than on Linux there is no sandbox, and no fixed place for tools.
-fn system_path() -> Vec<PathBuf> {
-    let own = std::env::var_os("PATH").filter(|_| !cfg!(target_os = "linux"));
-    std::env::split_paths(&own.unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into())).collect()
-}
+/// What a shell says of a name that is no command. A path, such as `./a.out`, may be the student's to make.
+const NOT_FOUND: &str = r"^sh: (?:line )?\d+: [^/\s]+: (?:command )?not found$";
 
 fn shell() -> Result<String, String> {
     let found = if cfg!(unix) {
@@ -29,54 +27,33 @@ fn shell() -> Result<String, String> {
         .ok_or_else(|| missing.to_owned())
 }
 
-/// The tools that runs can reach.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Access {
-    pub readable: Vec<PathBuf>,
-    /// Searched before the system's folders.
-    pub search: Vec<PathBuf>,
+/// Lets runs reach what a command starts. A tool that is missing is reported when the command is resolved.
+pub fn allow(access: &mut Access, command: &str, toolchains: &Toolchains) {
+    let parts = command.split([';', '&', '|', '(', '\n']);
+    let starts = parts.filter_map(|part| part.split_whitespace().find(|word| *word != "!"));
+    for tool in starts.filter_map(|name| toolchains.find(name).ok()) {
+        access.add(&tool);
+    }
 }
 
-impl Access {
-    pub fn add(&mut self, tool: &Tool) {
-        self.readable.extend(tool.readable.iter().cloned());
-        let folder = tool
-            .executable
-            .parent()
-            .filter(|folder| !self.search.iter().any(|known| known == folder));
-        self.search.extend(folder.map(Path::to_owned));
-    }
-
-    /// Adds what a command's first word starts. One that is missing is reported when it is resolved.
-    pub fn allow(&mut self, first: &str, toolchains: &Toolchains) {
-        let starts = first
-            .split([';', '&', '|', '(', '\n'])
-            .filter_map(|part| part.split_whitespace().next());
-        for tool in starts.filter_map(|name| find(name, toolchains).ok()) {
-            self.add(&tool);
-        }
-    }
-
-    pub fn launch(&self, words: &[String], more: &[String]) -> Launch {
-        let mut args: Vec<_> = words.iter().skip(1).chain(more).cloned().collect();
-        if let Some(line) = args
-            .get_mut(1)
-            .filter(|line| line.starts_with(NAME_THE_PROGRAM))
-            && !more.is_empty()
-            && !line.contains("$@")
-        {
-            line.push_str(r#" "$@""#);
-        }
-        let search = std::env::join_paths(self.search.iter().cloned().chain(system_path()))
-            .unwrap_or_default();
-        let env = vec![("PATH".to_owned(), search.to_string_lossy().into_owned())];
-        Launch {
-            program: words.first().map(PathBuf::from).unwrap_or_default(),
-            args,
-            env,
-            ..Launch::default()
-        }
-    }
+/// Whether this output shows that a command could not start. `is_students` tells a student's file or module by its stem.
+pub fn has_failed_to_start(output: &str, is_students: &dyn Fn(&str) -> bool) -> bool {
+    static SIGNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        let signs = Language::ALL
+            .into_iter()
+            .flat_map(|language| language.profile().failed_start_signs);
+        signs
+            .chain(&[NOT_FOUND])
+            .map(|sign| Regex::new(&format!("(?m){sign}")).expect("a valid pattern"))
+            .collect()
+    });
+    let mut found = SIGNS.iter().flat_map(|sign| sign.captures_iter(output));
+    found.any(|found| {
+        ["module", "file"]
+            .iter()
+            .filter_map(|group| found.name(group))
+            .all(|name| !is_students(stem(name.as_str())))
+    })
 }
 
 /// The words to launch. `is_here` tells whether the current folder will hold a file.
@@ -99,7 +76,7 @@ pub(super) fn resolve(
             .chars()
             .all(|letter| letter.is_alphanumeric() || "+-_".contains(letter));
         if is_name && !SHELL_WORDS.split(' ').any(|word| word == first) && !is_here(first) {
-            find(first, toolchains)?;
+            toolchains.find(first)?;
         }
         let line = line.trim();
         let here = if is_here(first) && !first.contains('/') {
@@ -121,7 +98,7 @@ pub(super) fn resolve(
     *first = if is_here(local) {
         format!("./{local}")
     } else {
-        find(first, toolchains)?.executable.display().to_string()
+        toolchains.find(first)?.executable.display().to_string()
     };
     Ok(words)
 }
@@ -131,38 +108,6 @@ const SHELL_WORDS: &str = "case cd command echo eval exec exit export for if pri
 /// Whether a resolved command may start this file of the current folder.
 pub(super) fn runs(words: &[String], name: &str) -> bool {
     words.iter().any(|word| word.contains(&format!("./{name}")))
-}
-
-/// A file's name that cannot be taken for an option.
-pub(super) fn as_argument(name: &str) -> String {
-    if name.starts_with(['-', '@']) {
-        format!("./{name}")
-    } else {
-        name.to_owned()
-    }
-}
-
-fn find(name: &str, toolchains: &Toolchains) -> Result<Tool, String> {
-    match name {
-        "python" | "python3" => toolchains.tool(Language::Python),
-        "node" => toolchains.tool(Language::JavaScript),
-        "java" | "javac" if on_path("javac").is_some() => {
-            toolchains.tool(Language::Java).map(|jdk| Tool {
-                executable: jdk.executable.with_file_name(name),
-                ..jdk
-            })
-        }
-        _ => {
-            let executable = on_path(name).ok_or_else(|| {
-                format!("the spec runs `{name}`, which is neither one of its files nor on PATH; install it, or correct the command")
-            })?;
-            Ok(Tool {
-                readable: installation(&executable),
-                executable,
-                version: String::new(),
-            })
-        }
-    }
 }
 
 /// Makes each placeholder one word, whatever quotes it stands in.

@@ -1,14 +1,12 @@
-//! A compiler's complaint, as one finding.
+//! A compiler's complaint, as one fault.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Unbuilt;
-use super::printed::place;
-use super::program::beside;
-use super::workshop::refusal;
-use crate::process::Files;
+use super::source::Sources;
+use crate::fault::{Cause, Fault};
+use crate::text::excerpt;
 
 /// `FILE:LINE:`, perhaps a column, and the rest.
 static LOCATED: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,8 +52,7 @@ const ADVICE: &[(&[&str], &str)] = &[
     ),
 ];
 
-/// `main` is the program's path: a spec's own command names files from that folder.
-pub fn compile_error(said: &str, sources: &Files, main: &str) -> Unbuilt {
+pub fn compile_error(said: &str, sources: &Sources) -> Fault {
     let error = ERROR.captures(said);
     let from = error.as_ref().map_or(0, |error| {
         said[..error.get_match().start()]
@@ -63,11 +60,9 @@ pub fn compile_error(said: &str, sources: &Files, main: &str) -> Unbuilt {
             .map_or(0, |at| at + 1)
     });
     let locate = |text| {
-        LOCATED.captures_iter(text).find_map(|found| {
-            let line = found[2].parse().ok()?;
-            place(sources, &found[1], line)
-                .or_else(|| place(sources, &beside(main, &found[1]), line))
-        })
+        LOCATED
+            .captures_iter(text)
+            .find_map(|found| sources.place(&found[1], found[2].parse().ok()?))
     };
     // An error inside a library's template comes after the lines that lead to it.
     let on_its_line = said[from..].lines().next().and_then(locate);
@@ -81,23 +76,16 @@ pub fn compile_error(said: &str, sources: &Files, main: &str) -> Unbuilt {
     let place = on_its_line
         .or_else(leading)
         .or_else(|| locate(&said[from..]));
-    let Some(error) = error
+    let error = error
         .and_then(|error| error.get(1).or(error.get(2)))
-        .map(|error| error.as_str())
-    else {
-        return refusal("Your program does not compile.".to_owned(), place, said);
+        .map(|error| error.as_str());
+    let advice = ADVICE.iter().find(|(signs, _)| {
+        error.is_some_and(|error| signs.iter().any(|sign| error.contains(sign)))
+    });
+    let cause = Cause::CompileError {
+        error: error.map(|error| error.chars().take(200).collect()),
+        advice: advice.map(|(_, advice)| *advice),
+        output: excerpt(&said[from..]),
     };
-    let advice = ADVICE
-        .iter()
-        .find(|(signs, _)| signs.iter().any(|sign| error.contains(sign)));
-    let advice = advice.map_or(
-        "Fix the first error first: later ones often follow from it.",
-        |(_, advice)| advice,
-    );
-    let error: String = error.chars().take(200).collect();
-    refusal(
-        format!("Your program does not compile: {error}\n{advice}"),
-        place,
-        &said[from..],
-    )
+    Fault::from(cause).at(place)
 }

@@ -1,83 +1,38 @@
-//! How a program in each language is found, started and understood.
+//! How a program in each language is found, built, started and understood.
+//!
+//! `support` has the trait, and `table` has a row for each language. All that is known of one language lies in its
+//! folder; the other files here serve them all.
 
+mod access;
 mod build;
+mod builder;
 mod c;
 mod command;
+mod control;
 mod diagnostics;
+pub mod harness;
 mod java;
 mod javascript;
+mod paths;
 mod printed;
 mod program;
-pub mod python;
+mod python;
 mod recipe;
-pub mod source;
+mod source;
+mod start;
+mod support;
 pub mod syntax;
+mod table;
+mod tool;
 mod toolchains;
 mod traces;
-mod workshop;
 
-use std::path::Path;
-
-pub use build::{Build, Unbuilt};
-pub use printed::{Crash, Printed};
-pub use program::{Pin, Program, Start};
+pub use build::BuildOptions;
+pub use command::has_failed_to_start;
+pub use control::{import_time, prove, trial};
+pub use printed::Printed;
+pub use program::Program;
 pub use recipe::Recipe;
+pub use start::{Pin, Start};
+pub use support::{Language, Mutant};
 pub use toolchains::Toolchains;
-use toolchains::on_path;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Python,
-    C,
-    Cpp,
-    Java,
-    JavaScript,
-}
-
-impl Language {
-    pub const ALL: [Self; 5] = [
-        Self::Python,
-        Self::C,
-        Self::Cpp,
-        Self::Java,
-        Self::JavaScript,
-    ];
-
-    /// By the extension of a file's name. A name that ends in `/` is a Python package.
-    pub fn of(file: &str) -> Result<Self, String> {
-        match Path::new(&file.to_lowercase())
-            .extension()
-            .and_then(|extension| extension.to_str())
-        {
-            _ if file.ends_with('/') => Ok(Self::Python),
-            Some("py") => Ok(Self::Python),
-            Some("c") => Ok(Self::C),
-            Some("cpp" | "cc" | "cxx") => Ok(Self::Cpp),
-            Some("java") => Ok(Self::Java),
-            Some("js" | "mjs" | "cjs") => Ok(Self::JavaScript),
-            _ => Err(format!(
-                "`{file}` is not the name of a Python file (.py), nor of one in C, C++, Java or JavaScript (.c, .cpp, .java, .js)"
-            )),
-        }
-    }
-
-    pub fn debian_packages(self) -> &'static str {
-        match self {
-            Self::Python => "python3",
-            Self::C => "gcc libc6-dev",
-            Self::Cpp => "g++",
-            Self::Java => "default-jdk-headless",
-            Self::JavaScript => "nodejs",
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Python => "Python",
-            Self::C => "C",
-            Self::Cpp => "C++",
-            Self::Java => "Java",
-            Self::JavaScript => "JavaScript",
-        }
-    }
-}

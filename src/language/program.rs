@@ -1,128 +1,97 @@
-//! A program that is ready to run, and how to start it.
+//! A program that is ready to run: how to start it, and how to read what it prints.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use super::access::Access;
+use super::command;
+use super::harness::Exception;
+use super::paths::{beside, split_path, stem};
+use super::printed::{self, Printed};
+use super::source::Sources;
+use super::start::Start;
+use super::support::{Capabilities, Language, Runtime, Site};
+use super::toolchains::Toolchains;
+use crate::fault::{Cause, Crash};
+use crate::process::{Files, Host, Launch, Limits, Setup};
 
-use super::python::{CallJob, Python};
-use super::{Language, Toolchains, command};
-use crate::process::{self, Files, Host, Launch, Limits, Setup};
-
-/// What the JVM and Node need merely to start, whatever the spec's limits are.
-const VIRTUAL_MACHINE: Limits = Limits {
-    cpu: Duration::from_secs(1),
-    wall: Duration::from_secs(1),
-    output_bytes: 0,
-    memory_bytes: 256 << 20,
-    disk_bytes: 0,
-    processes: 64,
-};
-
-#[derive(Debug)]
 pub struct Program {
-    /// The main file or the package, within its sources.
-    pub path: String,
     pub notes: Vec<String>,
-    pub(super) language: Option<Language>,
-    pub(super) sources: Files,
+    pub language: Option<Language>,
+    /// The toolchain's name and version, unless the spec's own commands start the program.
+    pub toolchain: Option<String>,
+    pub can: Capabilities,
+    pub(super) sources: Sources,
     /// The sources, and what the build made of them.
     pub(super) files: Files,
-    pub(super) runtime: Runtime,
-    pub(super) access: command::Access,
+    pub(super) runtime: Box<dyn Runtime>,
+    pub(super) access: Access,
 }
 
+/// Our own executable, playing a mode of the reference game.
 #[derive(Debug)]
-pub(super) enum Runtime {
-    Python {
-        python: Arc<Python>,
-        script: String,
-    },
-    Other(Runnable),
-    /// Our own executable, playing a mode of the reference game.
-    Game {
-        executable: PathBuf,
-        mode: String,
-    },
+struct ReferenceGame {
+    executable: PathBuf,
+    mode: String,
 }
 
-/// How to start a program that our Python hook has no part in.
-#[derive(Debug, Default)]
-pub(super) struct Runnable {
-    pub words: Vec<String>,
-    pub toolchain: Option<String>,
-    /// Files' names as a stack trace gives them, and as they were handed in.
-    pub renamed: Vec<(String, String)>,
-}
-
-impl Runnable {
-    /// Half of the memory: the rest is for the virtual machine's own code and stacks.
-    pub fn heap_megabytes(limits: &Limits) -> u64 {
-        limits.at_least(&VIRTUAL_MACHINE).memory_bytes >> 21
+impl Runtime for ReferenceGame {
+    fn launch(&self, start: &Start, _: &Site) -> Result<Launch, Cause> {
+        Ok(Launch {
+            program: self.executable.clone(),
+            args: ["play", &self.mode, "--seed", &start.seed.to_string()]
+                .map(str::to_owned)
+                .into(),
+            ..Launch::default()
+        })
     }
-}
-
-/// All that makes one run differ from another, apart from what is typed.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Start {
-    pub seed: u64,
-    pub pin: Option<Pin>,
-    /// Make these calls in place of running the program.
-    pub job: Option<CallJob>,
-    pub args: Vec<String>,
-    /// Laid beside the program.
-    pub files: Files,
-    /// The student's files that this run goes without, by their paths.
-    pub left_out: Vec<String>,
-    /// Run this, as [`Program::command`] gave it, in place of the program.
-    pub command: Option<Vec<String>>,
-}
-
-/// A function to wrap, and what its calls return in turn.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Pin {
-    pub function: String,
-    pub secrets: Vec<serde_json::Value>,
 }
 
 impl Program {
-    pub fn reference_game(mode: &str) -> Result<Self, String> {
-        let executable = std::env::current_exe()
-            .map_err(|error| format!("cannot find gradeline's own executable: {error}"))?;
+    pub fn reference_game(mode: &str) -> Result<Self, Cause> {
+        let executable = std::env::current_exe().map_err(|error| {
+            Cause::System(format!("cannot find gradeline's own executable: {error}"))
+        })?;
         Ok(Self {
-            path: format!("gradeline play {mode}"),
             notes: Vec::new(),
             language: None,
-            sources: Files::new(),
-            files: Files::new(),
-            access: command::Access {
-                readable: vec![executable.clone()],
-                ..Default::default()
+            toolchain: None,
+            can: Capabilities {
+                seeds: true,
+                ..Capabilities::NONE
             },
-            runtime: Runtime::Game {
+            sources: Sources {
+                main: format!("gradeline play {mode}"),
+                ..Sources::default()
+            },
+            files: Files::new(),
+            access: Access {
+                readable: vec![executable.clone()],
+                ..Access::default()
+            },
+            runtime: Box::new(ReferenceGame {
                 executable,
                 mode: mode.to_owned(),
-            },
+            }),
         })
     }
 
-    pub fn language(&self) -> Option<Language> {
-        self.language
+    /// The main file or the package, within its sources.
+    pub fn path(&self) -> &str {
+        &self.sources.main
     }
 
     /// As handed in, but in UTF-8.
     pub fn sources(&self) -> &Files {
-        &self.sources
+        &self.sources.files
     }
 
     pub fn file_name(&self) -> &str {
-        split_path(&self.path).1
+        split_path(self.path()).1
     }
 
     /// The path, within the work folder, of a file in the program's current folder.
     pub fn beside(&self, name: &str) -> String {
-        beside(&self.path, name)
+        beside(self.path(), name)
     }
 
     /// Resolves a judge's command. `files` are those that will be laid beside the program.
@@ -131,110 +100,91 @@ impl Program {
         words: &[String],
         files: &Files,
         toolchains: &Toolchains,
-    ) -> Result<Vec<String>, String> {
+    ) -> Result<Vec<String>, Cause> {
         command::resolve(
             words,
             self.file_name(),
             &|name| files.contains_key(name),
             toolchains,
         )
+        .map_err(Cause::Toolchain)
     }
 
-    /// Whether it runs with our hook, which calls and pins need.
-    pub fn is_python(&self) -> bool {
-        matches!(self.runtime, Runtime::Python { .. })
-    }
-
-    pub fn toolchain(&self) -> Option<String> {
-        match &self.runtime {
-            Runtime::Python { python, .. } => Some(format!("Python {}", python.version)),
-            Runtime::Other(runnable) => runnable.toolchain.clone(),
-            Runtime::Game { .. } => None,
-        }
+    /// Whether one of its files or folders has this name, but for its extension.
+    pub fn has_module(&self, module: &str) -> bool {
+        self.sources()
+            .keys()
+            .flat_map(|path| path.split('/'))
+            .any(|part| stem(part) == module)
     }
 
     /// Whether two runs in the same second might behave alike for that reason.
     pub fn may_read_clock(&self) -> bool {
-        self.sources.values().any(|file| {
+        self.sources().values().any(|file| {
             file.bytes
                 .windows(4)
                 .any(|word| word.eq_ignore_ascii_case(b"time"))
         })
     }
 
+    /// The limits, raised to what the language's runtime needs to start.
+    pub fn limits(&self, limits: Limits) -> Limits {
+        let least = self
+            .language
+            .and_then(|language| language.profile().least_limits);
+        least.map_or(limits, |least| limits.at_least(&least))
+    }
+
     pub fn setup(&self, limits: Limits) -> Setup {
-        let has_machine = matches!(self.language, Some(Language::Java | Language::JavaScript));
-        let limits = if has_machine {
-            limits.at_least(&VIRTUAL_MACHINE)
-        } else {
-            limits
-        };
         Setup {
             files: self.files.clone(),
             readable: self.access.readable.clone(),
-            limits,
+            limits: self.limits(limits),
         }
     }
 
-    pub fn launch(
-        &self,
-        start: &Start,
-        host: &dyn Host,
-        limits: &Limits,
-    ) -> Result<Launch, process::Error> {
-        let mut files: Files = start
-            .files
-            .iter()
-            .map(|(name, file)| (self.beside(name), file.clone()))
-            .collect();
-        let mut launch = match (&start.command, &self.runtime) {
-            (Some(words), _) => {
-                for name in start.files.keys().filter(|name| command::runs(words, name)) {
-                    files
-                        .entry(self.beside(name))
-                        .and_modify(|file| file.executable = true);
-                }
-                self.access.launch(words, &start.args)
-            }
-            (None, Runtime::Python { python, script }) => {
-                let source = self
-                    .files
-                    .get(&self.beside(script))
-                    .map_or(&[][..], |file| &file.bytes);
-                python.launch(
-                    script,
-                    source,
-                    start,
-                    host.work_folder(),
-                    host.support_folder(),
+    pub fn launch(&self, start: &Start, host: &dyn Host, limits: &Limits) -> Result<Launch, Cause> {
+        let mut launch = match &start.command {
+            Some(words) => self.access.launch(words, &start.args),
+            None => self.runtime.launch(
+                start,
+                &Site {
+                    host,
+                    access: &self.access,
                     limits,
-                )?
-            }
-            (None, Runtime::Other(runnable)) => self.access.launch(&runnable.words, &start.args),
-            (None, Runtime::Game { executable, mode }) => Launch {
-                program: executable.clone(),
-                args: ["play", mode, "--seed", &start.seed.to_string()]
-                    .map(str::to_owned)
-                    .into(),
-                ..Launch::default()
-            },
+                },
+            )?,
         };
-        launch.folder = split_path(&self.path).0.to_owned();
-        launch.files = files;
+        for (name, file) in &start.files {
+            let mut file = file.clone();
+            file.executable |= start
+                .command
+                .as_ref()
+                .is_some_and(|words| command::runs(words, name));
+            launch.files.insert(self.beside(name), file);
+        }
+        launch.folder = split_path(self.path()).0.to_owned();
         launch.left_out.clone_from(&start.left_out);
         Ok(launch)
     }
-}
 
-/// The program's current folder, and the name of its file or package.
-pub(super) fn split_path(path: &str) -> (&str, &str) {
-    let path = path.trim_end_matches('/');
-    path.rsplit_once('/').unwrap_or(("", path))
-}
+    /// Takes one turn's output apart.
+    pub fn read(&self, output: &[u8], work_folder: &Path) -> Printed {
+        printed::read(output, work_folder, self.language, &self.sources)
+    }
 
-pub(super) fn beside(path: &str, name: &str) -> String {
-    match split_path(path).0 {
-        "" => name.to_owned(),
-        folder => format!("{folder}/{name}"),
+    pub fn explain(&self, exception: &Exception) -> Crash {
+        printed::explain(exception, self.language, &self.sources)
+    }
+
+    /// Whether the program crashed only because it found no display to open a window on.
+    pub fn lacks_display(&self, summary: &str) -> bool {
+        self.language.is_some_and(|language| {
+            language
+                .profile()
+                .no_display_signs
+                .iter()
+                .any(|sign| summary.contains(sign))
+        })
     }
 }

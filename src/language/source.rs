@@ -1,25 +1,51 @@
-//! Source files of C, C++, Java and JavaScript, as editors save them.
+//! A program's source files, and the way back to them from what a toolchain says.
 
-use super::Language;
+use super::paths::beside;
+use crate::outcome::Place;
 use crate::process::{File, Files};
 use crate::text::{base_name, decode, decode_lines};
 
-const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "tpp", "inl"];
+const MOST_CODE_CHARACTERS: usize = 200;
 
-/// An editor may have put `.txt` after the extension.
-pub fn language_of(name: &str) -> Option<Language> {
-    Language::of(name.strip_suffix(".txt").unwrap_or(name)).ok()
+#[derive(Debug, Default)]
+pub struct Sources {
+    /// As handed in, but in UTF-8.
+    pub files: Files,
+    /// The main file or the package.
+    pub main: String,
+    /// Each name under which the build gave a file to the toolchain, and the file's own path.
+    pub renamed: Vec<(String, String)>,
 }
 
-pub fn is_header(name: &str) -> bool {
+impl Sources {
+    /// The student's own line, from a file and a line as the toolchain names them. Every place is found through here.
+    pub fn place(&self, file: &str, line: usize) -> Option<Place> {
+        let renamed = self.renamed.iter().find(|(name, _)| name == file);
+        let file = renamed.map_or(file, |(_, original)| original);
+        let (file, source) = self
+            .files
+            .get_key_value(file)
+            .or_else(|| self.files.get_key_value(&beside(&self.main, file)))?;
+        let text = text_of(source);
+        let code = text
+            .lines()
+            .nth(line.checked_sub(1)?)
+            .unwrap_or_default()
+            .trim();
+        Some(Place {
+            file: file.clone(),
+            line,
+            code: code.chars().take(MOST_CODE_CHARACTERS).collect(),
+        })
+    }
+}
+
+/// In lower case, and without a `.txt` that an editor put after it.
+pub fn extension(path: &str) -> String {
+    let name = base_name(path.strip_suffix(".txt").unwrap_or(path));
     name.rsplit_once('.')
-        .is_some_and(|(_, extension)| HEADERS.contains(&&*extension.to_lowercase()))
-}
-
-/// A file's name without its folder and extensions.
-pub fn stem(path: &str) -> &str {
-    let name = base_name(path);
-    name.split('.').next().unwrap_or(name)
+        .map(|(_, extension)| extension.to_lowercase())
+        .unwrap_or_default()
 }
 
 pub fn text_of(file: &File) -> String {
@@ -27,24 +53,9 @@ pub fn text_of(file: &File) -> String {
 }
 
 /// Rewrites the sources in UTF-8, without a byte order mark and with line ends that every tool counts alike.
-pub fn recode(files: &mut Files, main: &str) {
-    let is_source = |name: &str| {
-        name == main
-            || is_header(name)
-            || language_of(name).is_some_and(|it| it != Language::Python)
-    };
+pub fn recode(files: &mut Files, is_source: impl Fn(&str) -> bool) {
     for (_, file) in files.iter_mut().filter(|(name, _)| is_source(name)) {
         let text = decode_lines(&file.bytes);
         file.bytes = text.trim_end_matches('\x1a').as_bytes().into();
     }
-}
-
-/// Orders other files by how near they lie to the one at `path`.
-pub fn distance(path: &str, other: &str) -> usize {
-    let shared = path
-        .split('/')
-        .zip(other.split('/'))
-        .take_while(|(one, other)| one == other)
-        .count();
-    path.split('/').count() + other.split('/').count() - 2 * shared
 }

@@ -1,40 +1,36 @@
 //! The compilers and interpreters on this machine, each looked for once and only when needed.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
-use super::Language;
-use super::python::Python;
+use super::support::Language;
+use super::table::CHOSEN_BY_FLAG;
+use super::tool::{Tool, in_folder, on_path};
+use crate::fault::Cause;
 
 #[derive(Debug, Default)]
 pub struct Toolchains {
-    chosen_python: Option<PathBuf>,
-    python: OnceLock<Result<Arc<Python>, String>>,
-    others: [OnceLock<Result<Tool, String>>; Language::ALL.len()],
+    chosen: Option<PathBuf>,
+    known: [Known; Language::ALL.len()],
 }
 
-/// A language's compiler or interpreter: the program itself, never a version manager's shim.
-#[derive(Debug, Clone)]
-pub(super) struct Tool {
-    pub executable: PathBuf,
-    /// Its name and number, such as `gcc 12.2.0`.
-    pub version: String,
-    /// What it must be able to read in the sandbox.
-    pub readable: Vec<PathBuf>,
+/// What has been found out about one language's toolchain.
+#[derive(Debug, Default)]
+pub(super) struct Known {
+    tool: OnceLock<Result<Tool, String>>,
+    pub proof: OnceLock<Result<(), Cause>>,
+    pub import_times: Mutex<HashMap<Vec<String>, Duration>>,
 }
 
 impl Toolchains {
-    pub fn new(chosen_python: Option<PathBuf>) -> Self {
+    /// `chosen` is the value of `--python`.
+    pub fn new(chosen: Option<PathBuf>) -> Self {
         Self {
-            chosen_python,
+            chosen,
             ..Self::default()
         }
-    }
-
-    /// Where the language's toolchain is, and its version. Empty if it is missing.
-    pub fn identity(&self, language: Language) -> String {
-        self.describe(language).unwrap_or_default()
     }
 
     /// The version and the place, or else what is wrong and the fix.
@@ -43,173 +39,77 @@ impl Toolchains {
             .map(|tool| format!("{} at {}", tool.version, tool.executable.display()))
     }
 
-    pub fn python(&self) -> Result<Arc<Python>, String> {
-        self.python
-            .get_or_init(|| Python::find(self.chosen_python.as_deref()).map(Arc::new))
-            .clone()
-    }
-
-    pub(super) fn tool(&self, language: Language) -> Result<Tool, String> {
-        let search = |name: &str, probe: fn(&str, &Path) -> Result<Tool, String>| {
-            let fix = format!(
-                "{} programs need it: install it (on Debian or Ubuntu, `apt install {}`)",
-                language.name(),
-                language.debian_packages()
-            );
-            let path =
-                on_path(name).ok_or_else(|| format!("`{name}` was not found on PATH. {fix}"))?;
-            probe(name, &path)
-                .map_err(|why| format!("`{}` does not work ({why}). {fix}", path.display()))
-        };
-        let find = || match language {
-            Language::C => search("gcc", probe_gcc),
-            Language::Cpp => search("g++", probe_gcc),
-            Language::Java => search("javac", probe_jdk),
-            Language::JavaScript => search("node", probe_node),
-            Language::Python => self.python().map(|python| Tool {
-                executable: python.executable.clone(),
-                version: python.version.clone(),
-                readable: python.readable.clone(),
-            }),
-        };
-        self.others[language as usize].get_or_init(find).clone()
-    }
-}
-
-/// With `-v`, gcc tells how it was really started, which sees through wrappers such as ccache.
-fn probe_gcc(name: &str, path: &Path) -> Result<Tool, String> {
-    let told = ask(path, &["-v"])?;
-    let real = after(&told, "COLLECT_GCC=")
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute());
-    let executable = real.unwrap_or_else(|| path.to_owned());
-    let number = told
-        .lines()
-        .find_map(|line| line.split_once(" version ")?.1.split(' ').next());
-    let version = format!("{name} {}", number.ok_or("it gave no version")?);
-    Ok(Tool {
-        readable: installation(&executable),
-        executable,
-        version,
-    })
-}
-
-/// The executable is `javac`; the `java` that goes with it lies beside it.
-fn probe_jdk(_: &str, path: &Path) -> Result<Tool, String> {
-    let by_its_files = || {
-        let home = path.canonicalize().ok()?.parent()?.parent()?.to_owned();
-        let release = std::fs::read_to_string(home.join("release")).ok()?;
-        Some((
-            home,
-            after(&release, "JAVA_VERSION=")?
-                .trim_matches('"')
-                .to_owned(),
-        ))
-    };
-    let by_asking = || {
-        let told = ask(path, &["-J-XshowSettings:properties", "-version"])?;
-        let (home, number) = after(&told, "java.home = ")
-            .zip(after(&told, "java.version = "))
-            .ok_or("it gave no version")?;
-        Ok::<_, String>((
-            PathBuf::from(home.trim_end_matches("/jre")),
-            number.to_owned(),
-        ))
-    };
-    let (home, number) = by_its_files().map_or_else(by_asking, Ok)?;
-    if !home
-        .join("bin/java")
-        .with_extension(std::env::consts::EXE_EXTENSION)
-        .is_file()
-    {
-        return Err(format!("there is no bin/java in {}", home.display()));
-    }
-    Ok(Tool {
-        executable: home.join("bin/javac"),
-        version: format!("Java {number}"),
-        readable: vec![home],
-    })
-}
-
-fn probe_node(_: &str, path: &Path) -> Result<Tool, String> {
-    let told = ask(
-        path,
-        &[
-            "-p",
-            r"`path=${process.execPath}\nversion=${process.versions.node}`",
-        ],
-    )?;
-    let (real, number) = after(&told, "path=")
-        .zip(after(&told, "version="))
-        .ok_or("it gave no version")?;
-    Ok(Tool {
-        executable: real.into(),
-        version: format!("Node {number}"),
-        readable: installation(Path::new(real)),
-    })
-}
-
-fn ask(path: &Path, args: &[&str]) -> Result<String, String> {
-    let output = Command::new(path)
-        .args(args)
-        .env("LC_ALL", "C")
-        .stdin(Stdio::null())
-        .output();
-    let output = output.map_err(|error| error.to_string())?;
-    let told = format!(
-        "{}\n{}",
-        String::from_utf8_lossy(&output.stderr),
-        String::from_utf8_lossy(&output.stdout)
-    );
-    if output.status.success() {
-        Ok(told)
-    } else {
-        Err(told.trim().lines().next().unwrap_or("it failed").to_owned())
-    }
-}
-
-fn after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    text.lines()
-        .find_map(|line| line.trim().strip_prefix(label))
-}
-
-/// A program, and the folders that were installed with it.
-pub(super) fn installation(executable: &Path) -> Vec<PathBuf> {
-    let mut readable = vec![executable.to_owned()];
-    let real = executable.canonicalize().unwrap_or_default();
-    let prefix = real
-        .parent()
-        .filter(|folder| folder.ends_with("bin"))
-        .and_then(Path::parent);
-    // The system's own are readable anyway, and a home folder's `share` and `lib` hold private things too.
-    let is_own = |prefix: &&Path| {
-        prefix.parent().is_some()
-            && !prefix.ends_with(".local")
-            && std::env::home_dir().as_deref() != Some(*prefix)
-    };
-    for entry in prefix
-        .filter(is_own)
-        .and_then(|prefix| prefix.read_dir().ok())
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if ["bin", "lib", "lib64", "libexec", "include", "share"].contains(&&*name)
-            || name.contains("-linux-")
-        {
-            readable.push(entry.path());
+    /// Looks for the toolchain that this file or folder most likely needs, so that it is ready by then.
+    pub fn warm_up(&self, path: &Path) {
+        let inside = path
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let names: Vec<_> = inside
+            .chain([path.to_owned()])
+            .map(|file| file.to_string_lossy().into_owned())
+            .collect();
+        let is_used = |language: &Language| names.iter().any(|name| language.profile().owns(name));
+        if let Some(language) = Language::ALL.into_iter().find(is_used) {
+            // A toolchain that is missing is reported when a program needs it.
+            let _ = self.tool(language);
         }
     }
-    readable
-}
 
-/// Skips PATH's relative entries, which would run a file from the submission being graded.
-pub(super) fn on_path(name: &str) -> Option<PathBuf> {
-    let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    let folders = std::env::var_os("PATH")?;
-    std::env::split_paths(&folders)
-        .filter(|folder| folder.is_absolute())
-        .map(|folder| folder.join(&name))
-        .find(|path| path.is_file())
+    pub(super) fn known(&self, language: Language) -> &Known {
+        let row = Language::ALL.iter().position(|row| *row == language);
+        &self.known[row.expect("every language is a row of the table")]
+    }
+
+    pub(super) fn tool(&self, language: Language) -> Result<&Tool, String> {
+        let chosen = self
+            .chosen
+            .as_deref()
+            .filter(|_| language == CHOSEN_BY_FLAG);
+        self.known(language)
+            .tool
+            .get_or_init(|| language.0.probe(chosen))
+            .as_ref()
+            .map_err(String::clone)
+    }
+
+    /// What a word of a spec's command starts: a toolchain's own program, a tool in the chosen environment, or one on PATH.
+    pub(super) fn find(&self, name: &str) -> Result<Tool, String> {
+        let is_its_own = |language: &Language| {
+            language.profile().runners.contains(&name)
+                || language.profile().compilers.contains(&name)
+        };
+        if let Some(language) = Language::ALL.into_iter().find(is_its_own) {
+            match self.tool(language) {
+                Ok(tool) => {
+                    let runner = tool
+                        .runner
+                        .as_ref()
+                        .filter(|_| language.profile().runners.contains(&name));
+                    return Ok(Tool {
+                        executable: runner.unwrap_or(&tool.executable).clone(),
+                        ..tool.clone()
+                    });
+                }
+                // A runner that is a file of its own, as `java` is, works without its compiler.
+                Err(problem) if language.profile().compilers.is_empty() => return Err(problem),
+                Err(_) => {}
+            }
+        }
+        let in_chosen = || {
+            let tool = self
+                .chosen
+                .as_ref()
+                .and_then(|_| self.tool(CHOSEN_BY_FLAG).ok())?;
+            Some(Tool {
+                executable: in_folder(tool.executable.parent()?, name)?,
+                ..tool.clone()
+            })
+        };
+        in_chosen().or_else(|| Some(Tool::installed(on_path(name)?, String::new()))).ok_or_else(|| {
+            format!("the spec runs `{name}`, which is neither one of its files nor on PATH; install it, or correct the command")
+        })
+    }
 }

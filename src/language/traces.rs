@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Crash;
-use crate::outcome::Place;
+use crate::fault::Crash;
+
+const TRACEBACK: &str = "Traceback (most recent call last):";
 
 /// A frame of Java or of Node.
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,15 +25,41 @@ const MOST_HEADING_LINES: usize = 4;
 /// A crash, and where its report begins in the text.
 pub type Reported = (usize, Crash);
 
-/// Finds a line of the student's, from a file's name as the runtime gives it.
-pub type Locate<'a> = &'a dyn Fn(&str, usize) -> Option<Place>;
-
 pub fn is_frame(line: &str) -> bool {
-    FRAME.is_match(line)
+    // This is asked of every line that is printed, and few come near.
+    ["at ", "... "]
+        .iter()
+        .any(|start| line.trim_start().starts_with(start))
+        && FRAME.is_match(line)
 }
 
-/// Output without the stack traces that the program printed itself.
-pub fn without_stack_traces(text: &str) -> String {
+/// Output without the traces that the program printed itself. They quote the source, and so could pass for expected text.
+pub fn without_traces(text: &str) -> String {
+    without_tracebacks(without_stack_traces(text))
+}
+
+fn without_tracebacks(text: String) -> String {
+    if !text.contains(TRACEBACK) {
+        return text;
+    }
+    let mut kept = String::new();
+    let mut inside = false;
+    for line in text.split_inclusive('\n') {
+        if let Some(start) = line.find(TRACEBACK) {
+            kept.push_str(&line[..start]);
+            kept.push('\n');
+            inside = true;
+        } else if inside {
+            // The frames are indented; the line that names the exception is not, and is the last.
+            inside = line.starts_with(' ');
+        } else {
+            kept.push_str(line);
+        }
+    }
+    kept
+}
+
+fn without_stack_traces(text: &str) -> String {
     let mut kept: Vec<&str> = Vec::new();
     let mut after_frame = false;
     for line in text.split_inclusive('\n') {
@@ -83,6 +110,12 @@ mod tests {
         assert_eq!(without_stack_traces(java), "Bill: \nBye\n");
         let node = "Hi\nTypeError: Tip: 3\n    at f (/a b.js:1:2)\n    at Array.map (<anonymous>)\n    at /a.js:3:4\nBye";
         assert_eq!(without_stack_traces(node), "Hi\n\nBye");
+    }
+
+    #[test]
+    fn a_handled_traceback_goes_and_the_rest_stays() {
+        let text = "Bill: Traceback (most recent call last):\n  File \"a.py\", line 2\n    print('Tip: 3')\nValueError: x\nBye\n";
+        assert_eq!(without_traces(text), "Bill: \nBye\n");
     }
 
     #[test]

@@ -15,6 +15,9 @@ pub struct CheckResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
     pub verdict: Verdict,
+    /// Why there is no verdict. `notes` says it in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<Withheld>,
     pub weight: u32,
     /// Students are not shown its evidence.
     #[serde(skip_serializing_if = "is_false")]
@@ -42,11 +45,34 @@ pub enum Verdict {
     NotGraded,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Withheld {
+    pub kind: String,
+    pub blame: Blame,
+}
+
+/// Whose fault something is. Only the student's own costs points.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Blame {
+    Student,
+    /// gradeline cannot tell, so the work needs review.
+    Unclear,
+    Spec,
+    Machine,
+}
+
 /// One reason why a check failed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Finding {
+    /// Names the fault for programs, such as `wrong-value`. Results of the first release have none.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub kind: String,
     pub message: String,
+    /// Follows the message, to introduce the excerpt or to say that there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caption: Option<String>,
     /// When it happened, such as `After we typed "18"`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
@@ -72,25 +98,11 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self {
-            message: message.into(),
-            ..Self::default()
-        }
-    }
-
-    pub fn root_cause(message: impl Into<String>) -> Self {
-        Self {
-            root_cause: true,
-            ..Self::new(message)
-        }
-    }
-
-    pub fn comparing(self, expected: impl Into<String>, actual: Option<String>) -> Self {
-        Self {
-            expected: Some(expected.into()),
-            actual,
-            ..self
+    /// The message with its caption.
+    pub fn text(&self) -> String {
+        match &self.caption {
+            Some(caption) => format!("{} {caption}", self.message),
+            None => self.message.clone(),
         }
     }
 }
@@ -124,28 +136,4 @@ pub struct Exchange {
 pub enum Typed {
     Line(String),
     EndOfFile,
-}
-
-impl CheckResult {
-    /// Passed if there is nothing to report.
-    pub fn from_findings(findings: Vec<Finding>) -> Self {
-        let verdict = if findings.is_empty() {
-            Verdict::Passed
-        } else {
-            Verdict::Failed
-        };
-        Self {
-            verdict,
-            findings,
-            ..Self::default()
-        }
-    }
-
-    pub fn not_graded(reason: String) -> Self {
-        Self {
-            verdict: Verdict::NotGraded,
-            notes: vec![reason],
-            ..Self::default()
-        }
-    }
 }

@@ -8,7 +8,9 @@ mod upload;
 
 use serde::{Deserialize, Serialize};
 
-pub use evidence::{CheckResult, Exchange, Finding, Place, Transcript, Typed, Verdict};
+pub use evidence::{
+    Blame, CheckResult, Exchange, Finding, Place, Transcript, Typed, Verdict, Withheld,
+};
 pub use likeness::{Likeness, Match, Pair};
 pub use points::Points;
 pub use student::{Student, file_stem};
@@ -119,8 +121,11 @@ impl Outcome {
             .flat_map(|item| &mut item.checks)
             .filter(|check| check.hidden)
         {
-            let failed = (check.verdict == Verdict::Failed)
-                .then(|| Finding::new("What this check typed and expected is not shown."));
+            let failed = (check.verdict == Verdict::Failed).then(|| Finding {
+                kind: "hidden".to_owned(),
+                message: "What this check typed and expected is not shown.".to_owned(),
+                ..Finding::default()
+            });
             if check.verdict == Verdict::NotGraded {
                 self.problems
                     .iter_mut()

@@ -8,6 +8,7 @@ use super::rights::{self, grant};
 use super::{Doing, Error, File, Files};
 
 const ALL_FILES_BYTES: u64 = 64 << 20;
+const MOST_REPORT_BYTES: u64 = 256 << 20;
 pub const MOST_ENTRIES: usize = 10_000;
 /// Keeps paths far below the system's limit, even with the longest names.
 const DEEPEST_WIPE: usize = 8;
@@ -98,6 +99,20 @@ impl Folders {
 
     pub fn remove(&self) -> io::Result<()> {
         remove(&self.root)
+    }
+
+    pub fn report_file(&self) -> PathBuf {
+        self.temp.join(".gradeline-report")
+    }
+
+    pub fn report(&self) -> Result<File, Error> {
+        let read = || match open_up_folder(&self.root)? && open_up_folder(&self.temp)? {
+            true => read_plain(&self.report_file(), MOST_REPORT_BYTES),
+            false => Ok(None),
+        };
+        Ok(read()
+            .doing("read the harness's report")?
+            .unwrap_or_else(|| File::plain([])))
     }
 
     pub fn collect(&self) -> Result<Files, Error> {

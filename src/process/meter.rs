@@ -92,12 +92,12 @@ impl Meter {
         self.turn.total() + unsampled.min(TICK)
     }
 
-    pub fn limit_reached(&self, patience: Option<Duration>) -> Result<Option<Limit>, Error> {
+    pub fn limit_reached(&self, time_allowed: Option<Duration>) -> Result<Option<Limit>, Error> {
         if self.run.cpu >= self.limits.cpu {
             Ok(Some(Limit::Cpu))
         } else if self.run.total() >= self.limits.wall {
             Ok(Some(Limit::Wall))
-        } else if patience.is_some_and(|patience| self.turn.total() >= patience) {
+        } else if time_allowed.is_some_and(|time_allowed| self.turn.total() >= time_allowed) {
             Ok(Some(if self.turn.cpu >= self.turn.asleep {
                 Limit::Cpu
             } else {
@@ -136,13 +136,13 @@ mod tests {
     fn stopped(
         cpu_per_tick: u64,
         activity: Activity,
-        patience: Option<Duration>,
+        time_allowed: Option<Duration>,
     ) -> (u64, Option<Limit>) {
         let mut meter = meter();
         let verdict = |tick| {
             meter.sample(TICK, ms(tick * cpu_per_tick), activity);
             meter
-                .limit_reached(patience)
+                .limit_reached(time_allowed)
                 .transpose()
                 .map(|limit| (tick, limit.ok()))
         };
@@ -172,7 +172,7 @@ mod tests {
     }
 
     #[test]
-    fn patience_names_what_dominated() {
+    fn the_time_allowed_names_what_dominated() {
         assert_eq!(
             stopped(20, Activity::Runnable, Some(ms(100))),
             (5, Some(Limit::Cpu))
@@ -192,7 +192,7 @@ mod tests {
     }
 
     #[test]
-    fn earlier_turns_do_not_use_up_patience() {
+    fn earlier_turns_do_not_use_up_the_time_allowed() {
         let mut meter = meter();
         meter.sample(TICK, ms(900), Activity::Runnable);
         assert_eq!(meter.limit_reached(Some(ms(100))).unwrap(), None);

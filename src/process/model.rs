@@ -201,11 +201,15 @@ pub trait Host: Send {
     fn work_folder(&self) -> &Path;
     /// The support folder, as the program sees it.
     fn support_folder(&self) -> &Path;
+    /// A file that the program may write for us, apart from its output, as the program sees it.
+    fn report_file(&self) -> PathBuf;
+    /// Ends the run, and reads that file. It is empty if there is none.
+    fn report(&mut self) -> Result<Arc<[u8]>, Error>;
     /// Ends any earlier run, lays fresh files and starts the program.
     fn start(&mut self, launch: &Launch) -> Result<(), Error>;
     /// Waits until the program wants input or has ended.
-    /// `patience` limits the time spent in this turn, on top of the limits on the run.
-    fn next_turn(&mut self, patience: Option<Duration>) -> Result<Turn, Error>;
+    /// `time_allowed` limits the time spent in this turn, on top of the limits on the run.
+    fn next_turn(&mut self, time_allowed: Option<Duration>) -> Result<Turn, Error>;
     /// Types one input. Call it only while the program waits.
     fn send(&mut self, input: &Input) -> Result<(), Error>;
     /// Ends the run and reads files that it left. Links are never followed.

@@ -59,8 +59,8 @@ pub fn annotations(outcome: &Outcome, locate: impl Fn(&str) -> String) -> String
         let lines: Vec<_> = finding
             .when
             .iter()
-            .chain([&finding.message])
             .cloned()
+            .chain([finding.text()])
             .chain(labelled)
             .collect();
         format!(

@@ -196,12 +196,7 @@ impl Overview {
 }
 
 fn in_brief(finding: &Finding) -> String {
-    let message = finding
-        .message
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches(" It printed:");
+    let message = finding.message.lines().next().unwrap_or_default();
     let sides = [
         ("Expected", &finding.expected),
         ("Printed", &finding.actual),

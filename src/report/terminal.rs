@@ -226,7 +226,7 @@ impl Page {
             self.quoted(indent, &format!("{when}:"), |text| text.normal());
             indent += 2;
         }
-        self.quoted(indent, &finding.message, |text| text.normal());
+        self.quoted(indent, &finding.text(), |text| text.normal());
         if let Some(place) = &finding.place {
             self.quoted(
                 indent + 2,

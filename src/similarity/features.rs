@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::statements::{self, Reducer, Statement, Token, Within};
 use crate::language::Language;
-use crate::language::syntax::grammar::{self, descendants, is_comment, is_lone_string, is_string};
+use crate::language::syntax::grammar::{descendants, is_comment, is_lone_string, is_string};
 use crate::text::Listing;
 
 const RUN_OF_TOKENS: usize = 5;
@@ -64,7 +64,7 @@ impl Sink {
 /// `sources` holds only files in a language that we parse.
 pub fn of(sources: &Listing) -> Vec<Feature> {
     let parse = |(path, text): (&String, &'_ String)| {
-        grammar::parse(super::language_of(path).unwrap_or(Language::Cpp), text)
+        Language::of_source(path)?.profile().dialect.parse(text)
     };
     let trees: Vec<_> = sources.iter().map(parse).collect();
     let files = || {

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use crate::language::{Language, source};
+use crate::language::Language;
 use crate::outcome::{Likeness, Match, Pair};
 use crate::process::Files;
 use crate::text::{Listing, decode_lines};
@@ -20,16 +20,12 @@ const MOST_FILE_BYTES: usize = 200 << 10;
 const MOST_BYTES: usize = 1 << 20;
 const MOST_SHARED_WORDS: usize = 20;
 
-fn language_of(path: &str) -> Option<Language> {
-    source::language_of(path).or(source::is_header(path).then_some(Language::Cpp))
-}
-
 /// The files that are compared.
 pub fn sources(files: &Files) -> Listing {
     let mut room = MOST_BYTES;
-    let wanted = files
-        .iter()
-        .filter(|(path, file)| language_of(path).is_some() && file.bytes.len() <= MOST_FILE_BYTES);
+    let wanted = files.iter().filter(|(path, file)| {
+        Language::of_source(path).is_some() && file.bytes.len() <= MOST_FILE_BYTES
+    });
     let fitting = wanted.filter(|(_, file)| {
         room.checked_sub(file.bytes.len())
             .map(|left| room = left)

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use minijinja::{Environment, Expression, UndefinedBehavior, Value};
 
 use super::filters;
+use crate::fault::Cause;
 use crate::text::{CaptureKind, Piece, parse_template};
 
 /// Enough to go through all that a program may print.
@@ -53,6 +54,18 @@ impl Variable {
         }
     }
 
+    /// An expression holds a huge whole number as a float, so its digits come from its spelling.
+    pub fn typed(&self) -> crate::value::Value {
+        use crate::value::Value as Typed;
+        match (
+            Typed::from_jinja(&self.value),
+            self.spelling.as_ref().map(|digits| digits.parse()),
+        ) {
+            (Typed::Float(_), Some(Ok(whole))) => Typed::Int(whole),
+            (value, _) => value,
+        }
+    }
+
     pub fn text(&self) -> String {
         self.spelling
             .clone()
@@ -79,6 +92,38 @@ pub struct ExprError {
     pub reason: String,
     /// The variables that had no value.
     pub unset: Vec<String>,
+    pub kind: ExprErrorKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ExprErrorKind {
+    /// It would fail whatever its variables held, as with a misspelt filter.
+    Mistake,
+    /// A variable, a key or an index is not there.
+    Undefined,
+    /// A value is of a type that the operation does not take.
+    WrongType,
+}
+
+impl ExprError {
+    pub fn mistake(expression: &str, reason: &str) -> Self {
+        Self {
+            expression: expression.to_owned(),
+            reason: reason.to_owned(),
+            unset: Vec::new(),
+            kind: ExprErrorKind::Mistake,
+        }
+    }
+}
+
+impl From<ExprError> for Cause {
+    fn from(
+        ExprError {
+            expression, reason, ..
+        }: ExprError,
+    ) -> Self {
+        Self::Expression { expression, reason }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -140,13 +185,17 @@ impl Expr {
         self.compiled
             .eval(Value::from_pairs(known))
             .map(Variable::new)
-            .map_err(|error| self.failure(describe(&error), scope))
+            .map_err(|error| self.failure(describe(&error), classify(&error), scope))
     }
 
     pub fn value(&self, scope: &dyn Scope) -> Result<Variable, ExprError> {
         let variable = self.evaluate(scope)?;
         if variable.value.is_undefined() {
-            return Err(self.failure("it has no value".to_owned(), scope));
+            return Err(self.failure(
+                "it has no value".to_owned(),
+                ExprErrorKind::Undefined,
+                scope,
+            ));
         }
         Ok(variable)
     }
@@ -155,7 +204,7 @@ impl Expr {
         Ok(self.value(scope)?.value.is_true())
     }
 
-    fn failure(&self, reason: String, scope: &dyn Scope) -> ExprError {
+    fn failure(&self, reason: String, kind: ExprErrorKind, scope: &dyn Scope) -> ExprError {
         let is_unset = |name: &&String| {
             scope
                 .variable(name)
@@ -164,6 +213,7 @@ impl Expr {
         ExprError {
             expression: self.source.to_string(),
             reason,
+            kind,
             unset: self.names.iter().filter(is_unset).cloned().collect(),
         }
     }
@@ -199,6 +249,16 @@ fn without_slices(source: &str) -> String {
         plain.push(letter);
     }
     plain
+}
+
+fn classify(error: &minijinja::Error) -> ExprErrorKind {
+    use minijinja::ErrorKind::*;
+    match error.kind() {
+        UnknownFilter | UnknownTest | UnknownFunction | UnknownMethod | TooManyArguments
+        | MissingArgument | SyntaxError | OutOfFuel => ExprErrorKind::Mistake,
+        UndefinedError => ExprErrorKind::Undefined,
+        _ => ExprErrorKind::WrongType,
+    }
 }
 
 fn describe(error: &minijinja::Error) -> String {
@@ -290,4 +350,13 @@ impl Template {
         };
         Ok(self.pieces(scope)?.into_iter().map(text).collect())
     }
+}
+
+/// A row of a table, such as `a: "1", b: "2"`. It is also part of the case's seed, so it never changes.
+pub fn describe_case(case: &Variables) -> Option<String> {
+    let cells: Vec<_> = case
+        .iter()
+        .map(|(name, variable)| format!("{name}: {:?}", variable.text()))
+        .collect();
+    (!cells.is_empty()).then(|| cells.join(", "))
 }

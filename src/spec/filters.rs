@@ -72,7 +72,7 @@ fn matching(value: Value, pattern: &str) -> Result<bool, Error> {
     COMPILED.with_borrow_mut(|compiled| {
         if !compiled.contains_key(pattern) {
             let whole = Regex::new(&format!(r"\A(?:{pattern})\z"))
-                .map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))?;
+                .map_err(|error| Error::new(ErrorKind::SyntaxError, error.to_string()))?;
             compiled.insert(pattern.to_owned(), whole);
         }
         Ok(compiled[pattern].is_match(text))
@@ -96,7 +96,7 @@ fn float(value: &Value) -> Option<f64> {
 }
 
 /// A value as Python source.
-pub fn python_repr(value: &Value) -> String {
+fn python_repr(value: &Value) -> String {
     let items = || value.try_iter().into_iter().flatten();
     match value.kind() {
         ValueKind::None | ValueKind::Undefined => "None".to_owned(),
@@ -121,7 +121,16 @@ pub fn python_repr(value: &Value) -> String {
             };
             format!("{{{}}}", items().map(entry).collect::<Vec<_>>().join(", "))
         }
-        _ => float(value).map_or_else(|| value.to_string(), |number| format!("{number:?}")),
+        _ => float(value).map_or_else(
+            || value.to_string(),
+            |number| {
+                if number.is_finite() {
+                    format!("{number:?}")
+                } else {
+                    format!("float('{number}')")
+                }
+            },
+        ),
     }
 }
 

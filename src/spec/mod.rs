@@ -1,6 +1,7 @@
 //! From a YAML file to a checked model.
 
 mod compile;
+mod expected;
 mod expr;
 mod filters;
 mod generate;
@@ -9,22 +10,27 @@ mod model;
 mod node;
 mod place;
 mod reader;
+mod recording;
 mod schema;
 mod source;
 mod syntax;
 pub mod transcript;
 mod tree;
+pub mod yaml;
 
 use std::cell::RefCell;
 use std::path::Path;
 
 pub use compile::is_id;
-pub use expr::{Expr, ExprError, Scope, Template, Variable, Variables};
-pub use filters::{python_repr, says};
+pub use expr::{
+    Expr, ExprError, ExprErrorKind, Scope, Template, Variable, Variables, describe_case,
+};
+pub use filters::says;
 pub use generate::seed_for;
 pub use mistake::suggestion;
 pub use model::*;
 pub use node::Node;
+pub use recording::{Recording, SolutionRun, SolutionTurn};
 pub use schema::{SCHEMA_NAME, schema};
 pub use source::{BUILT_INS, DEFAULT_NAME, Source, built_in};
 pub use tree::first_entry;
@@ -72,7 +78,7 @@ fn build(text: &str, source: &Source, seed: u64) -> Result<Spec, Vec<Mistake>> {
     refuse_other_files(&tree).map_err(|mistake| vec![mistake])?;
     let mistakes = RefCell::new(compile::lost_tails(text));
     let spec = reader::read(&tree, At::default(), &mistakes)
-        .map(|written| compile::spec(&written, &tree, source, seed, &mistakes));
+        .map(|written| compile::spec(&written, &tree, text, source, seed, &mistakes));
     match (spec, mistakes.into_inner()) {
         (Some(spec), mistakes) if mistakes.is_empty() => Ok(spec),
         (_, mistakes) => Err(mistakes),

@@ -2,20 +2,26 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::expr::{Expr, Template, Variables};
+use super::expected::Expected;
+use super::expr::{Expr, ExprError, Scope, Template, Variable, Variables};
+use super::recording::Recording;
+use crate::fault::Cause;
 use crate::game::{Clue, Puzzle};
-use crate::language::{Recipe, syntax};
+use crate::language::harness::TestFile;
+use crate::language::syntax::ConstructKind;
+use crate::language::{Language, Recipe};
 use crate::outcome::Points;
 use crate::process::{Files, Limits};
-use crate::text::{Matching, Pattern};
+use crate::text::{CaptureKind, Matching, Pattern, decode};
 
 #[derive(Debug)]
 pub struct Spec {
     pub title: String,
     /// File names or globs, in order of preference.
     pub program: Vec<String>,
-    pub recipe: Recipe,
+    pub recipe: Option<Recipe>,
     pub libraries: Vec<String>,
     /// Each function's name, and the others that will do.
     pub aliases: Vec<(String, Vec<String>)>,
@@ -24,14 +30,20 @@ pub struct Spec {
     /// The cases were drawn with it, and each check's seed is made from it.
     pub seed: u64,
     pub limits: Limits,
+    /// How long all the runs of one submission may hang.
+    pub hang_budget: Duration,
+    /// The stems of the files that students hand in, as far as the spec and its solutions tell.
+    pub modules: Vec<String>,
     pub secret: Option<Secret>,
     pub items: Vec<Item>,
     /// Of the YAML file and of every file that it names.
     pub hash: String,
     /// Those files on disk, which no student's program may be given.
     pub own_paths: Vec<PathBuf>,
+    /// Those of them that are solutions.
+    pub solution_paths: Vec<PathBuf>,
     /// As it was written, with its aliases spelt out.
-    pub tree: super::Node,
+    pub tree: super::node::Node,
 }
 
 impl Spec {
@@ -76,6 +88,16 @@ pub struct Secret {
     pub won: Option<Expectation>,
 }
 
+impl Secret {
+    /// The variable `secret`: a number in a range, and text for a code.
+    pub fn variable(&self, secret: &str) -> Variable {
+        match self.puzzle {
+            Puzzle::Range { .. } => Variable::captured(CaptureKind::Int, secret.to_owned()),
+            Puzzle::Code { .. } => Variable::new(secret),
+        }
+    }
+}
+
 /// How one clue is printed.
 #[derive(Debug)]
 pub struct ClueText {
@@ -113,7 +135,9 @@ pub struct Check {
     pub cases: Vec<Variables>,
     pub runs: u32,
     pub assertion: Option<Condition>,
-    /// With the run's seed, this makes the check's seed.
+    /// The spec's seed, or that of its recording.
+    pub seed: u64,
+    /// With `seed`, this makes the seeds of its runs.
     pub seed_label: String,
     pub cases_share_seed: bool,
     pub args: Vec<Template>,
@@ -121,11 +145,33 @@ pub struct Check {
     pub files: Files,
     /// What to expect must first be learnt from the solution.
     pub follows_solution: bool,
-    pub kind: Kind,
+    pub recording: Option<Arc<Recording>>,
+    /// Why it can judge nobody.
+    pub withheld: Option<Cause>,
+    pub kind: CheckKind,
+}
+
+impl Check {
+    /// The framework that runs its tests, if it has a test file.
+    pub fn framework(&self) -> Option<String> {
+        let CheckKind::Tests(UnitTests { file, language, .. }) = &self.kind else {
+            return None;
+        };
+        let by_its_text = || {
+            Some(
+                language
+                    .profile()
+                    .can
+                    .test_files?
+                    .framework(&decode(&self.files[&file.name].bytes).text),
+            )
+        };
+        file.framework.clone().or_else(by_its_text)
+    }
 }
 
 #[derive(Debug, Clone)]
-pub enum Kind {
+pub enum CheckKind {
     Dialog(Dialog),
     Call(Call),
     Tests(UnitTests),
@@ -135,14 +181,35 @@ pub enum Kind {
 
 #[derive(Debug, Clone)]
 pub struct UnitTests {
-    pub file: String,
-    pub module: Option<String>,
-    pub imports_pytest: bool,
+    pub file: TestFile,
+    pub language: Language,
+    pub only: Vec<String>,
+}
+
+impl UnitTests {
+    /// Whether `wanted` is the test's name, its class's, or both with a dot between.
+    pub fn is_named(test: &str, wanted: &str) -> bool {
+        test == wanted || test.split('.').any(|part| part == wanted)
+    }
+
+    /// A case for each of these tests that `only` picks.
+    pub fn cases(&self, tests: &[String]) -> Vec<Variables> {
+        let is_picked = |test: &&String| {
+            self.only.is_empty() || self.only.iter().any(|wanted| Self::is_named(test, wanted))
+        };
+        let case =
+            |test: &String| Variables::from([("test".to_owned(), Variable::new(test.as_str()))]);
+        tests.iter().filter(is_picked).map(case).collect()
+    }
+
+    pub fn name_of(case: &Variables) -> String {
+        case.get("test").map(|test| test.text()).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, Clone)]
 pub struct SourceRule {
-    pub construct: syntax::Kind,
+    pub construct: ConstructKind,
     pub filter: Option<Expr>,
     pub satisfies: Option<Condition>,
     /// For a count that is out of bounds.
@@ -172,6 +239,8 @@ pub struct Dialog {
     pub watch: Vec<Expectation>,
     pub secret: Option<Template>,
     pub passes_if_cut_short: bool,
+    /// The variables that are read once the dialog is over, by `never` and by the closing `assert`.
+    pub closing_names: Vec<String>,
     pub answers: Vec<Answer>,
     pub strictness: Strictness,
 }
@@ -226,13 +295,6 @@ pub enum Action {
     Group(Arc<[Step]>),
 }
 
-impl Action {
-    /// At the end of a dialog that follows the solution, these still apply: they judge more than the screen.
-    pub fn outlasts_baking(&self) -> bool {
-        matches!(self, Self::Ends(_) | Self::Asks | Self::File(..))
-    }
-}
-
 /// Text to look for in a program's output.
 #[derive(Debug, Clone)]
 pub struct Expectation {
@@ -249,6 +311,12 @@ pub struct Strictness {
 }
 
 impl Expectation {
+    pub fn pattern(&self, scope: &dyn Scope) -> Result<Pattern, ExprError> {
+        Ok(Pattern::new(
+            &self.template.pieces(scope)?,
+            &self.strictness.matching,
+        ))
+    }
     /// Whether any output would match it.
     pub fn says_nothing(&self) -> bool {
         let fixed = self.template.pieces(&Variables::new());
@@ -261,7 +329,8 @@ pub struct Call {
     pub setup: Option<Template>,
     pub code: Template,
     pub times: u32,
-    pub returns: Option<Value>,
+    pub returns: Option<Expected>,
+    pub equals: Option<Expected>,
     pub satisfies: Option<Condition>,
     pub raises: Option<String>,
     pub prints: Vec<Expectation>,
@@ -269,18 +338,9 @@ pub struct Call {
     pub strictness: Strictness,
 }
 
-/// An expected value, whose text may hold `${}`.
-#[derive(Debug, Clone)]
-pub enum Value {
-    Plain(serde_json::Value),
-    Text(Template),
-    List(Vec<Value>),
-    Map(Vec<(Template, Value)>),
-}
-
 impl Dialog {
     /// The watch that would have given a value that the expression lacked.
-    pub fn watch_behind(&self, error: &super::ExprError) -> Option<&Expectation> {
+    pub fn watch_behind(&self, error: &ExprError) -> Option<&Expectation> {
         self.watch.iter().find(|watch| {
             watch
                 .template

@@ -4,11 +4,13 @@ use std::cell::Cell;
 use std::fmt;
 
 use indexmap::IndexMap;
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use indexmap::map::MutableKeys;
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::mistake::{Mistake, Spot};
+use crate::value;
 
 /// Aliases multiply what a small file holds; each value costs this much plus its length.
 const NODE_COST: usize = 32;
@@ -18,17 +20,99 @@ const MOST_EXPANDED_BYTES: usize = 8 << 20;
 pub enum Node {
     Scalar { spelling: String, value: Value },
     List(Vec<Node>),
-    Map(IndexMap<String, Node>),
+    Map(#[serde(with = "indexmap::map::serde_seq")] IndexMap<Key, Node>),
+}
+
+/// Keys are told apart and looked up by their spelling. `value` tells `1` from `"1"`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Key {
+    spelling: String,
+    pub value: Value,
+}
+
+impl Key {
+    pub fn as_str(&self) -> &str {
+        &self.spelling
+    }
+
+    pub fn to_node(&self) -> Node {
+        Node::Scalar {
+            spelling: self.spelling.clone(),
+            value: self.value.clone(),
+        }
+    }
+}
+
+impl From<&str> for Key {
+    fn from(text: &str) -> Self {
+        Self {
+            spelling: text.to_owned(),
+            value: text.into(),
+        }
+    }
+}
+
+impl std::ops::Deref for Key {
+    type Target = str;
+    fn deref(&self) -> &str {
+        &self.spelling
+    }
+}
+
+impl std::borrow::Borrow<str> for Key {
+    fn borrow(&self) -> &str {
+        &self.spelling
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.spelling == other.spelling
+    }
+}
+
+impl Eq for Key {}
+
+impl std::hash::Hash for Key {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.spelling.hash(hasher);
+    }
 }
 
 impl Node {
+    /// With the types that JSON lacks: keys that are not text, huge whole numbers, `.inf` and `.nan`.
+    pub fn to_value(&self) -> value::Value {
+        use value::Value as Typed;
+        match self {
+            Self::Scalar { spelling, value } => match value {
+                Value::Bool(flag) => Typed::Bool(*flag),
+                Value::String(text) => Typed::Text(text.clone()),
+                Value::Number(number) => match (number.to_string().parse(), spelling.parse()) {
+                    (Ok(whole), _) | (_, Ok(whole)) => Typed::Int(whole),
+                    _ => Typed::Float(number.as_f64().unwrap_or_default()),
+                },
+                _ if spelling.contains('.') => spelling
+                    .replace('.', "")
+                    .parse()
+                    .map_or(Typed::None, Typed::Float),
+                _ => Typed::None,
+            },
+            Self::List(items) => Typed::List(items.iter().map(Self::to_value).collect()),
+            Self::Map(entries) => Typed::Map(
+                entries
+                    .iter()
+                    .map(|(key, node)| (key.to_node().to_value(), node.to_value()))
+                    .collect(),
+            ),
+        }
+    }
     pub fn to_json(&self) -> Value {
         match self {
             Self::Scalar { value, .. } => value.clone(),
             Self::List(items) => items.iter().map(Self::to_json).collect(),
             Self::Map(entries) => entries
                 .iter()
-                .map(|(key, node)| (key.clone(), node.to_json()))
+                .map(|(key, node)| (key.to_string(), node.to_json()))
                 .collect(),
         }
     }
@@ -258,13 +342,13 @@ impl<'de> Visitor<'de> for Shape<'_> {
         self.spend(0)?;
         while let Some(key) = map.next_key_seed(NewKey(&entries))? {
             self.spend(key.len())?;
-            entries.insert(key, map.next_value_seed(self)?);
+            entries.insert(Key::from(&*key), map.next_value_seed(self)?);
         }
         Ok(Node::Map(entries))
     }
 }
 
-pub(super) struct NewKey<'a>(pub &'a IndexMap<String, Node>);
+pub(super) struct NewKey<'a>(pub &'a IndexMap<Key, Node>);
 
 impl<'de> DeserializeSeed<'de> for NewKey<'_> {
     type Value = String;
@@ -289,7 +373,7 @@ impl Visitor<'_> for NewKey<'_> {
     }
 }
 
-/// The second pass: now that the shape is known, each scalar can be asked for as text.
+/// The second pass: now that the shape is known, each scalar can be asked for as text, and each key for its type.
 struct Spelling<'a>(&'a mut Node);
 
 impl<'de> DeserializeSeed<'de> for Spelling<'_> {
@@ -322,8 +406,10 @@ impl<'de> Visitor<'de> for Spelling<'_> {
         let Node::Map(entries) = self.0 else {
             return Ok(());
         };
-        entries.values_mut().try_for_each(|value| {
-            map.next_key::<IgnoredAny>()?;
+        entries.iter_mut2().try_for_each(|(key, value)| {
+            if let Some(Node::Scalar { value, .. }) = map.next_key_seed(Shape(&Cell::new(0)))? {
+                key.value = value;
+            }
             map.next_value_seed(Spelling(value))
         })
     }

@@ -47,8 +47,8 @@ impl<'de> Visitor<'de> for Seek<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         if let [Turning::Key(wanted), rest @ ..] = self.rest {
-            let stop_at =
-                (self.key && rest.is_empty()).then(|| (wanted.clone(), Node::List(Vec::new())));
+            let stop_at = (self.key && rest.is_empty())
+                .then(|| (wanted.as_str().into(), Node::List(Vec::new())));
             let stop_at = stop_at.into_iter().collect();
             while let Some(key) = map.next_key_seed(NewKey(&stop_at))? {
                 if key == *wanted {

@@ -33,6 +33,50 @@ pub fn read<T: DeserializeOwned>(
     .ok()
 }
 
+/// The keys that a struct of `syntax` takes.
+pub fn keys_of<T: DeserializeOwned>() -> &'static [&'static str] {
+    let mut keys = KeyLister(&[]);
+    // The lister fails on purpose, once it has been told the keys.
+    let _ = T::deserialize(&mut keys);
+    keys.0
+}
+
+struct KeyLister(&'static [&'static str]);
+
+impl<'de> Deserializer<'de> for &mut KeyLister {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
+        Err(de::Error::custom("only the keys are wanted"))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        keys: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.0 = keys;
+        self.deserialize_any(visitor)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct newtype_struct
+        seq tuple tuple_struct map enum identifier ignored_any
+    }
+}
+
+/// `at` is the place of the key's value, `node`.
+pub fn unknown_key(key: &str, node: &Node, at: At, known: &[&str]) -> Mistake {
+    let help = match node.spelling() {
+        Some("") if crate::text::closest(key, known.iter().copied()).is_none() => {
+            "inside { }, a comma ends the text before it: put quotes around that text".to_owned()
+        }
+        _ => suggestion(key, known.iter().copied()),
+    };
+    Mistake::new(Spot::Key(at), format!("unknown key `{key}`"), help)
+}
+
 struct Reader<'a> {
     /// `None` stands for the place field.
     node: Option<&'a Node>,
@@ -79,22 +123,6 @@ impl<'a> Reader<'a> {
             .iter()
             .map(|(key, node)| (key.as_str(), self.child(node, self.at.key(key))))
             .collect()
-    }
-
-    fn unknown_key(&self, key: &str, fields: &[&str]) {
-        let known = fields.iter().copied().filter(|field| *field != PLACE_FIELD);
-        let help = match self.spelling() {
-            Some("") if crate::text::closest(key, known.clone()).is_none() => {
-                "inside { }, a comma ends the text before it: put quotes around that text"
-                    .to_owned()
-            }
-            _ => suggestion(key, known),
-        };
-        self.mistakes.borrow_mut().push(Mistake::new(
-            Spot::Key(self.at.clone()),
-            format!("unknown key `{key}`"),
-            help,
-        ));
     }
 }
 
@@ -211,8 +239,10 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         )) {
             if names.contains(&key) {
                 entries.insert(key, value);
-            } else {
-                value.unknown_key(key, fields);
+            } else if let Some(node) = value.node {
+                self.mistakes
+                    .borrow_mut()
+                    .push(unknown_key(key, node, value.at, &names));
             }
         }
         if fields.contains(&PLACE_FIELD) {

@@ -75,7 +75,7 @@ impl Source {
         self.folder.join(file).display().to_string()
     }
 
-    fn path(&self, file: &str) -> PathBuf {
+    pub(super) fn path(&self, file: &str) -> PathBuf {
         let file = file.replace('\\', "/");
         match file.strip_prefix("../") {
             Some(in_another_built_in) if self.embedded => in_another_built_in.into(),

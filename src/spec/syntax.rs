@@ -1,13 +1,13 @@
 //! A spec as it is written. [`super::compile`] checks it and makes the model.
 
 use indexmap::IndexMap;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 use super::mistake::At;
 use super::node::Node;
 use crate::game::Counting;
-use crate::language::syntax::Kind as Construct;
+use crate::language::syntax::ConstructKind;
 
 /// Any YAML value, with its spelling.
 #[derive(Debug, Clone, Deserialize)]
@@ -47,7 +47,7 @@ pub struct Spec {
     /// Patterns whose captures keep the latest values seen, on any turn.
     pub watch: Vec<String>,
     /// Named steps, for `do`.
-    pub routines: IndexMap<String, Vec<Step>>,
+    pub routines: IndexMap<String, Vec<WrittenStep>>,
     /// The items that earn points.
     pub rubric: Vec<Item>,
 }
@@ -89,6 +89,8 @@ pub struct Limits {
     pub disk: Option<f64>,
     /// Processes and threads at one time.
     pub processes: Option<u32>,
+    /// Seconds that all the runs of one submission may spend hanging. Checks after that are not run.
+    pub hangs: Option<f64>,
 }
 
 /// The secret of a guessing game.
@@ -148,108 +150,19 @@ pub struct Item {
     pub hidden: bool,
     /// For the checks that have no hint of their own.
     pub hint: Option<String>,
-    pub checks: Vec<Check>,
-}
-
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Check {
-    #[serde(rename = "$at")]
-    #[schemars(skip)]
-    pub at: At,
-    pub name: Option<String>,
-    /// What to try when this check fails.
-    pub hint: Option<String>,
-    /// The share of each case in the item's points.
-    pub weight: Option<u32>,
-    /// A table of cases: a list of rows, lists of values by name, or a number.
-    pub each: Option<Literal>,
-    /// More variables for each case, from expressions that may call `randint`, `choice` and `letters`.
-    pub with: IndexMap<String, String>,
-    /// Students are not shown what it typed or expected.
-    pub hidden: bool,
-    /// The program's command-line arguments.
-    pub args: Vec<String>,
-    /// Files or folders of the spec to lay beside the program; `{name: path}` renames one.
-    pub files: Vec<Literal>,
-    /// Expect what the solution prints, returns or raises.
-    pub compare: Option<Compare>,
-    /// Run this often, each time with another seed.
-    pub runs: Option<u32>,
-    /// A condition at the end. With `runs`, each value that the runs made is a list.
-    pub assert: Option<String>,
-    /// What to say when `assert` or `satisfies` is false.
-    pub message: Option<String>,
-    /// Checks with the same label get the same seed, and share a run as long as they type the same.
-    pub seed: Option<String>,
-    #[serde(rename = "match")]
-    pub matching: Matching,
-
-    /// A file that shows the dialog, with what is typed in `<<...>>`.
-    pub transcript: Option<String>,
-    /// Judge only the transcript's lines that hold one of these, or only these tests.
-    pub only: Vec<String>,
-    /// The dialog, or what follows the transcript.
-    pub steps: Vec<Step>,
-    /// Text that may appear after an input only where a step expects it.
-    pub never: Vec<String>,
-    /// Patterns whose captures keep the latest values seen, on any turn.
-    pub watch: Vec<String>,
-    /// The secret to play against, where it can be pinned.
-    pub secret: Option<String>,
-    /// The verdict when the program crashes, hangs or ends early, or its secret cannot be found.
-    pub if_cut_short: Option<CutShort>,
-
-    /// A Python expression.
-    pub call: Option<String>,
-    /// Python statements to run before the call.
-    pub setup: Option<String>,
-    /// Make the call this often; each one must pass.
-    pub times: Option<u32>,
-    pub returns: Option<Literal>,
-    /// A condition on a call's `result`, or on each construct that a source rule finds.
-    pub satisfies: Option<String>,
-    /// A JSON Schema that the result must fit.
-    pub schema: Option<Literal>,
-    /// The name of an exception type.
-    pub raises: Option<String>,
-    pub prints: Vec<String>,
-
-    /// Your `unittest` or pytest file. Each test is a case.
-    pub tests: Option<String>,
-    /// The name under which that file imports the student's program.
-    pub module: Option<String>,
-
-    /// The kind of construct to look for in the source.
-    pub source: Option<Construct>,
-    /// Count only those for which this holds.
-    #[serde(rename = "where")]
-    pub filter: Option<String>,
-    /// 1 unless `at_most` is given.
-    pub at_least: Option<u32>,
-    pub at_most: Option<u32>,
-
-    /// A program that exits with 0 to pass and 1 to fail: a list of words, or one line for `sh`.
-    pub command: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Compare {
-    Solution,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum CutShort {
-    Fail,
-    Pass,
+    /// Each is read once its kind is known.
+    #[schemars(
+        with = "Vec<CheckSchema>",
+        description = "Each is a dialog, a call, a test file, a source rule or a command."
+    )]
+    pub checks: Option<Literal>,
 }
 
 /// One action, and the keys that repeat it or make it conditional.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Step {
+#[schemars(rename = "Step")]
+pub struct WrittenStep {
     #[serde(rename = "$at")]
     #[schemars(skip)]
     pub at: At,
@@ -284,7 +197,7 @@ pub struct Step {
     #[serde(rename = "do")]
     pub routine: Option<String>,
     /// Run these steps as one.
-    pub steps: Vec<Step>,
+    pub steps: Vec<WrittenStep>,
 
     /// Skip the step unless this holds.
     #[serde(rename = "if")]
@@ -317,4 +230,164 @@ pub enum Find {
 #[serde(rename_all = "kebab-case")]
 pub enum Right {
     Right,
+}
+
+/// The keys of any check.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CheckKeys {
+    pub name: Option<String>,
+    /// What to try when this check fails.
+    pub hint: Option<String>,
+    /// The share of each case in the item's points.
+    pub weight: Option<u32>,
+    /// More variables for each case, from expressions that may call `randint`, `choice` and `letters`.
+    pub with: IndexMap<String, String>,
+    /// Students are not shown what it typed or expected.
+    pub hidden: bool,
+    /// Files or folders of the spec to lay beside the program; `{name: path}` renames one.
+    pub files: Vec<Literal>,
+    /// A condition at the end. With `runs`, each value that the runs made is a list.
+    pub assert: Option<String>,
+    /// What to say when `assert` or `satisfies` is false.
+    pub message: Option<String>,
+    /// Checks with the same label get the same seed, and share a run as long as they type the same.
+    pub seed: Option<String>,
+    #[serde(rename = "match")]
+    pub matching: Matching,
+}
+
+/// The keys of any check but a test file, whose cases are its tests.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CaseKeys {
+    /// A table of cases: a list of rows, lists of values by name, or a number.
+    pub each: Option<Literal>,
+}
+
+/// The keys of a dialog or a call.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct RunKeys {
+    /// Run this often, each time with another seed.
+    pub runs: Option<u32>,
+    /// Also expect what the solution prints, returns or raises.
+    pub compare: Option<Compare>,
+    /// The file in which `export` has recorded what the solution did.
+    pub recorded: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DialogKeys {
+    /// The dialog, or what follows the transcript.
+    pub steps: Vec<WrittenStep>,
+    /// A file that shows the dialog, with what is typed in `<<...>>`.
+    pub transcript: Option<String>,
+    /// Judge only the transcript's lines that hold one of these.
+    pub only: Vec<String>,
+    /// The program's command-line arguments.
+    pub args: Vec<String>,
+    /// Text that may appear after an input only where a step expects it.
+    pub never: Vec<String>,
+    /// Patterns whose captures keep the latest values seen, on any turn.
+    pub watch: Vec<String>,
+    /// The secret to play against, where it can be pinned.
+    pub secret: Option<String>,
+    /// The verdict when the program crashes, hangs or ends early, or its secret cannot be found.
+    pub if_cut_short: Option<CutShort>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CallKeys {
+    /// An expression, in Python's syntax.
+    pub call: String,
+    /// Statements to run before the call.
+    pub setup: Option<String>,
+    /// Make the call this often; each one must pass.
+    pub times: Option<u32>,
+    /// The result, as a YAML value. A list also stands for a tuple, an array or a sorted set.
+    pub returns: Option<Literal>,
+    /// The result, as a Python literal whose types count.
+    pub equals: Option<String>,
+    /// A condition on the call's `result`.
+    pub satisfies: Option<String>,
+    /// A JSON Schema that the result must fit.
+    pub schema: Option<Literal>,
+    /// The name of an exception type.
+    pub raises: Option<String>,
+    pub prints: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TestKeys {
+    /// Your `unittest` or pytest file. Each test is a case.
+    pub tests: String,
+    /// Run only these tests or classes, or judge only the lines of a transcript that hold one of these.
+    pub only: Vec<String>,
+    /// The name under which the test file imports the student's program.
+    pub module: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SourceKeys {
+    /// The kind of construct to look for in the source.
+    pub source: Option<ConstructKind>,
+    /// Count only those for which this holds.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// A condition on each construct that a source rule finds, or on a call's `result`.
+    pub satisfies: Option<String>,
+    /// 1 unless `at_most` is given.
+    pub at_least: Option<u32>,
+    pub at_most: Option<u32>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CommandKeys {
+    /// A program that exits with 0 to pass and 1 to fail: a list of words, or one line for `sh`.
+    pub command: Vec<String>,
+}
+
+/// Describes a check to editors, which offer the keys of every kind.
+struct CheckSchema;
+
+impl JsonSchema for CheckSchema {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Check".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let groups = [
+            CheckKeys::json_schema,
+            CaseKeys::json_schema,
+            RunKeys::json_schema,
+            DialogKeys::json_schema,
+            CallKeys::json_schema,
+            TestKeys::json_schema,
+            SourceKeys::json_schema,
+            CommandKeys::json_schema,
+        ];
+        let keys = groups
+            .into_iter()
+            .filter_map(|group| group(generator).get("properties")?.as_object().cloned());
+        json_schema!({"type": "object", "properties": keys.flatten().collect::<serde_json::Map<_, _>>()})
+    }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compare {
+    Solution,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CutShort {
+    Fail,
+    Pass,
 }

@@ -12,7 +12,7 @@ impl From<Value> for Node {
             Value::Object(entries) => Self::Map(
                 entries
                     .into_iter()
-                    .map(|(key, value)| (key, value.into()))
+                    .map(|(key, value)| (key.as_str().into(), value.into()))
                     .collect(),
             ),
             Value::String(text) => Self::text(&text),
@@ -46,7 +46,7 @@ impl Node {
         Self::Map(
             entries
                 .into_iter()
-                .map(|(key, value)| (key.to_owned(), value))
+                .map(|(key, value)| (key.into(), value))
                 .collect(),
         )
     }
@@ -92,7 +92,7 @@ impl Node {
 
     pub fn with(mut self, key: &str, value: Self) -> Self {
         if let Self::Map(entries) = &mut self {
-            entries.insert(key.to_owned(), value);
+            entries.insert(key.into(), value);
         }
         self
     }

@@ -3,6 +3,7 @@
 use super::Submission;
 use super::limits::{MAX_BYTES, MAX_FILES};
 use super::roles::Sources;
+use crate::language::Language;
 use crate::process::Files;
 use crate::text::base_name;
 
@@ -84,7 +85,9 @@ impl Submission {
 
 /// Whether two files have one name, whatever their folders. `__init__.py` is an exception, as every package has its own.
 fn same_name(a: &str, b: &str) -> bool {
-    a == b || base_name(a) != "__init__.py" && base_name(a).eq_ignore_ascii_case(base_name(b))
+    a == b
+        || !Language::is_package_marker(base_name(a))
+            && base_name(a).eq_ignore_ascii_case(base_name(b))
 }
 
 /// Whether one is a file and the other lies in a folder of that name.

@@ -9,6 +9,7 @@ use super::Submission;
 use super::behaviour::{does_something, holds_unit_tests, reads_input};
 use super::names::{is_test, split_extension, words};
 use super::roles::imports;
+use crate::language::Language;
 use crate::text::{base_name, decode_lines};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -96,7 +97,7 @@ impl Submission {
     /// Whether a file that is named like a test really is one, going by its text.
     fn is_test_of(&self, path: &str, wanted: &[String]) -> bool {
         let text = self.text_of(path);
-        base_name(path) == "conftest.py"
+        Language::is_test_helper(base_name(path))
             || holds_unit_tests(&text)
             || wanted
                 .iter()
@@ -224,9 +225,14 @@ impl Submission {
         }
     }
 
-    /// The shallowest folder of that name with Python in it, or else the submission itself, if it is a package.
+    /// The shallowest folder of that name with modules in it, or else the submission itself, if it is a package.
     fn find_package(&self, wanted: &str) -> Option<Found> {
-        let modules = self.files.keys().filter(|path| path.ends_with(".py"));
+        let language = Language::of(wanted).ok()?;
+        let marker = language.profile().package_marker?;
+        let modules = self
+            .files
+            .keys()
+            .filter(|path| Language::of(path) == Ok(language));
         let folders = modules.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
         let named = |folder: &&str| {
             folder
@@ -235,16 +241,13 @@ impl Submission {
         };
         let rank = |folder: &str| {
             (
-                !self.files.contains_key(&format!("{folder}__init__.py")),
+                !self.files.contains_key(&format!("{folder}{marker}")),
                 folder.matches('/').count(),
             )
         };
         let mut folders: Vec<_> = folders.filter(named).collect();
         let Some(best) = folders.iter().map(|folder| rank(folder)).min() else {
-            return self
-                .files
-                .contains_key("__init__.py")
-                .then(|| one(wanted, None));
+            return self.files.contains_key(marker).then(|| one(wanted, None));
         };
         folders.retain(|folder| rank(folder) == best);
         folders.dedup();

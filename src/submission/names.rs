@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::language::Language;
 use crate::text::base_name;
 
 const SCRIPTS: &[&str] = &[
@@ -54,7 +55,7 @@ pub fn words(stem: &str) -> Vec<String> {
 pub fn is_test(path: &str) -> bool {
     let name = base_name(path);
     let words = words(split_extension(name).0);
-    name == "conftest.py"
+    Language::is_test_helper(name)
         || words
             .iter()
             .any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::Submission;
 use super::behaviour::has_main;
 use super::names::{is_compiled_name, is_source_name, is_test, mentions, split_extension};
+use crate::language::Language;
 use crate::process::Files;
 use crate::text::{base_name, decode};
 
@@ -59,7 +60,7 @@ impl Sources {
             !has_main(text)
                 && others.any(|other| has_main(other) || mentions(other, split_extension(name).0))
         } else {
-            name == "__init__.py" || others.any(|other| imports(other, name))
+            Language::is_package_marker(name) || others.any(|other| imports(other, name))
         }
     }
 

@@ -9,7 +9,21 @@ use regex::Regex;
 use crate::support::{folder, read, repo};
 
 /// The top-level modules inside which no files may import each other in a circle.
-const WITHOUT_CIRCLES: &[&str] = &["batch", "outcome", "report", "submission"];
+const WITHOUT_CIRCLES: &[&str] = &[
+    "batch",
+    "fault",
+    "feedback",
+    "grading",
+    "judge",
+    "language",
+    "outcome",
+    "plan",
+    "record",
+    "report",
+    "run",
+    "submission",
+    "value",
+];
 
 fn source(folder: &Path) -> String {
     let text = |path: &Path| match path.extension() {

@@ -2,8 +2,10 @@
 
 mod authoring;
 mod browser;
+mod cases;
 mod check;
 mod classes;
+mod core;
 mod cowbull;
 mod deadlines;
 mod export;
@@ -24,6 +26,7 @@ mod mindnumber;
 mod pages;
 mod play;
 mod portable;
+mod properties;
 mod released;
 mod sandbox;
 mod shards;

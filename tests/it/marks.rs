@@ -184,9 +184,10 @@ fn new_marks_do_not_even_run_the_solution() {
         &(read(work.path().join("spec.yaml")) + compared),
     );
     grade(&work, &["--no-sandbox"]).exits(0);
+    std::fs::remove_file(&log).unwrap();
     write(&work, "marks.csv", "submission,item,score\nBo,style,1\n");
     grade(&work, &["--no-sandbox", "--marks", "marks.csv"]).says("Marks: 1 entered");
-    assert_eq!(read(log), ".");
+    assert!(!log.exists());
 }
 
 #[test]

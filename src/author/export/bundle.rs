@@ -2,19 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::baked;
-use crate::author::yaml;
+use crate::feedback;
 use crate::outcome::Points;
 use crate::process::{File, Files};
+use crate::spec::yaml;
 use crate::spec::{Check, DEFAULT_NAME, Item, Node, Source, Spec};
 
-/// One spec in three forms. Their items are in the same order.
-pub struct Forms<'a> {
-    pub source: &'a Source,
-    pub as_loaded: &'a [Item],
-    /// After it has learnt from its solution.
-    pub spec: &'a Spec,
-}
+/// Opens every exported spec. One without it is from format 1, which put every key of an expected value in quotes.
+const HEADING: &str = "# Written by `gradeline export`.\n";
 
 pub struct Bundle {
     pub files: Files,
@@ -22,31 +17,26 @@ pub struct Bundle {
     pub marked_later: Points,
 }
 
-pub fn make(forms: &Forms, keeps_hidden: bool) -> Result<Bundle, String> {
-    let mut tree = forms.spec.tree.clone();
+/// The spec has been prepared, so it holds what its solution did.
+pub fn make(spec: &Spec, source: &Source, keeps_hidden: bool) -> Result<Bundle, String> {
+    let mut tree = spec.tree.clone();
     let (mut rubric, mut hidden, mut marked_later) = (Vec::new(), Vec::new(), Points::ZERO);
-    for ((written, loaded), learnt) in tree
-        .list("rubric")
-        .iter()
-        .zip(forms.as_loaded)
-        .zip(&forms.spec.items)
-    {
-        let (mut learnt_checks, mut kept) = (learnt.checks.iter(), Vec::new());
+    let mut recordings = Files::new();
+    for (written, loaded) in tree.list("rubric").iter().zip(&spec.items) {
+        let mut kept = Vec::new();
         for (node, check) in written.list("checks").iter().zip(&loaded.checks) {
-            let count = if check.follows_solution {
-                check.cases.len()
-            } else {
-                1
-            };
-            let cases: Vec<_> = learnt_checks.by_ref().take(count).collect();
-            match (check.hidden && !keeps_hidden, check.follows_solution) {
-                (true, _) => hidden.push(node.clone()),
-                (false, true) => {
-                    kept.extend(cases.into_iter().map(|case| baked::check(node, case)))
-                }
-                // Its name may have come from a path that changes, and seeds are made from names.
-                (false, false) => kept.push(node.clone().with("name", Node::text(&check.name))),
+            if check.hidden && !keeps_hidden {
+                hidden.push(node.clone());
+                continue;
             }
+            // Its name may have come from a path that changes, and seeds are made from names.
+            let mut node = node.clone().with("name", Node::text(&check.name));
+            if check.follows_solution {
+                let path = format!("recorded/{}-{}.json", loaded.id, kept.len() + 1);
+                node = node.with("recorded", Node::text(&path));
+                recordings.insert(path, recording(check)?);
+            }
+            kept.push(node);
         }
         let shown_points = if keeps_hidden {
             loaded.points
@@ -59,21 +49,40 @@ pub fn make(forms: &Forms, keeps_hidden: bool) -> Result<Bundle, String> {
             } else {
                 loaded.points - shown_points
             };
-        rubric.extend(items(written, loaded, kept, shown_points, forms.spec));
+        rubric.extend(items(written, loaded, kept, shown_points, spec));
     }
     tree = tree
         .without(&["solution", "samples"])
         .with("rubric", Node::List(rubric));
     drop_what_only_hidden_checks_use(&mut tree, &hidden);
-    let mut files = gather_files(&mut tree, &hidden, forms)?;
+    let mut files = gather_files(&mut tree, &hidden, spec, source)?;
+    files.extend(recordings);
     files.insert(
         DEFAULT_NAME.to_owned(),
-        File::plain(yaml::write(&tree).into_bytes()),
+        File::plain((HEADING.to_owned() + &yaml::write(&tree)).into_bytes()),
     );
     Ok(Bundle {
         files,
         marked_later,
     })
+}
+
+fn recording(check: &Check) -> Result<File, String> {
+    match (&check.recording, &check.withheld) {
+        (Some(recording), _) => Ok(File::plain(
+            serde_json::to_vec(recording).map_err(|error| error.to_string())?,
+        )),
+        (None, cause) => {
+            let why = cause
+                .clone()
+                .map(|cause| feedback::sentence(&cause.into()))
+                .unwrap_or_default();
+            Err(format!(
+                "the solution gave no answer for the check \"{}\": {why}",
+                check.name
+            ))
+        }
+    }
 }
 
 fn visible_points(item: &Item) -> Points {
@@ -159,7 +168,7 @@ fn drop_what_only_hidden_checks_use(tree: &mut Node, hidden: &[Node]) {
     let (shown_text, shown_routines) = reach(vec![tree.clone().without(&["routines", "synonyms"])]);
     let (hidden_text, _) = reach(hidden.to_vec());
     if let Some(Node::Map(routines)) = tree.get_mut("routines") {
-        routines.retain(|name, _| shown_routines.contains(name));
+        routines.retain(|name, _| shown_routines.contains(name.as_str()));
     }
     // A transcript's lines are not in the tree, so any of them might need a synonym.
     let has_transcript = !tree.values_of("transcript").is_empty();
@@ -172,10 +181,14 @@ fn drop_what_only_hidden_checks_use(tree: &mut Node, hidden: &[Node]) {
 }
 
 /// Copies the files that the checks name, and points the checks at the copies.
-fn gather_files(tree: &mut Node, hidden: &[Node], forms: &Forms) -> Result<Files, String> {
+fn gather_files(
+    tree: &mut Node,
+    hidden: &[Node],
+    spec: &Spec,
+    source: &Source,
+) -> Result<Files, String> {
     let mut files = Files::new();
-    let solutions: Vec<_> = forms
-        .spec
+    let solutions: Vec<_> = spec
         .tree
         .list("solution")
         .iter()
@@ -198,10 +211,7 @@ fn gather_files(tree: &mut Node, hidden: &[Node], forms: &Forms) -> Result<Files
                         "a hidden check and a visible one both use `{name}`, so students would get all of it; split it in two"
                     ));
                 }
-                let read = forms
-                    .source
-                    .files(&name)
-                    .map_err(|unreadable| unreadable.0)?;
+                let read = source.files(&name).map_err(|unreadable| unreadable.0)?;
                 let inside = place_inside(&name);
                 let is_one_file = read.len() == 1
                     && read

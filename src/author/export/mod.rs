@@ -1,6 +1,5 @@
 //! Ships a spec: to students, to Gradescope and to CI.
 
-mod baked;
 pub mod bundle;
 
 use std::io::{self, Write};
@@ -9,7 +8,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::language::Language;
 use crate::process::{File, Files};
-use crate::spec::Spec;
+use crate::spec::{Check, Spec};
 
 /// Where a repository keeps the spec and the binary. No submission includes this folder.
 const IN_REPOSITORY: &str = ".gradeline";
@@ -111,21 +110,33 @@ impl Kit<'_> {
             .program
             .iter()
             .filter_map(|name| Language::of(name).ok());
-        let packages: indexmap::IndexSet<_> = languages.map(Language::debian_packages).collect();
+        let packages: indexmap::IndexSet<_> = languages
+            .map(|language| language.profile().debian_packages)
+            .collect();
         let is_name = |name: &&String| {
             name.chars()
                 .all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter))
         };
-        let has_pytest = self.spec.checks().any(
-            |check| matches!(&check.kind, crate::spec::Kind::Tests(tests) if tests.imports_pytest),
-        );
-        let libraries = self
+        let test_files = Language::ALL.map(|language| language.profile().can.test_files);
+        let is_standard = |name: &String| {
+            test_files
+                .iter()
+                .flatten()
+                .any(|tests| tests.standard_framework() == name)
+        };
+        let frameworks = self
+            .spec
+            .checks()
+            .filter_map(Check::framework)
+            .filter(|name| !is_standard(name));
+        let libraries: indexmap::IndexSet<_> = self
             .spec
             .libraries
             .iter()
             .filter(is_name)
-            .map(String::as_str)
-            .chain(has_pytest.then_some("pytest"));
+            .cloned()
+            .chain(frameworks)
+            .collect();
         let context = serde_json::json!({
             "packages": Vec::from_iter(packages).join(" "),
             "libraries": Vec::from_iter(libraries).join(" "),

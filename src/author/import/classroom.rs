@@ -141,10 +141,7 @@ fn program_of<'w>(words: &'w [String], builds: &[Vec<String>]) -> Option<(String
         |word: &&String| Language::of(word).is_ok() && !word.to_lowercase().contains("test");
     let base = |path: &str| crate::text::base_name(path).to_owned();
     match words {
-        [first, file, args @ ..]
-            if (first.starts_with("python") || ["node", "java"].contains(&&**first))
-                && is_source(&file) =>
-        {
+        [first, file, args @ ..] if Language::run_by(first).is_some() && is_source(&file) => {
             Some((base(file), args))
         }
         [first, class, args @ ..] if first == "java" && !class.starts_with('-') => {

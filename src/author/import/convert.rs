@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::Imported;
 use crate::author::solution::SolutionFiles;
-use crate::author::{Error, init, write_new, yaml};
+use crate::author::{Error, init, write_new};
 use crate::grading::DEFAULT_SEED;
+use crate::language::Language;
+use crate::spec::yaml;
 use crate::spec::{self, DEFAULT_NAME};
 
 pub struct Converted {
@@ -26,11 +28,10 @@ pub fn run(tests: &Path, solution: Option<&Path>, out: &Path) -> Result<Converte
             init::heading(&solution.place, &solution.main)
         }
         None => {
-            let names = imported
-                .program
-                .as_deref()
-                .unwrap_or("*.py, *.java, *.cpp, *.c, *.js")
-                .split(", ");
+            let any = Language::ALL
+                .map(|language| format!("*.{}", language.profile().extensions[0]))
+                .join(", ");
+            let names = imported.program.as_deref().unwrap_or(&any).split(", ");
             format!(
                 "format: 1\ntitle: Assignment\nprogram: [{}]\n",
                 Vec::from_iter(names.map(yaml::quoted)).join(", ")

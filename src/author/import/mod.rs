@@ -10,8 +10,8 @@ use std::path::Path;
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::yaml;
 use crate::process::Files;
+use crate::spec::yaml;
 use crate::spec::{Expectation, Expr, Node, Strictness, Template};
 use crate::text::{bounded, decode_lines};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Player, Recording, Script, Stage, edit, generalise, play};
 use crate::author::{Error, first_solution, verify, write_new};
-use crate::grading::{Grader, learn_from_solution};
+use crate::grading::{Grader, prepare};
 use crate::language::{Start, Toolchains};
 use crate::outcome::Points;
 use crate::process::{File, Files, Input, Sandbox};
@@ -219,8 +219,7 @@ impl Request<'_> {
         let mut spec = spec::load(draft.path(), self.seed).map_err(|error| error.to_string())?;
         spec.items.retain(|item| item.id == id);
         let sandbox = (self.sandbox)(spec.own_paths.clone());
-        learn_from_solution(&mut spec, self.toolchains, &sandbox)
-            .map_err(|error| error.to_string())?;
+        prepare(&mut spec, self.toolchains, &sandbox).map_err(|error| error.to_string())?;
         match verify::solutions(&Grader::new(&spec, self.toolchains, &sandbox))?.first() {
             Some(problem) => Err(problem.clone()),
             None => draft

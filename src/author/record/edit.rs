@@ -1,7 +1,7 @@
 //! Adds a check to a spec's text, and leaves every other line as it is.
 
-use crate::author::yaml;
 use crate::outcome::Points;
+use crate::spec::yaml;
 use crate::spec::{Node, Spec, first_entry};
 
 /// Adds to the item of this id, or else makes one. The error holds the lines to paste.

@@ -81,10 +81,11 @@ fn play_on(
         outputs: Vec::new(),
         ending: None,
     };
-    let mut begun = stage
+    let launch = stage
         .program
         .launch(start, host, &stage.limits)
-        .and_then(|launch| host.start(&launch));
+        .map_err(|cause| crate::feedback::sentence(&cause.into()))?;
+    let mut begun = host.start(&launch);
     loop {
         let turn = begun
             .and_then(|()| host.next_turn(None))

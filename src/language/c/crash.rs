@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::Crash;
-use crate::language::traces::{self, Locate, Reported};
+use crate::fault::Crash;
+use crate::language::source::Sources;
+use crate::language::traces::{self, Reported};
 
 static THROWN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"terminate called after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?")
@@ -71,14 +72,14 @@ pub fn without_report(text: &str) -> &str {
     text.rsplit_once(REPORT).map_or(text, |(before, _)| before)
 }
 
-pub fn crash(text: &str, locate: Locate) -> Option<Reported> {
+pub fn crash(text: &str, sources: &Sources) -> Option<Reported> {
     let (before, report) = text.rsplit_once(REPORT).unwrap_or((text, ""));
     if let Some(found) = ASSERTION.captures(before) {
         let summary = traces::summary(&format!("assert({}) failed", &found[3]));
         let place = found[2]
             .parse()
             .ok()
-            .and_then(|line| locate(&found[1], line));
+            .and_then(|line| sources.place(&found[1], line));
         return Some((
             found.get_match().start(),
             Crash {
@@ -93,7 +94,7 @@ pub fn crash(text: &str, locate: Locate) -> Option<Reported> {
         // The path starts with the folder of the build, which is gone.
         let (path, line) = (frame[1].replace("/./", "/"), frame[2].parse().ok()?);
         path.match_indices('/')
-            .find_map(|(at, _)| locate(&path[at + 1..], line))
+            .find_map(|(at, _)| sources.place(&path[at + 1..], line))
     });
     if let Some(found) = THROWN.captures(before) {
         let what = found

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::Crash;
-use crate::language::traces::{self, Locate, Reported};
+use crate::fault::Crash;
+use crate::language::source::Sources;
+use crate::language::traces::{self, Reported};
 
 static UNCAUGHT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"Exception(?: in thread "main" |: )(?:[a-z]\w*\.)*(\S.*)"#)
@@ -61,7 +62,7 @@ const ADVICE: &[(&str, &str)] = &[
     ),
 ];
 
-pub fn crash(text: &str, locate: Locate) -> Option<Reported> {
+pub fn crash(text: &str, sources: &Sources) -> Option<Reported> {
     if let Some(found) = NO_MAIN.captures(text) {
         let advice = Some("Declare it as: public static void main(String[] args)");
         return Some((
@@ -92,7 +93,7 @@ pub fn crash(text: &str, locate: Locate) -> Option<Reported> {
     );
     let place = FRAME
         .captures_iter(&text[start..])
-        .find_map(|frame| locate(&frame[1], frame[2].parse().ok()?));
+        .find_map(|frame| sources.place(&frame[1], frame[2].parse().ok()?));
     Some((
         start,
         Crash {

@@ -1,157 +1,103 @@
 //! Java, built with javac.
-//!
-//! Only the files that the main one leads to are compiled, each under the name that its public class demands.
 
+mod build;
 mod crash;
 mod outline;
 
-pub use crash::crash;
+use std::path::{Path, PathBuf};
 
-use super::command::Access;
-use super::diagnostics::compile_error;
-use super::program::Runnable;
-use super::source::{distance, language_of, stem};
-use super::toolchains::Tool;
-use super::workshop::{OUTPUT, Workshop, from_program, refusal, words};
-use super::{Build, Language, Unbuilt};
-use crate::process::{File, Files};
-use outline::Outline;
+use super::builder::{BuildInput, VIRTUAL_MACHINE};
+use super::source::Sources;
+use super::support::{Capabilities, Profile, Runtime, Support};
+use super::syntax::Dialect;
+use super::syntax::grammar::parts;
+use super::tool::{Tool, after, ask, in_folder};
+use super::traces::Reported;
+use crate::fault::Fault;
 
-/// A quick start, and the same behaviour on every machine.
-const JVM: &str = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xms32m \
-                   -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true \
-                   -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Djdk.console=java.base";
-/// Joining strings the old way saves each run a good part of its start-up.
-const JAVAC: &str =
-    "-J-Xmx768m -encoding UTF-8 -g -nowarn -proc:none -Xmaxerrs 5 -XDstringConcat=inline";
-const BETWEEN_PATHS: &str = if cfg!(windows) { ";" } else { ":" };
-const NO_MAIN: &str = "Your program has no main method, so it cannot start.\n\
-                       Check the spelling of: public static void main(String[] args)";
+pub struct Java;
 
-pub fn build(
-    tool: &Tool,
-    access: &Access,
-    files: &mut Files,
-    path: &str,
-    how: &Build,
-) -> Result<Runnable, Unbuilt> {
-    let is_java = |name: &str| name == path || language_of(name) == Some(Language::Java);
-    let mut all: Vec<_> = files
-        .iter()
-        .filter(|(name, _)| is_java(name))
-        .map(|(name, file)| Outline::of(name, &file.bytes))
-        .collect();
-    all.sort_by_key(|outline| (distance(path, outline.path), outline.path.len()));
-    // The named file may be a class that another one drives.
-    let mut starts = all
-        .iter()
-        .filter(|outline| outline.main_class().is_some())
-        .map(|outline| needed(outline, &all));
-    let used = starts
-        .find(|used| used.iter().any(|outline| outline.path == path))
-        .unwrap_or_else(|| needed(&all[0], &all));
+const PROFILE: Profile = Profile {
+    name: "Java",
+    extensions: &["java"],
+    part_extensions: &[],
+    package_marker: None,
+    debian_packages: "default-jdk-headless",
+    runners: &["java"],
+    compilers: &["javac"],
+    least_limits: Some(VIRTUAL_MACHINE),
+    empty_program: (
+        "Main",
+        "class Main { public static void main(String[] a) {} }\n",
+    ),
+    trial_program: "class Main { public static void main(String[] a) { System.out.println(1); } }\n",
+    no_display_signs: &["HeadlessException"],
+    failed_start_signs: &[
+        r"^Error: Could not find or load main class (?:\S+\.)?(?<module>\S+)",
+        r"^Error: Unable to access jarfile (?<file>.+)",
+    ],
+    dialect: Dialect {
+        caught_types: |heading| {
+            let parts_of_parameter = heading.iter().flat_map(|parameter| parts(*parameter));
+            parts_of_parameter
+                .filter(|part| part.kind() == "catch_type")
+                .flat_map(parts)
+                .collect()
+        },
+        ..Dialect::with_braces(|| tree_sitter_java::LANGUAGE.into())
+    },
+    can: Capabilities::NONE,
+};
 
-    let name_in_build =
-        |(index, outline): (usize, &&Outline)| format!("{OUTPUT}/{index}/{}", outline.file_name());
-    let names: Vec<_> = used.iter().enumerate().map(name_in_build).collect();
-    let jars = || {
-        files
-            .iter()
-            .filter(|(name, _)| name.ends_with(".jar") && !name.contains(BETWEEN_PATHS))
-    };
-    let mut laid: Files = jars()
-        .map(|(name, file)| (name.clone(), file.clone()))
-        .collect();
-    laid.extend(
-        names
-            .iter()
-            .zip(&used)
-            .map(|(name, outline)| (name.clone(), files[outline.path].clone())),
-    );
-    let classes = format!("{OUTPUT}/classes");
-    laid.insert(format!("{classes}/.keep"), File::plain([]));
-    let class_path = |from: &str| {
-        let parts = [&classes].into_iter().chain(jars().map(|(name, _)| name));
-        parts
-            .map(|part| from_program(from, part))
-            .collect::<Vec<_>>()
-            .join(BETWEEN_PATHS)
-    };
-
-    let mut command = words([
-        &*tool.executable.to_string_lossy(),
-        "-d",
-        &classes,
-        "-cp",
-        &class_path(""),
-    ]);
-    command.extend(JVM.split_whitespace().map(|flag| format!("-J{flag}")));
-    command.extend(
-        words(JAVAC.split_whitespace())
-            .into_iter()
-            .chain(names.iter().cloned()),
-    );
-    let mut workshop = Workshop::open(laid, access, how)?;
-    let step = workshop.run(&command, "", &Files::new())?;
-    if step.status != 0 {
-        let said = names
-            .iter()
-            .zip(&used)
-            .fold(step.said, |said, (name, outline)| {
-                said.replace(
-                    &name.replace('/', std::path::MAIN_SEPARATOR_STR),
-                    outline.path,
-                )
-            });
-        return Err(compile_error(&said, files, path));
+impl Support for Java {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
-    let main_class = used[0]
-        .main_class()
-        .ok_or_else(|| refusal(NO_MAIN.to_owned(), None, ""))?;
 
-    let mut run = words([&*tool.executable.with_file_name("java").to_string_lossy()]);
-    run.extend(words(JVM.split_whitespace()));
-    run.push(format!("-Xmx{}m", Runnable::heap_megabytes(how.limits)));
-    run.push(format!("-Djava.io.tmpdir={}", from_program(path, OUTPUT)));
-    run.extend([
-        "-cp".to_owned(),
-        format!("{}{BETWEEN_PATHS}.", class_path(path)),
-        main_class,
-    ]);
-    let renamed = used
-        .iter()
-        .map(|outline| (outline.file_name(), outline.path.to_owned()))
-        .collect();
-    files.extend(
-        workshop
-            .files()?
-            .into_iter()
-            .filter(|(name, _)| name.starts_with(&classes)),
-    );
-    Ok(Runnable {
-        words: run,
-        renamed,
-        ..Runnable::default()
-    })
+    fn probe(&self, _: Option<&Path>) -> Result<Tool, String> {
+        PROFILE.search("javac", |javac| {
+            let (home, number) = read_release(javac).map_or_else(|| ask_settings(javac), Ok)?;
+            let runner = in_folder(&home.join("bin"), "java");
+            Ok(Tool {
+                executable: home.join("bin/javac"),
+                runner: Some(
+                    runner.ok_or_else(|| format!("there is no bin/java in {}", home.display()))?,
+                ),
+                version: format!("Java {number}"),
+                readable: vec![home],
+                ..Tool::default()
+            })
+        })
+    }
+
+    fn build(&self, input: &mut BuildInput) -> Result<Box<dyn Runtime>, Fault> {
+        Ok(Box::new(build::build(input)?))
+    }
+
+    fn crash(&self, output: &str, _: &str, sources: &Sources) -> Option<Reported> {
+        crash::crash(output, sources)
+    }
 }
 
-/// `start`, then the files that declare what it uses, and so on.
-fn needed<'o, 'a>(start: &'o Outline<'a>, all: &'o [Outline<'a>]) -> Vec<&'o Outline<'a>> {
-    let mut used = vec![start];
-    let mut next = 0;
-    while let Some(&user) = used.get(next) {
-        for name in &user.mentions {
-            let declares =
-                |outline: &&Outline| outline.types.contains(name) && user.can_see(outline);
-            if !used.iter().any(declares) {
-                used.extend(
-                    all.iter()
-                        .filter(declares)
-                        .min_by_key(|outline| stem(outline.path) != name),
-                );
-            }
-        }
-        next += 1;
-    }
-    used
+/// The JDK's folder and version, without the second that starting it takes.
+fn read_release(javac: &Path) -> Option<(PathBuf, String)> {
+    let home = javac.canonicalize().ok()?.parent()?.parent()?.to_owned();
+    let release = std::fs::read_to_string(home.join("release")).ok()?;
+    Some((
+        home,
+        after(&release, "JAVA_VERSION=")?
+            .trim_matches('"')
+            .to_owned(),
+    ))
+}
+
+fn ask_settings(javac: &Path) -> Result<(PathBuf, String), String> {
+    let answer = ask(javac, &["-J-XshowSettings:properties", "-version"])?;
+    let (home, number) = after(&answer, "java.home = ")
+        .zip(after(&answer, "java.version = "))
+        .ok_or("it gave no version")?;
+    Ok((
+        PathBuf::from(home.trim_end_matches("/jre")),
+        number.to_owned(),
+    ))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tree_sitter::{Node, Parser};
 
-use crate::language::source::stem;
+use crate::language::paths::stem;
 
 const TYPES: &[&str] = &[
     "class_declaration",

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 
 use regex::{Regex, bytes};
 
-use crate::language::Crash;
-use crate::language::traces::{self, Locate, Reported};
+use crate::fault::Crash;
+use crate::language::source::Sources;
+use crate::language::traces::{self, Reported};
 
 static VERSION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\nNode\.js v[\d.]+\s*$").expect("a valid pattern"));
@@ -58,7 +59,7 @@ const ADVICE: &[(&str, &str)] = &[
 ];
 
 /// `folder` is the work folder with its closing slash, which `text` still holds.
-pub fn crash(text: &str, folder: &str, locate: Locate) -> Option<Reported> {
+pub fn crash(text: &str, folder: &str, sources: &Sources) -> Option<Reported> {
     if let Some(start) = text.find("<--- Last few GCs --->") {
         let (summary, advice) = ("out of memory".to_owned(), Some(traces::OUT_OF_MEMORY));
         return Some((
@@ -100,7 +101,9 @@ pub fn crash(text: &str, folder: &str, locate: Locate) -> Option<Reported> {
     let position = Regex::new(&format!(r"(?m){folder}(.+?):(\d+)(?::\d+\)?(?: \{{)?)?$")).ok()?;
     let place = position.captures_iter(report).find_map(|found| {
         let line = found[2].parse().ok()?;
-        locate(&found[1], line).or_else(|| locate(&from_url(&found[1]), line))
+        sources
+            .place(&found[1], line)
+            .or_else(|| sources.place(&from_url(&found[1]), line))
     });
     let is_syntax = summary.starts_with("SyntaxError") && !summary.contains("JSON");
     Some((

@@ -1,113 +1,70 @@
 //! JavaScript, run with Node.
 
+mod build;
 mod crash;
 
-use std::sync::LazyLock;
+use std::path::Path;
 
-use regex::Regex;
+use super::builder::{BuildInput, VIRTUAL_MACHINE};
+use super::source::Sources;
+use super::support::{Capabilities, Profile, Runtime, Support};
+use super::syntax::Dialect;
+use super::tool::{Tool, after, ask};
+use super::traces::Reported;
+use crate::fault::Fault;
 
-pub use crash::crash;
+pub struct JavaScript;
 
-use super::command::as_argument;
-use super::program::{Runnable, beside, split_path};
-use super::source::{language_of, text_of};
-use super::toolchains::Tool;
-use super::workshop::{OUTPUT, from_program, words};
-use super::{Build, Language, Unbuilt};
-use crate::process::{File, Files};
+const PROFILE: Profile = Profile {
+    name: "JavaScript",
+    extensions: build::EXTENSIONS,
+    part_extensions: &[],
+    package_marker: None,
+    debian_packages: "nodejs",
+    runners: &["node"],
+    compilers: &[],
+    least_limits: Some(VIRTUAL_MACHINE),
+    empty_program: ("main", "\n"),
+    trial_program: "console.log(1);\n",
+    no_display_signs: &[],
+    failed_start_signs: &[
+        r"^Error(?: \[\w+\])?: Cannot find (?:module|package) '(?<module>[^']+)'",
+    ],
+    dialect: Dialect {
+        names_function_values: true,
+        import_function: Some("require"),
+        imports_its_files: true,
+        ..Dialect::with_braces(|| tree_sitter_javascript::LANGUAGE.into())
+    },
+    can: Capabilities::NONE,
+};
 
-/// A submission's `node_modules` is left out, so the two packages that courses read input with have stand-ins.
-const STAND_INS: [(&str, &str); 2] = [
-    ("prompt-sync", include_str!("prompt-sync.cjs")),
-    ("readline-sync", include_str!("readline-sync.cjs")),
-];
-
-static ES_MODULE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^(?:import[\s{*"']|export\s|(?:\w.*=\s*)?await\s)"#).expect("a valid pattern")
-});
-static COMMON_JS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\brequire\s*\(|\bmodule\.exports\b").expect("a valid pattern"));
-static BEYOND_STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\.(question(?:EMail|NewPassword|Path)|prompt(?:CL|CLLoop|Loop|SimShell))\b")
-        .expect("a valid pattern")
-});
-
-pub fn prepare(
-    tool: &Tool,
-    files: &mut Files,
-    path: &str,
-    how: &Build,
-) -> Result<Runnable, Unbuilt> {
-    let is_script = |name: &str| name == path || language_of(name) == Some(Language::JavaScript);
-    let scripts: Vec<_> = files
-        .iter()
-        .filter(|(name, _)| is_script(name))
-        .map(|(_, file)| text_of(file))
-        .collect();
-    let uses_package = scripts.iter().filter(|text| text.contains("readline-sync"));
-    if let Some(found) = { uses_package }.find_map(|text| BEYOND_STAND_IN.captures(text)) {
-        return Err(Unbuilt::Ours(format!(
-            "gradeline's stand-in for readline-sync has no {}(); use question(), or grade this by hand",
-            &found[1]
-        )));
+impl Support for JavaScript {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
-    // Node goes by the extension.
-    let has_extension = [".js", ".mjs", ".cjs"]
-        .iter()
-        .any(|extension| path.ends_with(extension));
-    let script = if has_extension {
-        path.to_owned()
-    } else {
-        format!("{path}.js")
-    };
-    files.insert(script.clone(), files[path].clone());
-    // Older versions do not recognise a module by its text.
-    let has_type = files
-        .iter()
-        .any(|(name, file)| name.ends_with("package.json") && text_of(file).contains("\"type\""));
-    if !has_type
-        && ES_MODULE.is_match(&text_of(&files[path]))
-        && !scripts.iter().any(|text| COMMON_JS.is_match(text))
-    {
-        files.insert(
-            beside(path, "package.json"),
-            File::plain(*br#"{"type": "module"}"#),
-        );
-    }
-    let prelude = format!("{OUTPUT}/prompt.cjs");
-    files.insert(
-        prelude.clone(),
-        File::plain(include_str!("prompt.cjs").as_bytes()),
-    );
-    for (package, source) in STAND_INS {
-        files.insert(
-            format!("node_modules/{package}/index.js"),
-            File::plain(source.as_bytes()),
-        );
+    fn probe(&self, _: Option<&Path>) -> Result<Tool, String> {
+        PROFILE.search("node", |node| {
+            let answer = ask(
+                node,
+                &[
+                    "-p",
+                    r"`path=${process.execPath}\nversion=${process.versions.node}`",
+                ],
+            )?;
+            let (real, number) = after(&answer, "path=")
+                .zip(after(&answer, "version="))
+                .ok_or("it gave no version")?;
+            Ok(Tool::installed(real.into(), format!("Node {number}")))
+        })
     }
 
-    let heap = format!(
-        "--max-old-space-size={}",
-        Runnable::heap_megabytes(how.limits)
-    );
-    // The memory reducer's timer would hide that the program waits for input alone.
-    let flags = [
-        "--no-memory-reducer",
-        "--no-warnings",
-        &heap,
-        "--require",
-        &from_program(path, &prelude),
-    ];
-    let mut run = words(
-        [&*tool.executable.to_string_lossy()]
-            .into_iter()
-            .chain(flags),
-    );
-    run.push(as_argument(split_path(&script).1));
-    Ok(Runnable {
-        words: run,
-        renamed: vec![(script, path.to_owned())],
-        ..Runnable::default()
-    })
+    fn build(&self, input: &mut BuildInput) -> Result<Box<dyn Runtime>, Fault> {
+        Ok(Box::new(build::build(input)?))
+    }
+
+    fn crash(&self, output: &str, folder: &str, sources: &Sources) -> Option<Reported> {
+        crash::crash(output, folder, sources)
+    }
 }

@@ -1,132 +1,91 @@
-//! Python: finding the real interpreter, and starting it with our hook.
+//! Python. It starts on our hook, which seeds chance, skips sleeps, reports crashes and is the harness.
 
-mod messages;
+mod advice;
+mod dialect;
+mod mutants;
 mod probe;
+mod runtime;
 mod source;
-mod traceback;
+mod test_files;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use messages::{CallJob, CallReport, CallRequest, Exception, Loaded, Message, split_messages};
-pub use source::{recode, slow_imports_among};
-pub use traceback::{tidy_tracebacks, without_tracebacks};
+use super::builder::BuildInput;
+use super::harness::Exception;
+use super::support::{Capabilities, Profile, Runtime, Support};
+use super::tool::Tool;
+use crate::fault::Fault;
+use crate::outcome::Place;
+use crate::process::Files;
 
-use super::Start;
-use crate::process::{self, Error, File, Launch, Limits};
+pub struct Python;
 
-/// On Windows, `python3` is often only a link to the app store.
-const NAMES: &[&str] = if cfg!(windows) {
-    &["py", "python", "python3"]
-} else {
-    &["python3", "python"]
+const PROFILE: Profile = Profile {
+    name: "Python",
+    extensions: &["py"],
+    part_extensions: &[],
+    package_marker: Some("__init__.py"),
+    debian_packages: "python3",
+    runners: &["python", "python3"],
+    compilers: &[],
+    least_limits: None,
+    empty_program: ("main", "\n"),
+    trial_program: "import os\ninput()\nprint(getattr(os, 'getuid', lambda: 1)())\n",
+    no_display_signs: &[
+        "no display name",
+        "couldn't connect to display",
+        "No available video device",
+    ],
+    failed_start_signs: &[
+        r"^\S*python\S*: No module named (?<module>\w+)$",
+        r#"^  File "(?<file>[^"]+)", line \d+.*\n(?:    .*\n)*ModuleNotFoundError: No module named '(?<module>\w+)"#,
+        r#"^  File "(?<file>[^"<]+)", line \d+\n(?:    .*\n)*(?:Syntax|Indentation|Tab)Error: "#,
+    ],
+    dialect: dialect::DIALECT,
+    can: Capabilities {
+        calls: true,
+        pins: true,
+        seeds: true,
+        test_files: Some(&test_files::PythonTests),
+        importer: Some(importer),
+        mutants: Some(mutants::all),
+        warm_key: Some(source::slow_imports),
+    },
 };
 
-#[derive(Debug)]
-pub struct Python {
-    /// The interpreter itself, never a version manager's shim, which would cost more than the run.
-    pub executable: PathBuf,
-    pub version: String,
-    /// What it must be able to read in the sandbox.
-    pub readable: Vec<PathBuf>,
-    hook: probe::Hook,
+impl Support for Python {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn probe(&self, chosen: Option<&Path>) -> Result<Tool, String> {
+        probe::find(chosen)
+    }
+
+    fn recode(&self, files: &mut Files, _: &str) -> Vec<String> {
+        source::recode(files)
+    }
+
+    fn build(&self, input: &mut BuildInput) -> Result<Box<dyn Runtime>, Fault> {
+        Ok(Box::new(runtime::Hooked::new(input)))
+    }
+
+    fn advice(&self, exception: &Exception, place: Option<&Place>) -> Option<&'static str> {
+        advice::advice(exception, place)
+    }
+
+    fn tidy(&self, output: String) -> String {
+        output
+            .split_inclusive('\n')
+            .filter(|line| !line.starts_with("  File \"<gradeline>\""))
+            .collect()
+    }
 }
 
-impl Python {
-    /// `chosen` is an interpreter or the folder of a virtual environment; without it, PATH is searched.
-    pub fn find(chosen: Option<&Path>) -> Result<Self, String> {
-        let Some(chosen) = chosen else {
-            let mut found = NAMES
-                .iter()
-                .copied()
-                .filter_map(super::on_path)
-                .map(|path| Self::probe(&path));
-            return match found.next() {
-                Some(Err(problem)) => found.find(Result::is_ok).unwrap_or(Err(problem)),
-                Some(python) => python,
-                None => Err(
-                    "Python 3 was not found on PATH; install it, or name it with --python PATH"
-                        .to_owned(),
-                ),
-            };
-        };
-        let inside = [
-            "bin/python3",
-            "bin/python",
-            "Scripts/python.exe",
-            "python.exe",
-        ]
-        .into_iter()
-        .map(|name| chosen.join(name));
-        let file = inside
-            .chain([chosen.to_owned()])
-            .find(|path| path.is_file())
-            .or_else(|| super::on_path(chosen.to_str()?));
-        let missing = || {
-            format!(
-                "there is no Python at `{}`; give --python an interpreter or a venv's folder",
-                chosen.display()
-            )
-        };
-        Self::probe(
-            &file
-                .and_then(|file| std::path::absolute(file).ok())
-                .ok_or_else(missing)?,
-        )
-    }
-
-    fn probe(path: &Path) -> Result<Self, String> {
-        probe::ask(path).map_err(|why| {
-            format!(
-                "`{}` does not work as Python 3.8 or newer ({why}); name another with --python PATH",
-                path.display()
-            )
-        })
-    }
-
-    /// `source` is the script's.
-    pub fn launch(
-        &self,
-        script: &str,
-        source: &[u8],
-        start: &Start,
-        work: &Path,
-        support: &Path,
-        limits: &Limits,
-    ) -> Result<Launch, Error> {
-        let run = serde_json::json!({
-            "argv": Vec::from_iter([script].into_iter().chain(start.args.iter().map(String::as_str))),
-            "seed": start.seed,
-            "pin": start.pin,
-            "job": start.job,
-        });
-        let env = [
-            ("PYTHONHASHSEED", "1"),
-            ("PYTHONUTF8", "1"),
-            ("PYTHONDONTWRITEBYTECODE", "1"),
-            ("PYTHONNOUSERSITE", "1"),
-            // A warning quotes the source, which could pass for output.
-            ("PYTHONWARNINGS", "ignore"),
-            // A warm Python serves only runs with its own environment, so no program meets another's imports.
-            ("GRADELINE_IMPORTS", &source::slow_imports(source)),
-        ]
-        .map(|(name, value)| (name.to_owned(), value.to_owned()));
-        Ok(Launch {
-            program: self.executable.clone(),
-            args: vec![
-                support.join("gradeline_main.pyc").display().to_string(),
-                work.display().to_string(),
-                limits.wall.as_secs_f64().to_string(),
-            ],
-            env: env.into(),
-            support: [(
-                "run.json".to_owned(),
-                File::plain(run.to_string().into_bytes()),
-            )]
-            .into(),
-            announces_reads: true,
-            forks: !process::starts_cold(),
-            start_up: self.hook.compiled()?,
-            ..Launch::default()
-        })
-    }
+/// One library that is missing does not keep the others from being imported.
+fn importer(libraries: &[String]) -> String {
+    let names = serde_json::json!(libraries);
+    format!(
+        "for name in {names}:\n    try:\n        __import__(name)\n    except Exception:\n        pass\n"
+    )
 }

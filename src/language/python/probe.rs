@@ -1,18 +1,27 @@
 //! Asks an interpreter what it is, and has it compile our hook while the sandbox is being opened.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::Python;
-use crate::process::{Error, File, Files};
+use crate::language::tool::{Tool, on_path};
+use crate::process::File;
+use crate::text::decode_output;
+
+/// On Windows, `python3` is often only a link to the app store.
+const NAMES: &[&str] = if cfg!(windows) {
+    &["py", "python", "python3"]
+} else {
+    &["python3", "python"]
+};
 
 macro_rules! hook_modules {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("hook/", $name, ".py")))),*] };
 }
 
-const HOOK: &[(&str, &str)] = hook_modules!(
+/// The modules that every run starts with.
+pub const HOOK: &[(&str, &str)] = hook_modules!(
     "gradeline_main",
     "gradeline_start",
     "gradeline_program",
@@ -22,27 +31,64 @@ const HOOK: &[(&str, &str)] = hook_modules!(
     "gradeline_pin",
     "gradeline_load",
     "gradeline_calls",
-    "gradeline_tests",
+    "gradeline_values",
+    "gradeline_imports",
     "gradeline_pipes",
     "gradeline_server"
 );
 
-#[derive(Debug)]
-pub struct Hook(Arc<OnceLock<Arc<Files>>>);
-
-impl Hook {
-    /// Waits for it, if need be.
-    pub fn compiled(&self) -> Result<Arc<Files>, Error> {
-        Some(Arc::clone(self.0.wait())).filter(|modules| modules.len() == HOOK.len()).ok_or_else(|| Error::System {
-            doing: "prepare Python".to_owned(),
-            source: io::Error::other(
-                "it stopped before it had finished; try again, or name another with --python PATH",
+/// `chosen` is an interpreter or the folder of a virtual environment; without it, PATH is searched.
+pub fn find(chosen: Option<&Path>) -> Result<Tool, String> {
+    let Some(chosen) = chosen else {
+        let mut found = NAMES
+            .iter()
+            .copied()
+            .filter_map(on_path)
+            .map(|path| probe(&path));
+        return match found.next() {
+            Some(Err(problem)) => found.find(Result::is_ok).unwrap_or(Err(problem)),
+            Some(python) => python,
+            None => Err(
+                "Python 3 was not found on PATH; install it, or name it with --python PATH"
+                    .to_owned(),
             ),
-        })
-    }
+        };
+    };
+    let inside = [
+        "bin/python3",
+        "bin/python",
+        "Scripts/python.exe",
+        "python.exe",
+    ]
+    .into_iter()
+    .map(|name| chosen.join(name));
+    let file = inside
+        .chain([chosen.to_owned()])
+        .find(|path| path.is_file())
+        .or_else(|| on_path(chosen.to_str()?));
+    let missing = || {
+        format!(
+            "there is no Python at `{}`; give --python an interpreter or a venv's folder",
+            chosen.display()
+        )
+    };
+    probe(
+        &file
+            .and_then(|file| std::path::absolute(file).ok())
+            .ok_or_else(missing)?,
+    )
 }
 
-pub fn ask(path: &Path) -> Result<Python, String> {
+fn probe(path: &Path) -> Result<Tool, String> {
+    ask(path).map_err(|why| {
+        format!(
+            "`{}` does not work as Python 3.8 or newer ({why}); name another with --python PATH",
+            path.display()
+        )
+    })
+}
+
+fn ask(path: &Path) -> Result<Tool, String> {
     let is_launcher = path
         .file_stem()
         .is_some_and(|name| name.eq_ignore_ascii_case("py"));
@@ -70,31 +116,24 @@ pub fn ask(path: &Path) -> Result<Python, String> {
         drop(input);
         let mut said = Vec::new();
         let _ = (errors.read_to_end(&mut said), child.wait());
-        String::from_utf8_lossy(&said)
-            .lines()
-            .next()
-            .map(str::to_owned)
+        decode_output(&said).lines().next().map(str::to_owned)
     })?;
     let mut told = BufReader::new(output)
         .split(b'\n')
         .map_while(Result::ok)
         .filter_map(|line| entry(&line));
-    let mut next = || {
-        told.next()
-            .map(|(_, file)| String::from_utf8_lossy(&file.bytes).into_owned())
-    };
+    let mut next = || told.next().map(|(_, file)| decode_output(&file.bytes));
     match (next(), next(), next()) {
         (Some(version), Some(executable), Some(readable)) => {
-            let hook = Arc::new(OnceLock::new());
-            let filled = Arc::clone(&hook);
-            in_background(move || drop(filled.set(Arc::new(told.collect()))))?;
-            let readable = readable.split_terminator('\0').map(PathBuf::from).collect();
-            Ok(Python {
+            let tool = Tool {
                 executable: executable.into(),
-                version,
-                readable,
-                hook: Hook(hook),
-            })
+                version: format!("Python {version}"),
+                readable: readable.split_terminator('\0').map(PathBuf::from).collect(),
+                ..Tool::default()
+            };
+            let hook = Arc::clone(&tool.start_up);
+            in_background(move || drop(hook.set(Arc::new(told.collect()))))?;
+            Ok(tool)
         }
         (Some(version), ..) => Err(format!("it is version {version}")),
         _ => Err(complaint

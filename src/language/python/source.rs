@@ -16,10 +16,11 @@ pub fn recode(files: &mut Files) -> Vec<String> {
             .any(|ending| name.to_lowercase().ends_with(ending));
         let declared =
             decoded.encoding.is_ascii_compatible() && declares_other_encoding(&decoded.text);
-        if is_source && decoded.encoding != encoding_rs::UTF_8 && !declared {
+        let is_utf8 = decoded.encoding == encoding_rs::UTF_8 && str::from_utf8(&file.bytes).is_ok();
+        if is_source && !is_utf8 && !declared {
             notes.push(format!(
                 "{name} is saved as {}; it was read as such. Python expects UTF-8: choose that in your editor's Save As.",
-                decoded.encoding.name()
+                if decoded.encoding == encoding_rs::UTF_8 { "a mix of UTF-8 and windows-1252" } else { decoded.encoding.name() }
             ));
             *file = File {
                 bytes: decoded.text.into_bytes().into(),
@@ -38,16 +39,7 @@ fn declares_other_encoding(source: &str) -> bool {
     })
 }
 
-/// Programs for which this is the same can mostly share a warm Python.
-pub fn slow_imports_among(files: &Files) -> String {
-    let sources = files.iter().filter(|(name, _)| name.ends_with(".py"));
-    sources
-        .map(|(_, file)| slow_imports(&file.bytes))
-        .max()
-        .unwrap_or_default()
-}
-
-/// Those of its imports that are slow, and that come out the same whenever they are made, with spaces between.
+/// The source's imports that are slow, and that come out the same whenever they are made, with spaces between.
 pub fn slow_imports(source: &[u8]) -> String {
     const SLOW: [&str; 8] = [
         "string",
@@ -59,7 +51,7 @@ pub fn slow_imports(source: &[u8]) -> String {
         "unittest",
         "secrets",
     ];
-    let text = String::from_utf8_lossy(source);
+    let text = decode(source).text;
     let lists = text.lines().filter_map(|line| match line.split_once(' ')? {
         ("import", modules) => modules.split('#').next(),
         ("from", rest) => Some(rest.split_once(" import")?.0),

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 use tree_sitter::Node;
 
-use super::Kind;
+use super::ConstructKind;
+use super::dialect::Dialect;
 use super::grammar::{
     bare, descendants, field, is_comment, is_lone_string, is_number, is_string, parts,
 };
-use crate::language::Language;
 
 const MOST_OPERAND_BYTES: usize = 500;
 const FUNCTION_VALUES: [&str; 5] = [
@@ -20,7 +20,7 @@ const FUNCTION_VALUES: [&str; 5] = [
 
 #[derive(Clone, Copy)]
 pub struct Reader<'s> {
-    pub language: Language,
+    pub dialect: &'s Dialect,
     pub source: &'s str,
 }
 
@@ -48,15 +48,15 @@ impl<'s> Reader<'s> {
     }
 
     /// `parent` is given because finding it again walks down from the root.
-    pub fn constructs(self, node: Node, parent: Option<Node>) -> Vec<(Kind, Value)> {
+    pub fn constructs(self, node: Node, parent: Option<Node>) -> Vec<(ConstructKind, Value)> {
         let named = |kind, name: &str| vec![(kind, json!({ "name": name }))];
-        let is_python = self.language == Language::Python;
+
         match node.kind() {
             _ if !node.is_named() => Vec::new(),
-            _ if is_comment(node) || is_python && is_lone_string(node) => {
-                vec![(Kind::Comment, json!({}))]
+            _ if is_comment(node) || self.dialect.has_docstrings && is_lone_string(node) => {
+                vec![(ConstructKind::Comment, json!({}))]
             }
-            _ if is_string(node) => vec![(Kind::String, json!({}))],
+            _ if is_string(node) => vec![(ConstructKind::String, json!({}))],
             _ if is_function_value(node) => self.function_value(node, parent).into_iter().collect(),
             "function_definition"
             | "function_declaration"
@@ -76,30 +76,36 @@ impl<'s> Reader<'s> {
             | "new_expression"
             | "object_creation_expression" => self.call(node),
             "for_statement" | "for_in_statement" | "enhanced_for_statement" | "for_range_loop" => {
-                named(Kind::Loop, "for")
+                named(ConstructKind::Loop, "for")
             }
-            "while_statement" => named(Kind::Loop, "while"),
-            "do_statement" => named(Kind::Loop, "do"),
+            "while_statement" => named(ConstructKind::Loop, "while"),
+            "do_statement" => named(ConstructKind::Loop, "do"),
             "list_comprehension"
             | "set_comprehension"
             | "dictionary_comprehension"
-            | "generator_expression" => named(Kind::Loop, "comprehension"),
+            | "generator_expression" => named(ConstructKind::Loop, "comprehension"),
             "if_statement"
-                if !is_python && parent.is_some_and(|parent| continues_an_if(parent, node)) =>
+                if !self.dialect.has_elif
+                    && parent.is_some_and(|parent| continues_an_if(parent, node)) =>
             {
-                named(Kind::Branch, "elif")
+                named(ConstructKind::Branch, "elif")
             }
-            "if_statement" => named(Kind::Branch, "if"),
-            "elif_clause" => named(Kind::Branch, "elif"),
-            "switch_statement" | "switch_expression" => named(Kind::Branch, "switch"),
-            "match_statement" => named(Kind::Branch, "match"),
-            "conditional_expression" | "ternary_expression" => named(Kind::Branch, "ternary"),
+            "if_statement" => named(ConstructKind::Branch, "if"),
+            "elif_clause" => named(ConstructKind::Branch, "elif"),
+            "switch_statement" | "switch_expression" => named(ConstructKind::Branch, "switch"),
+            "match_statement" => named(ConstructKind::Branch, "match"),
+            "conditional_expression" | "ternary_expression" => {
+                named(ConstructKind::Branch, "ternary")
+            }
             "try_statement" | "try_with_resources_statement" => {
-                vec![(Kind::Try, json!({ "handlers": self.handlers(node) }))]
+                vec![(
+                    ConstructKind::Try,
+                    json!({ "handlers": self.handlers(node) }),
+                )]
             }
             "except_clause" | "except_group_clause" | "catch_clause" => {
                 vec![(
-                    Kind::Handler,
+                    ConstructKind::Handler,
                     json!({ "types": self.caught_by(node), "empty": self.does_nothing(node) }),
                 )]
             }
@@ -114,7 +120,7 @@ impl<'s> Reader<'s> {
             "named_expression" | "variable_declarator" | "init_declarator"
                 if field(node, &["value"]).is_some() =>
             {
-                named(Kind::Assignment, self.declared_name(node))
+                named(ConstructKind::Assignment, self.declared_name(node))
             }
             "import_statement"
             | "import_from_statement"
@@ -122,12 +128,12 @@ impl<'s> Reader<'s> {
             | "preproc_include" => self
                 .imported(node)
                 .into_iter()
-                .flat_map(|name| named(Kind::Import, &name))
+                .flat_map(|name| named(ConstructKind::Import, &name))
                 .collect(),
             kind => match kind.strip_suffix("_statement").unwrap_or_default() {
                 name @ ("break" | "continue" | "return" | "global" | "nonlocal" | "goto"
                 | "pass" | "raise" | "throw" | "assert" | "with" | "delete") => {
-                    named(Kind::Statement, name)
+                    named(ConstructKind::Statement, name)
                 }
                 _ => Vec::new(),
             },
@@ -151,7 +157,7 @@ impl<'s> Reader<'s> {
         }
     }
 
-    fn function(self, node: Node, name: &str) -> (Kind, Value) {
+    fn function(self, node: Node, name: &str) -> (ConstructKind, Value) {
         let declarators = std::iter::successors(Some(node), |node| field(*node, &["declarator"]));
         let list = declarators
             .filter_map(|node| field(node, &["parameters", "parameter"]))
@@ -179,14 +185,14 @@ impl<'s> Reader<'s> {
             .count();
         let owner = name.rsplit_once("::").map(|(owner, _)| last_name(owner));
         (
-            Kind::Function,
+            ConstructKind::Function,
             json!({ "name": last_name(name), "parameters": parameters, "lines": lines, "class": owner }),
         )
     }
 
     /// In JavaScript, `const f = () => ...` is the usual way to define a function.
-    fn function_value(self, node: Node, parent: Option<Node>) -> Option<(Kind, Value)> {
-        let parent = parent.filter(|_| self.language == Language::JavaScript)?;
+    fn function_value(self, node: Node, parent: Option<Node>) -> Option<(ConstructKind, Value)> {
+        let parent = parent.filter(|_| self.dialect.names_function_values)?;
         let name = field(parent, &["name", "left", "key", "property"]).filter(|name| *name != node);
         let is_stored = [
             "variable_declarator",
@@ -200,7 +206,7 @@ impl<'s> Reader<'s> {
         Some(self.function(node, self.short(Some(name))))
     }
 
-    fn class(self, node: Node) -> Option<(Kind, Value)> {
+    fn class(self, node: Node) -> Option<(ConstructKind, Value)> {
         field(node, &["body"])?;
         let heritage = [
             "argument_list",
@@ -225,12 +231,12 @@ impl<'s> Reader<'s> {
             .map(|base| last_name(self.short(Some(base))))
             .collect();
         Some((
-            Kind::Class,
+            ConstructKind::Class,
             json!({ "name": self.short(field(node, &["name"])), "bases": bases }),
         ))
     }
 
-    fn call(self, node: Node) -> Vec<(Kind, Value)> {
+    fn call(self, node: Node) -> Vec<(ConstructKind, Value)> {
         let callee = field(node, &["function", "constructor", "type", "name"]).map(bare);
         let member = callee.and_then(|callee| field(callee, &["attribute", "property", "field"]));
         let name = last_name(self.short(member.or(callee)));
@@ -242,12 +248,16 @@ impl<'s> Reader<'s> {
             lone => Vec::from_iter(lone),
         };
         let mut found = vec![(
-            Kind::Call,
+            ConstructKind::Call,
             json!({"name": name, "full_name": full_name, "arguments": arguments.len()}),
         )];
-        if let (Language::JavaScript, "require", &[module]) = (self.language, name, &arguments[..])
+        if let [module] = arguments[..]
+            && self.dialect.import_function == Some(name)
         {
-            found.push((Kind::Import, json!({ "name": self.unquoted(module) })));
+            found.push((
+                ConstructKind::Import,
+                json!({ "name": self.unquoted(module) }),
+            ));
         }
         found
     }
@@ -260,7 +270,7 @@ impl<'s> Reader<'s> {
     fn imported(self, node: Node) -> Vec<String> {
         match field(node, &["module_name", "source", "path"]) {
             Some(module) => vec![self.unquoted(module).to_owned()],
-            None if self.language == Language::Python => parts(node)
+            None if self.dialect.has_import_lists => parts(node)
                 .into_iter()
                 .map(|part| self.declared_name(part).to_owned())
                 .collect(),
@@ -275,7 +285,7 @@ impl<'s> Reader<'s> {
     }
 
     /// One for each operator of `a < b < c`.
-    fn operators(self, node: Node) -> Vec<(Kind, Value)> {
+    fn operators(self, node: Node) -> Vec<(ConstructKind, Value)> {
         let operator = |pair: &[Node]| {
             let between = self
                 .source
@@ -296,7 +306,7 @@ impl<'s> Reader<'s> {
         operands.windows(2).map(operator).collect()
     }
 
-    fn operator(self, name: &str, left: Node, right: Node) -> (Kind, Value) {
+    fn operator(self, name: &str, left: Node, right: Node) -> (ConstructKind, Value) {
         let mut value = bare(right);
         if let ("unary_operator" | "unary_expression", &[signed]) =
             (value.kind(), &parts(value)[..])
@@ -306,12 +316,12 @@ impl<'s> Reader<'s> {
         let constant = is_number(value) || is_string(value);
         let (left, right) = (self.short(Some(left)), self.short(Some(right)));
         (
-            Kind::Operator,
+            ConstructKind::Operator,
             json!({ "name": name, "left": left, "right": right, "constant": constant }),
         )
     }
 
-    fn assignment(self, node: Node) -> Vec<(Kind, Value)> {
+    fn assignment(self, node: Node) -> Vec<(ConstructKind, Value)> {
         let (Some(left), Some(right)) = (field(node, &["left"]), field(node, &["right"])) else {
             return Vec::new();
         };
@@ -320,9 +330,12 @@ impl<'s> Reader<'s> {
         } else {
             vec![left]
         };
-        let assigned = targets
-            .into_iter()
-            .map(|one| (Kind::Assignment, json!({ "name": self.short(Some(one)) })));
+        let assigned = targets.into_iter().map(|one| {
+            (
+                ConstructKind::Assignment,
+                json!({ "name": self.short(Some(one)) }),
+            )
+        });
         let operator = self.short(field(node, &["operator"])).trim_end_matches('=');
         assigned
             .chain((!operator.is_empty()).then(|| self.operator(operator, left, right)))
@@ -342,23 +355,11 @@ impl<'s> Reader<'s> {
 
     /// An empty name stands for a handler that names no type.
     fn caught_by(self, handler: Node) -> Vec<String> {
-        let heading = parts(handler)
+        let heading: Vec<_> = parts(handler)
             .into_iter()
-            .next()
-            .filter(|first| !is_block(*first));
-        let types: Vec<_> = match (self.language, heading) {
-            (Language::Python, Some(heading)) => python_types(heading),
-            (Language::Java, Some(heading)) => parts(heading)
-                .into_iter()
-                .filter(|part| part.kind() == "catch_type")
-                .flat_map(parts)
-                .collect(),
-            (Language::Cpp, Some(heading)) => parts(heading)
-                .into_iter()
-                .filter_map(|it| field(it, &["type"]))
-                .collect(),
-            _ => Vec::new(),
-        };
+            .take_while(|part| !is_block(*part))
+            .collect();
+        let types = (self.dialect.caught_types)(&heading);
         let names: Vec<_> = types
             .into_iter()
             .map(|one| last_name(self.short(Some(one))).to_owned())
@@ -405,19 +406,4 @@ pub fn is_block(node: Node) -> bool {
 
 fn continues_an_if(parent: Node, node: Node) -> bool {
     parent.kind() == "else_clause" || field(parent, &["alternative"]) == Some(node)
-}
-
-fn python_types(heading: Node) -> Vec<Node> {
-    let (mut types, mut open) = (Vec::new(), vec![heading]);
-    while let Some(node) = open.pop() {
-        match node.kind() {
-            // `except A or B` is a common slip: it catches only A.
-            "as_pattern" | "boolean_operator" | "parenthesized_expression" => {
-                open.extend(parts(node).first())
-            }
-            "tuple" => open.extend(parts(node).into_iter().rev()),
-            _ => types.push(node),
-        }
-    }
-    types
 }

@@ -1,22 +1,6 @@
-//! The five tree-sitter grammars, and ways round their trees.
+//! Ways round a tree-sitter tree.
 
-use tree_sitter::{Node, Parser, Tree};
-
-use crate::language::Language;
-
-/// Text with syntax errors still gives a tree, with error nodes in it.
-pub fn parse(language: Language, source: &str) -> Option<Tree> {
-    let grammar = match language {
-        Language::Python => tree_sitter_python::LANGUAGE,
-        Language::C => tree_sitter_c::LANGUAGE,
-        Language::Cpp => tree_sitter_cpp::LANGUAGE,
-        Language::Java => tree_sitter_java::LANGUAGE,
-        Language::JavaScript => tree_sitter_javascript::LANGUAGE,
-    };
-    let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).ok()?;
-    parser.parse(source, None)
-}
+use tree_sitter::Node;
 
 /// The named children that are not comments.
 pub fn parts(node: Node) -> Vec<Node> {

@@ -1,8 +1,9 @@
 //! What a program is made of, read from its syntax trees.
 
+mod construct_kind;
+mod dialect;
 mod facts;
 pub mod grammar;
-mod kind;
 mod outline;
 mod reach;
 mod scope;
@@ -11,7 +12,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-pub use kind::Kind;
+pub use construct_kind::ConstructKind;
+pub use dialect::Dialect;
 
 use super::Language;
 use crate::outcome::Place;
@@ -22,7 +24,7 @@ use reach::Reach;
 const MOST_TEXT_BYTES: usize = 20_000;
 const MOST_CODE_CHARACTERS: usize = 200;
 
-/// One construct, with a value for each of [`Kind::facts`].
+/// One construct, with a value for each of [`ConstructKind::facts`].
 pub struct Found {
     pub place: Place,
     pub facts: Map<String, Value>,
@@ -44,7 +46,7 @@ impl Tree {
     }
 
     /// In the order of the text, the main file first.
-    pub fn find(&self, kind: Kind) -> impl Iterator<Item = Found> {
+    pub fn find(&self, kind: ConstructKind) -> impl Iterator<Item = Found> {
         self.outlines.iter().flat_map(move |file| {
             file.all(kind)
                 .map(move |construct| self.describe(construct, file))
@@ -55,7 +57,7 @@ impl Tree {
         let (setting, text) = (&construct.setting, &file.source[construct.bytes.clone()]);
         let guards = self.reach.guards(setting);
         let caught = guards.iter().cloned().reduce(|all, way| &all & &way);
-        let is_function = construct.kind == Kind::Function;
+        let is_function = construct.kind == ConstructKind::Function;
         let innermost = if is_function {
             construct.fact("name")
         } else {
@@ -87,8 +89,8 @@ impl Tree {
             ("guards", json!(guards)),
         ];
         let particular = match construct.kind {
-            Kind::Function => Some(("recursive", json!(recursive))),
-            Kind::Loop => Some(("calls", json!(calls_in(construct, file)))),
+            ConstructKind::Function => Some(("recursive", json!(recursive))),
+            ConstructKind::Loop => Some(("calls", json!(calls_in(construct, file)))),
             _ => None,
         };
         facts.extend(
@@ -112,7 +114,7 @@ fn calls_in<'o>(outer: &Construct, file: &'o Outline) -> BTreeSet<&'o str> {
         .iter()
         .take_while(|construct| construct.bytes.start < outer.bytes.end);
     inside
-        .filter(|construct| construct.kind == Kind::Call)
+        .filter(|construct| construct.kind == ConstructKind::Call)
         .map(|call| call.fact("name"))
         .collect()
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use tree_sitter::Node;
 
-use super::Kind;
+use super::ConstructKind;
+use super::dialect::Dialect;
 use super::facts::{Reader, is_block, is_function_value, last_name};
 use super::grammar::{self, field, is_lone_string, parts};
-use crate::language::Language;
 
 /// Far beyond what a compiler accepts. What lies deeper is not read.
 const MOST_DEPTH: usize = 2_000;
@@ -39,7 +39,7 @@ pub struct Setting {
 
 #[derive(Debug)]
 pub struct Construct {
-    pub kind: Kind,
+    pub kind: ConstructKind,
     pub bytes: Range<usize>,
     pub line: usize,
     pub facts: Map<String, Value>,
@@ -85,16 +85,16 @@ struct Walk<'s> {
 }
 
 impl Outline {
-    pub fn of(language: Language, path: &str, source: String) -> Self {
+    pub fn of(dialect: &Dialect, path: &str, source: String) -> Self {
         let mut walk = Walk {
             reader: Reader {
-                language,
+                dialect,
                 source: &source,
             },
             outline: Self::default(),
             aliases: [].into(),
         };
-        if let Some(tree) = grammar::parse(language, &source) {
+        if let Some(tree) = dialect.parse(&source) {
             walk.run(tree.root_node());
         }
         Self {
@@ -104,7 +104,7 @@ impl Outline {
         }
     }
 
-    pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Construct> {
+    pub fn all(&self, kind: ConstructKind) -> impl Iterator<Item = &Construct> {
         self.constructs
             .iter()
             .filter(move |construct| construct.kind == kind)
@@ -117,7 +117,7 @@ impl Walk<'_> {
         while let Some((node, parent, setting, depth)) = open.pop() {
             let first_new = self.outline.constructs.len();
             self.visit(node, parent, &setting);
-            let is_docstring = self.reader.language == Language::Python && is_lone_string(node);
+            let is_docstring = self.reader.dialect.has_docstrings && is_lone_string(node);
             if depth == MOST_DEPTH
                 || is_docstring
                 || node.kind().starts_with("import")
@@ -129,7 +129,7 @@ impl Walk<'_> {
             let own = &self.outline.constructs[first_new..];
             let own: Vec<_> = own
                 .iter()
-                .filter(|construct| construct.kind != Kind::Operator)
+                .filter(|construct| construct.kind != ConstructKind::Operator)
                 .take(1)
                 .collect();
             for child in children.into_iter().rev() {
@@ -150,7 +150,7 @@ impl Walk<'_> {
                 continue;
             };
             let (bytes, line) = (node.byte_range(), node.start_position().row + 1);
-            if kind == Kind::Function {
+            if kind == ConstructKind::Function {
                 facts.insert(
                     "documented".to_owned(),
                     self.is_documented(node, parent).into(),
@@ -163,11 +163,11 @@ impl Walk<'_> {
                 facts,
                 setting: setting.clone(),
             };
-            if kind == Kind::Call {
+            if kind == ConstructKind::Call {
                 let is_member = construct.fact("full_name") != construct.fact("name");
                 self.mention(construct.fact("name"), true, is_member, setting);
             }
-            if !(kind == Kind::Comment && self.extends_last_comment(&construct)) {
+            if !(kind == ConstructKind::Comment && self.extends_last_comment(&construct)) {
                 self.outline.constructs.push(construct);
             }
         }
@@ -268,7 +268,7 @@ impl Walk<'_> {
             .outline
             .constructs
             .last_mut()
-            .filter(|last| last.kind == Kind::Comment)
+            .filter(|last| last.kind == ConstructKind::Comment)
         else {
             return false;
         };
@@ -293,7 +293,7 @@ impl Walk<'_> {
             .iter()
             .rev()
             .take(8)
-            .find(|one| one.kind == Kind::Comment);
+            .find(|one| one.kind == ConstructKind::Comment);
         let is_above = last_comment.is_some_and(|comment| {
             let alone = source[..comment.bytes.start]
                 .rsplit('\n')
@@ -341,7 +341,7 @@ impl Walk<'_> {
             ..outer.clone()
         };
         Some(match own.kind {
-            Kind::Function if !is(&["name", "declarator"]) => {
+            ConstructKind::Function if !is(&["name", "declarator"]) => {
                 let class = Some(own.fact("class"))
                     .filter(|class| !class.is_empty())
                     .unwrap_or(&outer.class);
@@ -351,37 +351,43 @@ impl Walk<'_> {
                     ..Setting::default()
                 }
             }
-            Kind::Class if is(&["body"]) => Setting {
+            ConstructKind::Class if is(&["body"]) => Setting {
                 class: name(),
                 ..outer.clone()
             },
             // What a `for` runs over is worked out once.
-            Kind::Loop if !is(&["right", "value", "initializer", "init", "alternative"]) => {
+            ConstructKind::Loop
+                if !is(&["right", "value", "initializer", "init", "alternative"]) =>
+            {
                 Setting {
                     in_loop: true,
                     ..outer.clone()
                 }
             }
-            Kind::Call if is(&["arguments"]) && outer.within.len() < MOST_ENCLOSING_CALLS => {
+            ConstructKind::Call
+                if is(&["arguments"]) && outer.within.len() < MOST_ENCLOSING_CALLS =>
+            {
                 Setting {
                     within: outer.within.iter().cloned().chain([name()]).collect(),
                     ..outer.clone()
                 }
             }
             // The method of `x.f()` is called here, whatever becomes of its result.
-            Kind::Call if is(&["function"]) && child.kind() != "subscript" => Setting {
+            ConstructKind::Call if is(&["function"]) && child.kind() != "subscript" => Setting {
                 stored_in: None,
                 ..outer.clone()
             },
-            Kind::Try if is(&["body", "resources"]) => guarded(self.reader.handlers(node).concat()),
-            Kind::Statement if own.fact("name") == "with" && is(&["body"]) => {
+            ConstructKind::Try if is(&["body", "resources"]) => {
+                guarded(self.reader.handlers(node).concat())
+            }
+            ConstructKind::Statement if own.fact("name") == "with" && is(&["body"]) => {
                 guarded(self.reader.suppressed(node))
             }
-            Kind::Assignment if is(&["left"]) => Setting {
+            ConstructKind::Assignment if is(&["left"]) => Setting {
                 is_target: true,
                 ..outer.clone()
             },
-            Kind::Assignment if is(&["right", "value"]) => {
+            ConstructKind::Assignment if is(&["right", "value"]) => {
                 let variable = own.fact("name").split('[').next().map(last_name);
                 Setting {
                     stored_in: variable.map(str::to_owned),
@@ -409,7 +415,7 @@ impl Walk<'_> {
             .outline
             .constructs
             .iter_mut()
-            .filter(|construct| construct.kind == Kind::Call)
+            .filter(|construct| construct.kind == ConstructKind::Call)
         {
             let full_name = call.fact("full_name").to_owned();
             let first = full_name.split('.').next().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::Kind;
+use super::ConstructKind;
 use super::outline::{Guards, Mention, Outline, Setting};
 
 const MOST_WAYS: usize = 64;
@@ -42,7 +42,7 @@ impl<'o> Names<'o> {
         let mut names = Self::default();
         for function in outlines
             .iter()
-            .flat_map(|outline| outline.all(Kind::Function))
+            .flat_map(|outline| outline.all(ConstructKind::Function))
         {
             let name = function.fact("name");
             names.functions.insert(name);
@@ -59,7 +59,7 @@ impl<'o> Names<'o> {
         }
         let assignments = outlines
             .iter()
-            .flat_map(|outline| outline.all(Kind::Assignment));
+            .flat_map(|outline| outline.all(ConstructKind::Assignment));
         let in_functions = assignments.filter(|assignment| !assignment.setting.function.is_empty());
         names.locals = in_functions
             .map(|it| (it.setting.function.as_str(), it.fact("name")))
@@ -236,9 +236,9 @@ impl Wrapping {
             .collect();
         let mut wrapping: BTreeMap<String, Guards> = BTreeMap::new();
         for outline in outlines {
-            let functions: Vec<_> = outline.all(Kind::Function).collect();
+            let functions: Vec<_> = outline.all(ConstructKind::Function).collect();
             for call in outline
-                .all(Kind::Call)
+                .all(ConstructKind::Call)
                 .filter(|call| parameters.contains(call.fact("full_name")))
             {
                 let around = functions

@@ -1,20 +1,18 @@
 //! Which of a submission's files belong to the program. A test file or an old copy beside it does not.
 
-use super::Kind;
+use super::ConstructKind;
 use super::outline::Outline;
-use crate::language::Language;
-use crate::language::source::{is_header, language_of, stem, text_of};
+use crate::language::paths::stem;
+use crate::language::source::text_of;
+use crate::language::support::Language;
 use crate::process::Files;
 
 /// The main file comes first.
 pub fn outlines(language: Language, files: &Files, main: &str) -> Vec<Outline> {
+    let dialect = &language.profile().dialect;
     let read =
-        |path: &String| Outline::of(language, path, text_of(&files[path]).replace("\r\n", "\n"));
-    let is_c = |language| matches!(language, Language::C | Language::Cpp);
-    let is_kin = |path: &str| {
-        language_of(path).is_some_and(|other| other == language || is_c(other) && is_c(language))
-            || is_c(language) && is_header(path)
-    };
+        |path: &String| Outline::of(dialect, path, text_of(&files[path]).replace("\r\n", "\n"));
+    let is_kin = |path: &str| language.profile().reads(path);
     let is_main =
         |path: &str| path == main || main.ends_with('/') && path.starts_with(main) && is_kin(path);
     let (first, mut others): (Vec<_>, Vec<_>) = files
@@ -22,10 +20,10 @@ pub fn outlines(language: Language, files: &Files, main: &str) -> Vec<Outline> {
         .filter(|path| is_main(path) || is_kin(path))
         .partition(|path| is_main(path));
     let mut outlines: Vec<_> = first.into_iter().map(read).collect();
-    if !matches!(language, Language::Python | Language::JavaScript) {
+    if !dialect.imports_its_files {
         let has_main = |outline: &Outline| {
             outline
-                .all(Kind::Function)
+                .all(ConstructKind::Function)
                 .any(|function| function.fact("name") == "main")
         };
         outlines.extend(
@@ -38,7 +36,9 @@ pub fn outlines(language: Language, files: &Files, main: &str) -> Vec<Outline> {
     }
     let mut next = 0;
     while let Some(outline) = outlines.get(next) {
-        let imports = outline.all(Kind::Import).map(|import| import.fact("name"));
+        let imports = outline
+            .all(ConstructKind::Import)
+            .map(|import| import.fact("name"));
         let names: Vec<_> = imports
             .chain(outline.imported_names.iter().map(String::as_str))
             .flat_map(|it| it.split(['.', '/']))

@@ -13,7 +13,7 @@ mod tree;
 
 use std::io;
 use std::os::fd::AsFd;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -166,13 +166,13 @@ impl Host for TerminalHost {
         Ok(())
     }
 
-    fn next_turn(&mut self, patience: Option<Duration>) -> Result<Turn, Error> {
+    fn next_turn(&mut self, time_allowed: Option<Duration>) -> Result<Turn, Error> {
         let run = started(&mut self.run)?;
         let disk_is_full = || {
             self.disk_room
                 .is_some_and(|room| self.folders.hold_more_than(room))
         };
-        let mut watch = || run.next_turn(&self.link, patience, &disk_is_full);
+        let mut watch = || run.next_turn(&self.link, time_allowed, &disk_is_full);
         let turn = match self.watch_as {
             Some(user) => user.acting(watch),
             None => watch(),
@@ -193,6 +193,17 @@ impl Host for TerminalHost {
 
     fn send(&mut self, input: &Input) -> Result<(), Error> {
         started(&mut self.run)?.send(input)
+    }
+
+    fn report_file(&self) -> PathBuf {
+        self.folders.report_file()
+    }
+
+    fn report(&mut self) -> Result<Arc<[u8]>, Error> {
+        match self.end_run_with(&Request::Report)? {
+            Reply::Report(file) => Ok(file.bytes),
+            _ => out_of_step(),
+        }
     }
 
     fn collect(&mut self) -> Result<Files, Error> {

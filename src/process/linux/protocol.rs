@@ -14,7 +14,7 @@ use rustix::net::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::confine::{Policy, User};
-use crate::process::{Ending, Error, Files, Launch, Setup};
+use crate::process::{Ending, Error, File, Files, Launch, Setup};
 
 /// The first message, answered by `Reply::Ready`.
 #[derive(Debug, Serialize, Deserialize)]
@@ -34,6 +34,7 @@ pub enum Request {
     /// Later runs get this start-up code.
     StartUp(Files),
     Collect,
+    Report,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +48,7 @@ pub enum Reply {
     },
     Done,
     Files(Files),
+    Report(File),
     Failed {
         doing: String,
         cause: String,
@@ -134,7 +136,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, O
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::process::File;
+
     use std::io::Write;
     use std::os::fd::AsFd;
 

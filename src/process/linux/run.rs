@@ -78,13 +78,13 @@ impl Run {
     pub fn next_turn(
         &mut self,
         link: &Link,
-        patience: Option<Duration>,
+        time_allowed: Option<Duration>,
         disk_is_full: &dyn Fn() -> bool,
     ) -> Result<Turn, Error> {
         self.meter.begin_turn();
         let mut sampled = Instant::now();
         if self.ending.is_none() {
-            self.ending = self.wait(link, patience, disk_is_full, &mut sampled)?;
+            self.ending = self.wait(link, time_allowed, disk_is_full, &mut sampled)?;
         }
         let unsampled = sampled.elapsed();
         self.until_sample = self.until_sample.saturating_sub(unsampled);
@@ -112,7 +112,7 @@ impl Run {
     fn wait(
         &mut self,
         link: &Link,
-        patience: Option<Duration>,
+        time_allowed: Option<Duration>,
         disk_is_full: &dyn Fn() -> bool,
         sampled: &mut Instant,
     ) -> Result<Option<Ending>, Error> {
@@ -150,7 +150,7 @@ impl Run {
                     .sample(gap, waiting)
                     .doing(WATCH)?
                     .or_else(|| disk_is_full().then_some(Limit::Disk));
-                if let Some(limit) = outgrown.or(self.meter.limit_reached(patience)?) {
+                if let Some(limit) = outgrown.or(self.meter.limit_reached(time_allowed)?) {
                     return Ok(Some(Ending::Stopped(limit)));
                 }
             }

@@ -9,8 +9,9 @@ mod run;
 mod system;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::folders::{self, Folders, MOST_ENTRIES};
@@ -99,17 +100,26 @@ impl Host for PipeHost {
         Ok(())
     }
 
-    fn next_turn(&mut self, patience: Option<Duration>) -> Result<Turn, Error> {
+    fn next_turn(&mut self, time_allowed: Option<Duration>) -> Result<Turn, Error> {
         let (bytes, entries) = self.setup.room_for_files();
         let room = (bytes + self.setup.limits.disk_bytes, entries + MOST_ENTRIES);
         let run = started(&mut self.run)?;
-        let turn = run.next_turn(patience, &|| self.folders.hold_more_than(room));
+        let turn = run.next_turn(time_allowed, &|| self.folders.hold_more_than(room));
         self.used_quiet_rule |= run.used_quiet_rule;
         turn
     }
 
     fn send(&mut self, input: &Input) -> Result<(), Error> {
         started(&mut self.run).map(|run| run.send(input))
+    }
+
+    fn report_file(&self) -> PathBuf {
+        self.folders.report_file()
+    }
+
+    fn report(&mut self) -> Result<Arc<[u8]>, Error> {
+        self.run = None;
+        Ok(self.folders.report()?.bytes)
     }
 
     fn collect(&mut self) -> Result<Files, Error> {

@@ -78,13 +78,13 @@ impl Run {
 
     pub fn next_turn(
         &mut self,
-        patience: Option<Duration>,
+        time_allowed: Option<Duration>,
         disk_is_full: &dyn Fn() -> bool,
     ) -> Result<Turn, Error> {
         self.meter.begin_turn();
         let (mut sampled, mut input_read) = (Instant::now(), true);
         if self.ending.is_none() {
-            self.ending = self.wait(patience, disk_is_full, &mut sampled)?;
+            self.ending = self.wait(time_allowed, disk_is_full, &mut sampled)?;
         }
         if self.ending.is_some() {
             self.family.kill();
@@ -117,7 +117,7 @@ impl Run {
     /// `None` when the program wants input.
     fn wait(
         &mut self,
-        patience: Option<Duration>,
+        time_allowed: Option<Duration>,
         disk_is_full: &dyn Fn() -> bool,
         sampled: &mut Instant,
     ) -> Result<Option<Ending>, Error> {
@@ -147,7 +147,7 @@ impl Run {
             if let Some(limit) =
                 outgrown
                     .or(disk_is_full().then_some(Limit::Disk))
-                    .or(self.meter.limit_reached(patience)?)
+                    .or(self.meter.limit_reached(time_allowed)?)
             {
                 return Ok(Some(Ending::Stopped(limit)));
             } else if self.meter.quiet() >= self.quiet_needed() {

@@ -13,7 +13,7 @@ const LEAD_IN: usize = 2;
 #[derive(Serialize)]
 pub struct Shown<'a> {
     when: Option<&'a str>,
-    message: &'a str,
+    message: String,
     place: Option<&'a Place>,
     /// The id of that line, if the page has it.
     anchor: Option<String>,
@@ -42,7 +42,7 @@ impl<'a> Shown<'a> {
         };
         Self {
             when: finding.when.as_deref(),
-            message: &finding.message,
+            message: finding.text(),
             place: finding.place.as_ref(),
             anchor: finding.place.as_ref().and_then(anchor),
             expected,
@@ -111,7 +111,7 @@ impl<'a> Dialog<'a> {
             // The dialog itself shows when it happened and what was printed.
             let in_place = |finding: &&'a Finding| Shown {
                 when: None,
-                message: finding.message.trim_end_matches(" It printed:"),
+                message: finding.message.clone(),
                 excerpt: finding
                     .excerpt
                     .as_deref()

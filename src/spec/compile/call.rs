@@ -3,50 +3,89 @@
 use std::sync::Arc;
 
 use super::Compiler;
+use super::keys::WrittenCheck;
+use crate::spec::expected::Expected;
+use crate::spec::expr::Variables;
 use crate::spec::mistake::{At, Spot};
 use crate::spec::model::{Call, Strictness};
 use crate::spec::node::Node;
-use crate::spec::syntax;
+use crate::spec::syntax::CallKeys;
 
 const MOST_TIMES: u32 = 1_000;
 
 impl Compiler<'_> {
-    pub(super) fn call(&mut self, check: &syntax::Check, strictness: &Strictness) -> Option<Call> {
+    pub(super) fn call(
+        &mut self,
+        check: &WrittenCheck,
+        keys: &CallKeys,
+        cases: &[Variables],
+        strictness: &Strictness,
+    ) -> Option<Call> {
         let at = &check.at;
-        let judges_value =
-            check.returns.is_some() || check.satisfies.is_some() || check.schema.is_some();
-        let judges = judges_value || check.raises.is_some() || !check.prints.is_empty();
-        if !judges && check.assert.is_none() && check.compare.is_none() {
-            let help =
-                "add `returns`, `satisfies`, `schema`, `raises`, `prints` or `compare: solution`";
+        let judges_value = keys.returns.is_some()
+            || keys.equals.is_some()
+            || keys.satisfies.is_some()
+            || keys.schema.is_some();
+        let judges = judges_value || keys.raises.is_some() || !keys.prints.is_empty();
+        if !judges && check.common.assert.is_none() && check.runs.compare.is_none() {
+            let help = "add `returns`, `equals`, `satisfies`, `schema`, `raises`, `prints` or `compare: solution`";
             self.missing(at, "this call has nothing to compare with", help);
-        } else if judges_value && check.raises.is_some() {
+        } else if judges_value && keys.raises.is_some() {
             self.complain(
                 Spot::Key(at.key("raises")),
                 "a call that raises returns no value",
                 "keep `raises` or the value",
             );
         }
-        let code = self.optional_text(check.call.as_ref(), at.key("call"));
+        let code = self.text(&keys.call, at.key("call"));
+        let returns = keys
+            .returns
+            .as_ref()
+            .and_then(|value| self.expected(&value.0, &at.key("returns")));
         Some(Call {
-            setup: self.optional_text(check.setup.as_ref(), at.key("setup")),
+            setup: self.optional_text(keys.setup.as_ref(), at.key("setup")),
             times: self
-                .count(check.times, at.key("times"), MOST_TIMES)
+                .count(keys.times, at.key("times"), MOST_TIMES)
                 .unwrap_or(1),
-            returns: check
-                .returns
+            returns: returns.map(|value| {
+                if self.is_old_export {
+                    Expected::Exported(value.into())
+                } else {
+                    value
+                }
+            }),
+            equals: keys
+                .equals
                 .as_ref()
-                .and_then(|value| self.value(&value.0, &at.key("returns"))),
-            satisfies: self.condition(check, check.satisfies.as_ref(), "satisfies"),
-            schema: check
+                .and_then(|source| self.literal(source, cases, at.key("equals"))),
+            satisfies: self.condition(check, keys.satisfies.as_ref(), "satisfies"),
+            schema: keys
                 .schema
                 .as_ref()
                 .and_then(|schema| self.schema(&schema.0, at.key("schema"))),
-            raises: check.raises.clone(),
-            prints: self.patterns(&check.prints, &at.key("prints"), strictness),
+            raises: keys.raises.clone(),
+            prints: self.patterns(&keys.prints, &at.key("prints"), strictness),
             strictness: strictness.clone(),
             code: code?,
         })
+    }
+
+    fn literal(&mut self, source: &str, cases: &[Variables], at: At) -> Option<Expected> {
+        let literal = Expected::Literal(self.text(source, at.clone())?);
+        // An unknown variable is reported on its own.
+        if let Some(error) = cases
+            .iter()
+            .filter_map(|case| literal.value(case).err())
+            .find(|error| error.unset.is_empty())
+        {
+            let help = "write it as in Python, inside quotes: \"[(1, 'a')]\"; a variable that holds text needs `| repr`";
+            self.complain(
+                at,
+                format!("`{}` is not a Python literal", error.expression),
+                help,
+            );
+        }
+        Some(literal)
     }
 
     fn schema(&self, node: &Node, at: At) -> Option<Arc<jsonschema::Validator>> {

@@ -1,11 +1,16 @@
-//! One check, of whichever kind its keys make it.
+//! What checks of every kind have in common.
+
+use std::sync::Arc;
 
 use super::Compiler;
+use super::keys::{KindKeys, WrittenCheck};
 use crate::process::Files;
 use crate::spec::expr::{Template, Variables};
 use crate::spec::mistake::{At, Spot};
-use crate::spec::model::{Check, Condition, Kind, Secret, SourceRule, Strictness};
-use crate::spec::{generate, syntax};
+use crate::spec::model::{Check, CheckKind, Condition, Secret, Strictness};
+use crate::spec::node::Node;
+use crate::spec::recording::Recording;
+use crate::spec::{FORMAT, generate, syntax};
 
 const MOST_RUNS: u32 = 1_000;
 const DIALOG_VARIABLES: [&str; 9] = [
@@ -20,229 +25,176 @@ const DIALOG_VARIABLES: [&str; 9] = [
     "saw",
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-enum KindName {
-    Dialog,
-    Call,
-    Tests,
-    Source,
-    Command,
-}
-
-use KindName::{Call, Command, Dialog, Source, Tests};
-
-impl KindName {
-    fn of(check: &syntax::Check) -> Option<Self> {
-        let talks =
-            check.transcript.is_some() || !check.steps.is_empty() || check.compare.is_some();
-        let kinds = [
-            (Call, check.call.is_some()),
-            (Tests, check.tests.is_some()),
-            (Source, check.source.is_some()),
-            (Command, !check.command.is_empty()),
-            (Dialog, talks),
-        ];
-        kinds
-            .into_iter()
-            .find_map(|(kind, given)| given.then_some(kind))
-    }
-
-    fn described(self) -> &'static str {
-        match self {
-            Dialog => "a dialog (`steps` or `transcript`)",
-            Call => "a `call`",
-            Tests => "a `tests` file",
-            Source => "a `source` rule",
-            Command => "a `command`",
-        }
-    }
-}
-
-/// Each key that was given and that only some kinds of check take, with those kinds.
-fn particular_keys(
-    check: &syntax::Check,
-) -> impl Iterator<Item = (&'static str, &'static [KindName])> {
-    let keys: [(_, &[_], _); _] = [
-        ("transcript", &[Dialog], check.transcript.is_some()),
-        ("steps", &[Dialog], !check.steps.is_empty()),
-        ("only", &[Dialog, Tests], !check.only.is_empty()),
-        ("never", &[Dialog], !check.never.is_empty()),
-        ("watch", &[Dialog], !check.watch.is_empty()),
-        ("secret", &[Dialog], check.secret.is_some()),
-        ("if_cut_short", &[Dialog], check.if_cut_short.is_some()),
-        ("compare", &[Dialog, Call], check.compare.is_some()),
-        ("args", &[Dialog], !check.args.is_empty()),
-        (
-            "each",
-            &[Dialog, Call, Source, Command],
-            check.each.is_some(),
-        ),
-        ("runs", &[Dialog, Call], check.runs.is_some()),
-        ("setup", &[Call], check.setup.is_some()),
-        ("times", &[Call], check.times.is_some()),
-        ("returns", &[Call], check.returns.is_some()),
-        ("satisfies", &[Call, Source], check.satisfies.is_some()),
-        ("schema", &[Call], check.schema.is_some()),
-        ("raises", &[Call], check.raises.is_some()),
-        ("prints", &[Call], !check.prints.is_empty()),
-        ("tests", &[Tests], check.tests.is_some()),
-        ("module", &[Tests], check.module.is_some()),
-        ("source", &[Source], check.source.is_some()),
-        ("where", &[Source], check.filter.is_some()),
-        ("at_least", &[Source], check.at_least.is_some()),
-        ("at_most", &[Source], check.at_most.is_some()),
-        ("command", &[Command], !check.command.is_empty()),
-    ];
-    keys.into_iter()
-        .filter_map(|(key, kinds, given)| given.then_some((key, kinds)))
-}
-
 impl Compiler<'_> {
     pub(super) fn check(
         &mut self,
-        check: &syntax::Check,
+        node: &Node,
+        at: &At,
         item: &syntax::Item,
         outer: &Strictness,
         secret: Option<&Secret>,
     ) -> Option<Check> {
-        let at = &check.at;
-        let kind_name = self.kind_name(check)?;
-        let fallbacks = [
-            &check.name,
-            &check.call,
-            &check.transcript,
-            &check.tests,
-            &item.title,
-            &item.id,
+        let check = &self.read_check(node, at)?;
+        let common = &check.common;
+        let names = [
+            common.name.as_ref(),
+            check.kind.title(),
+            item.title.as_ref(),
+            item.id.as_ref(),
         ];
-        let name = fallbacks
+        let name = names
             .into_iter()
             .flatten()
             .next()
             .cloned()
             .unwrap_or_default();
-        let strictness = self.strictness(outer, &check.matching);
-        let mut cases = self.cases(check, &name);
-        let mut files = self.files(&check.files, &at.key("files"));
-        let args = self.texts(&check.args, &at.key("args"));
-        let assertion = self.condition(check, check.assert.as_ref(), "assert");
-        let mut built_in = Vec::new();
-        let kind = match kind_name {
-            Dialog => {
+        let strictness = self.strictness(outer, &common.matching);
+        let recording = self.recording(check);
+        let seed = recording
+            .as_ref()
+            .map_or(self.seed, |recording| recording.seed);
+        let mut cases = self.cases(check, generate::seed_for(seed, &name));
+        let mut files = self.files(&common.files, &at.key("files"));
+        let assertion = self.condition(check, common.assert.as_ref(), "assert");
+        let (mut built_in, mut args, mut transcript_name) = (Vec::new(), Vec::new(), None);
+        let kind = match &check.kind {
+            KindKeys::Dialog(keys) => {
                 built_in.extend(
                     DIALOG_VARIABLES
                         .into_iter()
                         .chain(self.written.secret.is_some().then_some("secret")),
                 );
-                let dialog = self.dialog(check, &strictness);
-                self.check_chosen_secret(check, &dialog, &cases, secret);
-                Some(Kind::Dialog(dialog))
+                args = self.texts(&keys.args, &at.key("args"));
+                let transcript = keys
+                    .transcript
+                    .as_ref()
+                    .filter(|_| check.runs.compare.is_none());
+                transcript_name = transcript.and_then(|path| path.rsplit(['/', '\\']).next());
+                let dialog = self.dialog(check, keys, assertion.as_ref(), &strictness);
+                self.check_chosen_secret(at, &dialog, &cases, secret);
+                Some(CheckKind::Dialog(dialog))
             }
-            Call => {
+            KindKeys::Call(keys) => {
                 built_in.extend(["result", "output"]);
-                self.call(check, &strictness).map(Kind::Call)
+                self.call(check, keys, &cases, &strictness)
+                    .map(CheckKind::Call)
             }
-            Tests => check
-                .tests
-                .as_ref()
-                .and_then(|file| self.unit_tests(file, check, &mut files))
-                .map(|(tests, listed)| {
-                    cases = listed;
-                    Kind::Tests(tests)
-                }),
-            Source => {
+            KindKeys::Tests(keys) => {
+                self.unit_tests(keys, at, &mut files)
+                    .map(|(tests, listed)| {
+                        cases = listed;
+                        CheckKind::Tests(tests)
+                    })
+            }
+            KindKeys::Source(keys) => {
                 built_in.extend(
-                    check
-                        .source
+                    keys.source
                         .iter()
                         .flat_map(|kind| kind.facts())
                         .chain(["count"]),
                 );
-                self.source_rule(check).map(Kind::Source)
+                self.source_rule(check, keys).map(CheckKind::Source)
             }
-            Command => {
+            KindKeys::Command(keys) => {
                 built_in.push("program");
-                Some(Kind::Command(
-                    self.texts(&check.command, &at.key("command")),
+                Some(CheckKind::Command(
+                    self.texts(&keys.command, &at.key("command")),
                 ))
             }
         };
         self.close_scope(&built_in);
-        if check.compare.is_some() && self.written.solution.is_empty() {
+        let runs = self
+            .count(check.runs.runs, at.key("runs"), MOST_RUNS)
+            .unwrap_or(1);
+        let fits = |recording: &Recording| {
+            recording.cases.len() == cases.len()
+                && recording
+                    .cases
+                    .iter()
+                    .all(|case| case.len() == runs as usize)
+        };
+        if recording.as_ref().is_some_and(|recording| !fits(recording)) {
             self.complain(
-                at.key("compare"),
-                "the spec names no solution",
-                "add a line such as `solution: solution.py`",
+                at.key("recorded"),
+                "this was recorded for other cases or runs",
+                "export the spec again",
             );
         }
-        let transcript_name = check
-            .transcript
-            .as_ref()
-            .and_then(|path| path.rsplit(['/', '\\']).next());
-        let transcript_name = transcript_name.filter(|_| check.compare.is_none());
         Some(Check {
-            seed_label: check
+            seed,
+            seed_label: common
                 .seed
                 .as_deref()
                 .or(transcript_name)
                 .unwrap_or(&name)
                 .to_owned(),
-            cases_share_seed: check.seed.is_some(),
+            cases_share_seed: common.seed.is_some(),
             name,
-            hint: check
+            hint: common
                 .hint
                 .as_ref()
                 .or(item.hint.as_ref())
                 .map(|hint| hint.trim().to_owned()),
             weight: self
-                .count(check.weight, at.key("weight"), 1_000)
+                .count(common.weight, at.key("weight"), 1_000)
                 .unwrap_or(1),
-            hidden: check.hidden || item.hidden,
+            hidden: common.hidden || item.hidden,
             cases,
-            runs: self
-                .count(check.runs, at.key("runs"), MOST_RUNS)
-                .unwrap_or(1),
+            runs,
             args,
             files,
             assertion,
-            follows_solution: check.compare.is_some(),
+            follows_solution: check.runs.compare.is_some(),
+            recording: recording.map(Arc::new),
+            withheld: None,
             kind: kind?,
         })
     }
 
-    fn kind_name(&self, check: &syntax::Check) -> Option<KindName> {
-        let Some(kind) = KindName::of(check) else {
-            self.missing(
-                &check.at,
-                "this check does nothing",
-                "give it `steps`, `transcript`, `call`, `tests`, `source` or `command`",
-            );
+    /// Also reports a `compare` that has neither a recording nor a solution to go by.
+    fn recording(&self, check: &WrittenCheck) -> Option<Recording> {
+        let Some(file) = &check.runs.recorded else {
+            if check.runs.compare.is_some() && self.written.solution.is_empty() {
+                self.complain(
+                    check.at.key("compare"),
+                    "the spec names no solution",
+                    "add a line such as `solution: solution.py`",
+                );
+            }
             return None;
         };
-        for (key, kinds) in particular_keys(check).filter(|(_, kinds)| !kinds.contains(&kind)) {
-            let message = format!(
-                "`{key}` belongs to {}, and this check is {}",
-                kinds[0].described(),
-                kind.described()
-            );
+        let at = check.at.key("recorded");
+        if check.runs.compare.is_none() {
             self.complain(
-                Spot::Key(check.at.key(key)),
-                message,
-                "remove it, or make it a check of its own",
+                Spot::Key(at.clone()),
+                "`recorded` goes with `compare: solution`",
+                "add that, or remove this",
             );
         }
-        Some(kind)
+        let text = self.readable(self.source.text(file), at.clone())?;
+        let recording = serde_json::from_str::<Recording>(&text)
+            .ok()
+            .filter(|recording| recording.format <= FORMAT);
+        if recording.is_none() {
+            self.complain(
+                at,
+                format!("`{file}` is damaged, or from a newer gradeline"),
+                "export the spec again",
+            );
+        }
+        recording
     }
 
     /// The rows of `each`, with the values of `with` added to every one.
-    fn cases(&mut self, check: &syntax::Check, name: &str) -> Vec<Variables> {
+    fn cases(&mut self, check: &WrittenCheck, seed: u64) -> Vec<Variables> {
         let table = check
+            .cases
             .each
             .as_ref()
             .map(|table| self.table(&table.0, &check.at.key("each")));
         let mut cases = table.unwrap_or_else(|| vec![Variables::new()]);
-        let chance = generate::functions(generate::seed_for(self.seed, name));
-        for (variable, source) in &check.with {
+        let chance = generate::functions(seed);
+        for (variable, source) in &check.common.with {
             let at = check.at.key("with").key(variable);
             self.define(variable, Spot::Key(at.clone()));
             let Some(expression) = self.expression(source, at.clone()) else {
@@ -266,7 +218,6 @@ impl Compiler<'_> {
 
     /// Each file or folder of the spec goes in under its own name; `{name: path}` gives it another.
     fn files(&self, written: &[syntax::Literal], at: &At) -> Files {
-        use crate::spec::node::Node;
         let mut files = Files::new();
         for (index, entry) in written.iter().enumerate() {
             let pairs: Vec<_> = match &entry.0 {
@@ -318,7 +269,7 @@ impl Compiler<'_> {
         files
     }
 
-    fn texts(&mut self, sources: &[String], at: &At) -> Vec<Template> {
+    pub(super) fn texts(&mut self, sources: &[String], at: &At) -> Vec<Template> {
         sources
             .iter()
             .enumerate()
@@ -328,41 +279,14 @@ impl Compiler<'_> {
 
     pub(super) fn condition(
         &mut self,
-        check: &syntax::Check,
+        check: &WrittenCheck,
         source: Option<&String>,
         key: &str,
     ) -> Option<Condition> {
         let test = self.expression(source?, check.at.key(key))?;
         Some(Condition {
             test,
-            message: self.optional_text(check.message.as_ref(), check.at.key("message")),
-        })
-    }
-
-    fn source_rule(&mut self, check: &syntax::Check) -> Option<SourceRule> {
-        let at_least = check.at_least.unwrap_or(u32::from(check.at_most.is_none()));
-        if check.at_most.is_some_and(|most| most < at_least)
-            || at_least == 0 && check.at_most.is_none() && check.satisfies.is_none()
-        {
-            self.complain(
-                check.at.key("at_least"),
-                "every program or none would pass this rule",
-                "change `at_least` or `at_most`",
-            );
-        }
-        Some(SourceRule {
-            construct: check.source?,
-            filter: check
-                .filter
-                .as_ref()
-                .and_then(|filter| self.expression(filter, check.at.key("where"))),
-            satisfies: self.condition(check, check.satisfies.as_ref(), "satisfies"),
-            message: self.optional_text(
-                check.message.as_ref().filter(|_| check.satisfies.is_none()),
-                check.at.key("message"),
-            ),
-            at_least,
-            at_most: check.at_most,
+            message: self.optional_text(check.common.message.as_ref(), check.at.key("message")),
         })
     }
 }

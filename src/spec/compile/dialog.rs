@@ -1,18 +1,25 @@
 //! A check that talks to the program.
 
+use super::keys::WrittenCheck;
 use super::{Compiler, top};
-use crate::spec::expr::Variables;
-use crate::spec::mistake::Spot;
-use crate::spec::model::{Answer, Dialog, Secret, Strictness};
-use crate::spec::syntax::{self, CutShort};
+use crate::spec::expr::{Template, Variables};
+use crate::spec::mistake::{At, Spot};
+use crate::spec::model::{Answer, Condition, Dialog, Secret, Strictness};
+use crate::spec::syntax::{CutShort, DialogKeys};
 
 impl Compiler<'_> {
-    pub(super) fn dialog(&mut self, check: &syntax::Check, strictness: &Strictness) -> Dialog {
-        let at = &check.at;
+    pub(super) fn dialog(
+        &mut self,
+        written: &WrittenCheck,
+        check: &DialogKeys,
+        assertion: Option<&Condition>,
+        strictness: &Strictness,
+    ) -> Dialog {
+        let at = &written.at;
         let mut steps = check
             .transcript
             .as_ref()
-            .map(|file| self.transcript(file, check, strictness))
+            .map(|file| self.transcript(file, check, at, strictness))
             .unwrap_or_default();
         steps.extend(self.steps(&check.steps, strictness));
         if check.transcript.is_none() && !check.only.is_empty() {
@@ -22,7 +29,7 @@ impl Compiler<'_> {
                 "add `transcript`, or remove it",
             );
         }
-        if steps.is_empty() && check.compare.is_none() && self.mistakes.borrow().is_empty() {
+        if steps.is_empty() && written.runs.compare.is_none() && self.mistakes.borrow().is_empty() {
             self.complain(
                 at.key("transcript"),
                 "this transcript is empty",
@@ -31,9 +38,21 @@ impl Compiler<'_> {
         }
         let mut watch = self.patterns(&self.written.watch, &top("watch"), strictness);
         watch.extend(self.patterns(&check.watch, &at.key("watch"), strictness));
+        let never = self.bans(&check.never, &at.key("never"), strictness);
+        let closing = assertion.iter().flat_map(|assertion| {
+            assertion
+                .test
+                .names()
+                .iter()
+                .chain(assertion.message.iter().flat_map(Template::names))
+        });
         Dialog {
             steps,
-            never: self.bans(&check.never, &at.key("never"), strictness),
+            closing_names: closing
+                .chain(never.iter().flat_map(|ban| ban.template.names()))
+                .cloned()
+                .collect(),
+            never,
             watch,
             answers: self.answers(strictness),
             secret: self.optional_text(check.secret.as_ref(), at.key("secret")),
@@ -65,7 +84,7 @@ impl Compiler<'_> {
 
     pub(super) fn check_chosen_secret(
         &self,
-        check: &syntax::Check,
+        at: &At,
         dialog: &Dialog,
         cases: &[Variables],
         secret: Option<&Secret>,
@@ -73,13 +92,13 @@ impl Compiler<'_> {
         let Some(template) = &dialog.secret else {
             return;
         };
-        self.needs_secret(check.at.key("secret"));
+        self.needs_secret(at.key("secret"));
         let mut chosen = cases.iter().filter_map(|case| template.render(case).ok());
         if let Some(wrong) =
             chosen.find(|chosen| secret.is_some_and(|secret| !secret.puzzle.allows(chosen)))
         {
             self.complain(
-                check.at.key("secret"),
+                at.key("secret"),
                 format!("the game's rules do not allow the secret `{wrong}`"),
                 "choose one that they do",
             );

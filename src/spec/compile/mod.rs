@@ -3,8 +3,10 @@
 mod call;
 mod check;
 mod dialog;
+mod keys;
 mod samples;
 mod secret;
+mod source_rule;
 mod steps;
 mod table;
 mod text;
@@ -18,7 +20,7 @@ use std::time::Duration;
 pub use text::lost_tails;
 
 use super::mistake::{At, Mistake, Spot, Turning, suggestion};
-use super::model::{Item, Spec, Strictness};
+use super::model::{Item, Secret, Solution, Spec, Strictness};
 use super::node::Node;
 use super::source::{Source, Unreadable};
 use super::{FORMAT, syntax};
@@ -26,6 +28,10 @@ use crate::game::Rules;
 use crate::language::{Language, Recipe};
 use crate::outcome::Points;
 use crate::process::Limits;
+
+const HANG_BUDGET: Duration = Duration::from_secs(30);
+/// However high `cpu` is, a function that always loops still gets a score from this many cases.
+const FEWEST_HANGS: u32 = 4;
 
 struct Compiler<'a> {
     written: &'a syntax::Spec,
@@ -38,11 +44,14 @@ struct Compiler<'a> {
     routines: Vec<String>,
     step_count: usize,
     seed: u64,
+    /// The file is letter for letter as `export` of format 1 wrote specs.
+    is_old_export: bool,
 }
 
 pub fn spec(
     written: &syntax::Spec,
     tree: &Node,
+    text: &str,
     source: &Source,
     seed: u64,
     mistakes: &RefCell<Vec<Mistake>>,
@@ -55,6 +64,9 @@ pub fn spec(
         used: Vec::new(),
         routines: Vec::new(),
         step_count: 0,
+        is_old_export: written.solution.is_empty()
+            && !text.starts_with('#')
+            && super::yaml::write(tree) == text,
         seed,
     };
     compiler.spec(tree)
@@ -65,6 +77,20 @@ pub fn is_id(text: &str) -> bool {
         && text
             .chars()
             .all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
+}
+
+fn modules(program: &[String], solutions: &[Solution]) -> Vec<String> {
+    let handed_in = solutions.iter().flat_map(|solution| match solution {
+        Solution::Files { files, .. } => Vec::from_iter(files.keys()),
+        Solution::Game(_) => Vec::new(),
+    });
+    let parts = program
+        .iter()
+        .chain(handed_in)
+        .flat_map(|path| path.split('/'));
+    Vec::from_iter(BTreeSet::from_iter(
+        parts.map(|part| part.split('.').next().unwrap_or(part).to_owned()),
+    ))
 }
 
 fn top(key: &str) -> At {
@@ -121,7 +147,8 @@ impl Compiler<'_> {
             .map(|item| self.item(item, &strictness, secret.as_ref()))
             .collect();
         self.check_rubric(&items);
-        let solutions = written
+        let limits = self.limits();
+        let solutions: Vec<_> = written
             .solution
             .iter()
             .enumerate()
@@ -136,16 +163,23 @@ impl Compiler<'_> {
                 .or_else(|| written.program.first().cloned())
                 .unwrap_or_default(),
             program: written.program.clone(),
-            recipe: Recipe {
+            recipe: (!written.run.is_empty()).then(|| Recipe {
                 build: written.build.clone(),
                 run: written.run.clone(),
-            },
+            }),
+            solution_paths: solutions
+                .iter()
+                .map(|solution| self.source.path(solution.name()))
+                .filter(|path| own_paths.contains(path))
+                .collect(),
+            modules: modules(&written.program, &solutions),
             libraries: written.libraries.clone(),
             aliases: written.aliases.clone().into_iter().collect(),
             solutions,
             samples,
             seed: self.seed,
-            limits: self.limits(),
+            limits,
+            hang_budget: self.hang_budget(&limits),
             secret,
             items,
             hash,
@@ -225,6 +259,21 @@ impl Compiler<'_> {
         }
     }
 
+    fn hang_budget(&self, limits: &Limits) -> Duration {
+        match self.written.limits.hangs {
+            Some(seconds) if seconds > 0.0 && seconds <= 3600.0 => {
+                return Duration::from_secs_f64(seconds);
+            }
+            Some(_) => self.complain(
+                top("limits").key("hangs"),
+                "`hangs` must be above 0 and at most 3600",
+                "",
+            ),
+            None => {}
+        }
+        HANG_BUDGET.max(limits.cpu * FEWEST_HANGS)
+    }
+
     fn game(&self, mode: &str, at: At) -> Option<Rules> {
         let rules = Rules::named(mode);
         if rules.is_none() {
@@ -247,7 +296,7 @@ impl Compiler<'_> {
         &mut self,
         item: &syntax::Item,
         strictness: &Strictness,
-        secret: Option<&super::Secret>,
+        secret: Option<&Secret>,
     ) -> Item {
         let id = item.id.clone().unwrap_or_default();
         if item.id.is_none() {
@@ -270,13 +319,22 @@ impl Compiler<'_> {
                 "add a line such as `points: 5`",
             );
         }
-        if item.manual && !item.checks.is_empty() {
+        let at = item.at.key("checks");
+        let checks: Vec<_> = match item.checks.as_ref().map(|checks| &checks.0) {
+            Some(Node::List(checks)) => checks
+                .iter()
+                .enumerate()
+                .map(|(index, check)| (check, at.index(index)))
+                .collect(),
+            lone => Vec::from_iter(lone.map(|check| (check, at))),
+        };
+        if item.manual && !checks.is_empty() {
             self.complain(
                 Spot::Key(item.at.key("checks")),
                 "a manual item has no checks",
                 "make them an item of their own",
             );
-        } else if !item.manual && item.checks.is_empty() {
+        } else if !item.manual && checks.is_empty() {
             self.missing(
                 &item.at,
                 "this item has no `checks`",
@@ -289,10 +347,9 @@ impl Compiler<'_> {
             all_or_nothing: item.all_or_nothing,
             bonus: item.bonus,
             manual: item.manual,
-            checks: item
-                .checks
+            checks: checks
                 .iter()
-                .filter_map(|check| self.check(check, item, strictness, secret))
+                .filter_map(|(check, at)| self.check(check, at, item, strictness, secret))
                 .collect(),
             id,
         }

@@ -16,10 +16,14 @@ const TIMES_UNTIL: u32 = 100;
 const MOST_STEPS: usize = 100_000;
 
 impl Compiler<'_> {
-    pub(super) fn steps(&mut self, steps: &[syntax::Step], strictness: &Strictness) -> Vec<Step> {
+    pub(super) fn steps(
+        &mut self,
+        steps: &[syntax::WrittenStep],
+        strictness: &Strictness,
+    ) -> Vec<Step> {
         for (file, next) in steps.iter().zip(steps.iter().skip(1)) {
             let judges_text =
-                |step: &syntax::Step| !step.expect.is_empty() || !step.reject.is_empty();
+                |step: &syntax::WrittenStep| !step.expect.is_empty() || !step.reject.is_empty();
             if file.file.is_some() && !judges_text(file) && next.file.is_none() && judges_text(next)
             {
                 let help = "to look in the file, take away this line's `- `; to look at the screen, put it before `file`";
@@ -36,7 +40,7 @@ impl Compiler<'_> {
             .collect()
     }
 
-    fn step(&mut self, step: &syntax::Step, outer: &Strictness) -> Option<Step> {
+    fn step(&mut self, step: &syntax::WrittenStep, outer: &Strictness) -> Option<Step> {
         let at = &step.at;
         self.step_count += 1;
         if self.step_count > MOST_STEPS {
@@ -102,7 +106,7 @@ impl Compiler<'_> {
     /// Each action that the step names, by its key; `None` where it holds a mistake.
     fn actions(
         &mut self,
-        step: &syntax::Step,
+        step: &syntax::WrittenStep,
         strictness: &Strictness,
     ) -> Vec<(&'static str, Option<Action>)> {
         let at = &step.at;
@@ -269,10 +273,11 @@ impl Compiler<'_> {
     pub(super) fn transcript(
         &mut self,
         file: &str,
-        check: &syntax::Check,
+        check: &syntax::DialogKeys,
+        at: &At,
         strictness: &Strictness,
     ) -> Vec<Step> {
-        let Some(text) = self.readable(self.source.text(file), check.at.key("transcript")) else {
+        let Some(text) = self.readable(self.source.text(file), at.key("transcript")) else {
             return Vec::new();
         };
         let phrase = |text: &str| format!(" {} ", words(text).join(" "));
@@ -318,7 +323,7 @@ impl Compiler<'_> {
         }
         for (index, _) in chosen.iter().enumerate().filter(|(_, (_, hit))| !hit) {
             self.complain(
-                check.at.key("only").index(index),
+                at.key("only").index(index),
                 format!("no line of `{file}` holds this"),
                 "copy words from the lines to judge",
             );

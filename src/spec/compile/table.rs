@@ -1,10 +1,10 @@
 //! Tables of cases, and expected values.
 
 use super::Compiler;
+use crate::spec::expected::Expected;
 use crate::spec::expr::{Variable, Variables};
 use crate::spec::mistake::At;
-use crate::spec::model::Value;
-use crate::spec::node::Node;
+use crate::spec::node::{Key, Node};
 
 const MOST_ROWS: usize = 1_000;
 
@@ -24,7 +24,7 @@ impl Compiler<'_> {
                         let with = |row: &Variables, value| {
                             row.clone()
                                 .into_iter()
-                                .chain([(name.clone(), variable(value))])
+                                .chain([(name.to_string(), variable(value))])
                                 .collect()
                         };
                         rows.iter()
@@ -67,7 +67,7 @@ impl Compiler<'_> {
             };
             let row: Variables = cells
                 .iter()
-                .map(|(name, value)| (name.clone(), variable(value)))
+                .map(|(name, value)| (name.to_string(), variable(value)))
                 .collect();
             if let Some(first) = table.first().filter(|first| !first.keys().eq(row.keys())) {
                 let names = first.keys().cloned().collect::<Vec<_>>().join(", ");
@@ -82,37 +82,26 @@ impl Compiler<'_> {
         table
     }
 
-    pub(super) fn value(&mut self, node: &Node, at: &At) -> Option<Value> {
+    pub(super) fn expected(&mut self, node: &Node, at: &At) -> Option<Expected> {
         Some(match node {
             Node::Scalar {
                 value: serde_json::Value::String(text),
                 ..
-            } => Value::Text(self.text(text, at.clone())?),
-            // Too large for a JSON number, so written as the hook writes it.
-            Node::Scalar { spelling, value }
-                if value.is_f64()
-                    && spelling
-                        .bytes()
-                        .all(|byte| byte.is_ascii_digit() || byte == b'-') =>
-            {
-                Value::Plain(serde_json::json!({ "$int": spelling }))
-            }
-            Node::Scalar { value, .. } => Value::Plain(value.clone()),
-            Node::List(items) => Value::List(
+            } => Expected::Text(self.text(text, at.clone())?),
+            Node::Scalar { .. } => Expected::Scalar(node.to_value()),
+            Node::List(items) => Expected::List(
                 items
                     .iter()
                     .enumerate()
-                    .filter_map(|(index, item)| self.value(item, &at.index(index)))
+                    .filter_map(|(index, item)| self.expected(item, &at.index(index)))
                     .collect(),
             ),
             Node::Map(entries) => {
-                let entry = |(key, value): (&String, _)| {
-                    Some((
-                        self.text(key, at.key(key))?,
-                        self.value(value, &at.key(key))?,
-                    ))
+                let entry = |(key, value): (&Key, _)| {
+                    self.expected(&key.to_node(), &at.key(key))
+                        .zip(self.expected(value, &at.key(key)))
                 };
-                Value::Map(entries.iter().filter_map(entry).collect())
+                Expected::Map(entries.iter().filter_map(entry).collect())
             }
         })
     }
@@ -125,7 +114,10 @@ fn variable(node: &Node) -> Variable {
         None
     };
     Variable {
-        value: minijinja::value::Serde(node.to_json()).into(),
+        value: node
+            .to_value()
+            .to_jinja()
+            .unwrap_or_else(|| minijinja::value::Serde(node.to_json()).into()),
         spelling,
     }
 }

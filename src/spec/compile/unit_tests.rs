@@ -1,84 +1,78 @@
-//! An instructor's `unittest` or pytest file. Its tests are listed here, so that each has its points whatever the student's code does.
+//! An instructor's test file. Its cases are at first the tests that it writes out; later its framework lists them.
 
 use super::Compiler;
 use crate::language::Language;
-use crate::language::syntax::{Kind as Construct, Tree};
+use crate::language::harness::TestFile;
 use crate::process::{File, Files};
-use crate::spec::expr::{Variable, Variables};
-use crate::spec::mistake::suggestion;
+use crate::spec::expr::Variables;
+use crate::spec::mistake::{At, suggestion};
 use crate::spec::model::UnitTests;
-use crate::spec::syntax;
+use crate::spec::syntax::TestKeys;
+use crate::text::decode;
 
 impl Compiler<'_> {
     /// The check, and a case for each test.
     pub(super) fn unit_tests(
         &self,
-        name: &str,
-        check: &syntax::Check,
+        keys: &TestKeys,
+        at: &At,
         files: &mut Files,
     ) -> Option<(UnitTests, Vec<Variables>)> {
-        let at = check.at.key("tests");
-        let bytes = self.readable(self.source.bytes(name), at.clone())?;
-        let file = name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned();
-        let mut own = Files::from([(file.clone(), File::plain(bytes))]);
-        crate::language::python::recode(&mut own);
-        let tree = Tree::parse(Language::Python, &own, &file);
-        let text = |found: &crate::language::syntax::Found, key: &str| {
-            found.facts[key].as_str().unwrap_or_default().to_owned()
+        let path = &keys.tests;
+        let bytes = self.readable(self.source.bytes(path), at.key("tests"))?;
+        let Some(language) = Language::of_tests(path) else {
+            self.complain(
+                at.key("tests"),
+                format!("gradeline cannot run the tests of `{path}`"),
+                "name a unittest or pytest file",
+            );
+            return None;
         };
-        let mut tests: Vec<_> = tree
-            .find(Construct::Function)
-            .filter(|function| {
-                text(function, "name").starts_with("test") && text(function, "function").is_empty()
-            })
-            .map(|function| {
-                [text(&function, "class"), text(&function, "name")]
-                    .join(".")
-                    .trim_start_matches('.')
-                    .to_owned()
-            })
-            .collect();
-        tests.dedup();
-        let names =
-            |test: &str, wanted: &str| test == wanted || test.split('.').any(|part| part == wanted);
-        for (index, wanted) in check
-            .only
-            .iter()
-            .enumerate()
-            .filter(|(_, wanted)| !tests.iter().any(|test| names(test, wanted)))
-        {
-            let help = suggestion(wanted, tests.iter().flat_map(|test| test.split('.')));
-            self.complain(
-                check.at.key("only").index(index),
-                format!("`{name}` has no test `{wanted}`"),
-                help,
-            );
-        }
-        if tests.is_empty() {
-            self.complain(
-                at,
-                format!("`{name}` holds no tests"),
-                "a test is a function or method whose name starts with `test`",
-            );
-        }
-        tests.retain(|test| {
-            check.only.is_empty() || check.only.iter().any(|wanted| names(test, wanted))
-        });
-        let imports_pytest = tree
-            .find(Construct::Import)
-            .any(|import| text(&import, "name").starts_with("pytest"));
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned();
+        let mut own = Files::from([(name.clone(), File::plain(bytes))]);
+        language.recode(&mut own, &name);
+        let source = decode(&own[&name].bytes).text;
         files.extend(own);
-        let cases = tests
-            .into_iter()
-            .map(|test| Variables::from([("test".to_owned(), Variable::new(test))]))
+
+        let written = language.profile().can.test_files?.written_tests(&source);
+        // A class may inherit all its tests, so any name that the file holds may be right.
+        let words: Vec<_> = source
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .collect();
-        Some((
-            UnitTests {
-                file,
-                module: check.module.clone(),
-                imports_pytest,
-            },
-            cases,
-        ))
+        for (index, wanted) in keys.only.iter().enumerate() {
+            if !wanted.split('.').all(|part| words.contains(&part)) {
+                let help = suggestion(wanted, written.iter().flat_map(|test| test.split('.')));
+                self.complain(
+                    at.key("only").index(index),
+                    format!("`{path}` has no test `{wanted}`"),
+                    help,
+                );
+            }
+        }
+        if !words
+            .iter()
+            .any(|word| word.contains("test_") || word.starts_with("test"))
+        {
+            let help = "a test is a function or method whose name starts with `test`";
+            self.complain(at.key("tests"), format!("`{path}` holds no tests"), help);
+        }
+        let programs = self
+            .written
+            .program
+            .iter()
+            .filter(|name| language.profile().owns(name) && !name.contains('*'));
+        let stems = programs.filter_map(|name| Some(name.rsplit_once('.')?.0.to_owned()));
+        let file = TestFile {
+            name,
+            modules: keys.module.iter().cloned().chain(stems).collect(),
+            framework: None,
+        };
+        let tests = UnitTests {
+            file,
+            language,
+            only: keys.only.clone(),
+        };
+        let cases = tests.cases(&written);
+        Some((tests, cases))
     }
 }

@@ -1,62 +1,157 @@
-"""Makes calls into the student's code and reports what they gave. It is never told what they should give."""
+"""The harness: loads the student's file and answers each request. It is never told what an answer should be."""
 
 from __future__ import annotations
 
+import _ast
+import builtins
 import os
 import sys
 from time import monotonic
 
-import gradeline_tests
 import gradeline_wire as wire
-from gradeline_load import Loader
+from gradeline_load import Loader, walk
+from gradeline_values import Encoder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
     from gradeline_program import Program
 
-
-_compiled: dict[str, CodeType] = {}
-
-
-def make_call(call: dict, names: dict[str, object], folder: str) -> str:
-    """Gives the fields of its report, as JSON. Spelling them out is much quicker than encoding a dict."""
-    values: list[str] = []
-    error = None
-    try:
-        if call["setup"]:
-            exec(compile(call["setup"], "<setup>", "exec", dont_inherit=True), names)
-        if call["code"] not in _compiled:
-            _compiled[call["code"]] = compile(call["code"], "<call>", "eval", dont_inherit=True)
-        code = _compiled[call["code"]]
-        for _ in range(call["times"]):
-            value = eval(code, names)
-            values.append(f'{{"json":{wire.text(wire.encode(value))},"shown":{wire.text(wire.short(repr(value)))}}}')
-    except BaseException as raised:
-        error = wire.describe(raised, folder)
-    return f'"values":[{",".join(values)}],"error":{wire.encode(error)}'
+OTHER_SPELLINGS = {"true": "True", "false": "False", "null": "None", "none": "None"}
 
 
-def run(job: dict, program: Program, folder: str) -> NoReturn:
-    started = monotonic()
+class Scope(dict):
+    """The names of one case. It reads the program's globals as they are now, and keeps its own assignments apart."""
 
-    def make_calls(names: dict[str, object], error: BaseException | None) -> NoReturn:
-        for name, others in job["aliases"]:
+    def __init__(self, live: dict[str, object], sources: list[str]) -> None:
+        super().__init__(live)
+        self.live, self.sources = live, sources
+        self.own: set[str] = set()
+
+    def __getitem__(self, name: str) -> object:
+        return self.live[name] if name in self.live and name not in self.own else super().__getitem__(name)
+
+    def __setitem__(self, name: str, value: object) -> None:
+        if name in self.live and self.means_the_global(name):
+            self.live[name] = value
+        else:
+            self.own.add(name)
+            super().__setitem__(name, value)
+
+    def means_the_global(self, name: str) -> bool:
+        """In `total = 0; add(5)` the setup sets the program's `total`. In `total = 0; add(total)` it has its own."""
+        if callable(self.live[name]) or isinstance(self.live[name], type(sys)):
+            return False
+        trees = [compile(source, "<call>", "exec", _ast.PyCF_ONLY_AST) for source in self.sources]
+        for call in (node for tree in trees for node in walk(tree) if isinstance(node, _ast.Call)):
+            function = getattr(call.func, "id", "")
+            if function in self.live or not hasattr(builtins, function):
+                passed = (node for argument in [*call.args, *call.keywords] for node in walk(argument))
+                if any(isinstance(node, _ast.Name) and node.id == name for node in passed):
+                    return False
+        return True
+
+
+class Harness:
+    def __init__(self, job: dict, report: str, folder: str, tests: Any) -> None:
+        self.job, self.folder, self.tests = job, folder, tests
+        self.report = os.open(report, os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0))
+        self.report_size = 0
+        self.process = os.getpid()
+        self.loaded = monotonic()
+        self.compiled: dict[tuple[str, str], CodeType] = {}
+        self.encoder = Encoder(lambda: self.write('"encoding"'))
+
+    def run(self, program: Program) -> NoReturn:
+        if self.job["load"] == "stand-in":
+            self.answer_all(None, None)
+        Loader(program, self.answer_all).load(self.job["load"] == "definitions-only")
+
+    def answer_all(self, names: dict[str, object] | None, error: BaseException | None) -> NoReturn:
+        module = sys.modules[str(names["__name__"])] if names else None
+        names = names or {}
+        for name, others in self.job["aliases"]:
             for other in others:
                 if other in names:
                     names.setdefault(name, names[other])
         functions = [name for name, value in names.items() if callable(value)]
-        wire.send("loaded", {"functions": functions, "error": wire.describe(error, folder) if error else None})
-        module = sys.modules[str(names["__name__"])]
-
-        def run_test(file: str, name: str, modules: list[str], pytest: int) -> object:
-            return gradeline_tests.run(module, folder, file, name, modules, pytest)
-
-        for call in job["calls"]:
-            report = make_call(call, {**names, "__gradeline_test__": run_test}, folder)
-            wire.send_json("called", f'{{{report},"seconds":{monotonic() - started}}}')
+        self.loaded = monotonic()
+        self.send({"loaded": {"functions": functions, "error": wire.describe(error, self.folder) if error else None}})
+        try:
+            if self.tests:
+                self.tests.answer(self.job["requests"], module, self.send)
+            else:
+                for request in self.job["requests"]:
+                    self.send(self.call(request["call"], names))
+        except MemoryError:
+            raise  # The program has used it all.
+        except Exception:
+            self.send({"fault": "broken"})
         os._exit(0)
 
-    Loader(program, make_calls).load(job["definitions_only"])
+    def call(self, call: dict, names: dict[str, object]) -> dict | str:
+        """Gives the event. A returned value is already JSON."""
+        try:
+            setup, code = self.compile(call["setup"] or "", "exec"), self.compile(call["code"], "eval")
+        except (SyntaxError, ValueError) as error:
+            return {"fault": {"bad-request": f"it is not valid Python: {getattr(error, 'msg', error)}"}}
+        sources = [call["setup"] or "", call["code"]]
+        scope = Scope(names, sources) if call["setup"] or ":=" in call["code"] else names
+        event, values = "setup-raised", []
+        try:
+            exec(setup, scope)
+            event = "raised"
+            for _ in range(call["times"]):
+                value = eval(code, scope)
+                try:
+                    values.append(self.encoder.encode(value))
+                except MemoryError:
+                    return {"fault": "too-large"}
+                except Exception:
+                    return {"fault": "broken"}
+        except BaseException as error:
+            described = wire.describe(error, self.folder)
+            if type(error) is NameError and not described["file"] and "'" in str(error):
+                return self.missing(str(error).split("'")[1], "\n".join(sources))
+            return {event: described}
+        return f'{{"returned":[{",".join(values)}]}}'
+
+    def compile(self, source: str, mode: str) -> CodeType:
+        if (source, mode) not in self.compiled:
+            self.compiled[source, mode] = compile(source, "<call>", mode, dont_inherit=True)
+        return self.compiled[source, mode]
+
+    def missing(self, name: str, source: str) -> dict:
+        """Tells a name that the student should have defined from a slip in the spec."""
+        if name in OTHER_SPELLINGS:
+            return {"fault": {"bad-request": f"Python writes `{name}` as `{OTHER_SPELLINGS[name]}`"}}
+        is_module = name in ("np", "pd", "math") or name in getattr(
+            sys, "stdlib_module_names", sys.builtin_module_names
+        )
+        if is_module and f"{name}." in source:
+            return {"fault": {"bad-request": f"it uses `{name}`, which its `setup` has to import"}}
+        return {"no-such-function": name}
+
+    def send(self, event: dict | str) -> None:
+        if os.getpid() != self.process:
+            os._exit(0)  # The program forked, and this is its child.
+        text = event if isinstance(event, str) else wire.encode(event)
+        # A small event that finds no room shows that the program itself has filled the disk.
+        if not (self.write(text) or (len(text) > 4096 and self.write('{"fault":"too-large"}'))):
+            wire.notify('{"stopped":"Disk"}')
+            os._exit(1)
+        wire.notify("")
+
+    def write(self, event: str) -> bool:
+        line = f"[{monotonic() - self.loaded:.6f},{event}]\n".encode()
+        try:
+            is_whole = os.write(self.report, line) == len(line)
+        except OSError:
+            is_whole = False
+        if is_whole:
+            self.report_size += len(line)
+        else:
+            os.ftruncate(self.report, self.report_size)
+        return is_whole

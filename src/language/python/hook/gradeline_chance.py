@@ -7,6 +7,8 @@ import os
 import sys
 import time
 
+import gradeline_wire as wire
+
 AN_HOUR = 3600
 
 _Generator = _random.Random
@@ -33,14 +35,15 @@ class Random(_Generator):
         _Generator.seed(self, n)
 
 
-def _urandom(size: int, /) -> bytes:
-    return _stream.getrandbits(8 * size).to_bytes(size, "little") if size else b""
+class Urandom(wire.BuiltIn):
+    def __call__(self, size: int, /) -> bytes:
+        return _stream.getrandbits(8 * size).to_bytes(size, "little") if size else b""
 
 
 def install() -> None:
     # Patched below `random`, so that every way into that module ends here.
     vars(_random)["Random"] = Random
-    os.urandom = _urandom
+    vars(os)["urandom"] = Urandom(os.urandom)
     for imported_too_early in ("random", "secrets"):
         sys.modules.pop(imported_too_early, None)
     __import__("random")

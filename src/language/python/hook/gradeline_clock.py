@@ -17,21 +17,21 @@ if TYPE_CHECKING:
 MOST_SKIPPED_SECONDS = 600
 
 
-class Sleep:
-    """A class, because a plain function stored on the student's own class would become a method."""
+class Sleep(wire.BuiltIn):
+    """Stands in for `time.sleep`."""
 
     def __init__(self, folder: str, wall_limit: float) -> None:
+        super().__init__(time.sleep)
         self.folder, self.wall_limit = folder, wall_limit
-        self.really = time.sleep
         self.skipped = 0.0
 
     def __call__(self, seconds: float, /) -> None:
         alone = _thread._count() == 0
-        by_student = wire.is_students(sys._getframe(1).f_code.co_filename, self.folder)
+        by_student = wire.is_in_folder(sys._getframe(1).f_code.co_filename, self.folder)
         if not (alone and by_student and isinstance(seconds, (int, float)) and seconds >= 0):
             self.really(seconds)
         elif seconds >= self.wall_limit:
-            wire.send("overslept")
+            wire.notify('{"stopped":"Wall"}')
             os._exit(1)
         elif self.skipped + seconds > MOST_SKIPPED_SECONDS:
             self.really(seconds)
@@ -39,9 +39,12 @@ class Sleep:
             self.skipped += seconds
 
 
-class Clock:
+class Clock(wire.BuiltIn):
+    """Stands in for a clock of `time`, and adds the sleeps that were skipped."""
+
     def __init__(self, really: Callable[[], float], sleep: Sleep, per_second: int) -> None:
-        self.really, self.sleep, self.per_second = really, sleep, per_second
+        super().__init__(really)
+        self.sleep, self.per_second = sleep, per_second
 
     def __call__(self) -> float:
         ahead = self.sleep.skipped * self.per_second

@@ -22,7 +22,24 @@ if TYPE_CHECKING:
 IMPORTS = (_ast.Import, _ast.ImportFrom)
 DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef, *IMPORTS)
 ASSIGNMENTS = (_ast.Assign, _ast.AnnAssign)
+SCOPES = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef, _ast.Lambda)
 READERS = {"input", "getpass", "stdin", "read", "open"}
+
+
+def walk(node: _ast.AST, skipped: tuple[type, ...] = ()) -> Iterator[_ast.AST]:
+    """The node and all below it, without the time that importing `ast` takes."""
+    yield node
+    for field in () if isinstance(node, skipped) else node._fields:
+        value = getattr(node, field, None)
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, _ast.AST):
+                yield from walk(child, skipped)
+
+
+def names_in(statement: _ast.AST, context: type) -> set[str]:
+    """The global names that a statement reads, or those that it assigns."""
+    nodes = walk(statement, SCOPES)
+    return {node.id for node in nodes if isinstance(node, _ast.Name) and isinstance(node.ctx, context)}
 
 
 class Keyboard:
@@ -51,6 +68,9 @@ class Loader:
         self.loading = True
         self.real_input = builtins.input
         self.remaining: list[_ast.stmt] | None = None
+        # What the statements that were begun or skipped would have assigned.
+        self.unfinished: set[str] = set()
+        self.definitions_only = False
 
     def load(self, definitions_only: bool) -> NoReturn:
         """`definitions_only` is for a top level that gets stuck in a way that we cannot see from here."""
@@ -59,6 +79,7 @@ class Loader:
         try:
             code = self.program.code()
             if definitions_only:
+                self.definitions_only = True
                 self.resume(0)
             exec(code, self.names)
         except SystemExit as stop:
@@ -81,31 +102,37 @@ class Loader:
         self.resume(frame.f_lineno if frame else 0)
 
     def resume(self, line: int) -> NoReturn:
-        """Runs the definitions after this line. An import that was cut short is tried once more."""
+        """Runs the statements after this line that need no input. An import that was cut short is tried once more."""
         if self.remaining is None:
             tree = compile(self.program.source, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
             assert isinstance(tree, _ast.Module)
-            self.remaining = [
-                statement
-                for statement in tree.body
-                if statement.lineno > line or (isinstance(statement, IMPORTS) and statement.lineno == line)
-            ]
+            self.remaining = []
+            for statement in tree.body:
+                if statement.lineno > line or (isinstance(statement, IMPORTS) and statement.lineno == line):
+                    self.remaining.append(statement)
+                else:
+                    self.unfinished |= names_in(statement, _ast.Store)
         while self.remaining:
             statement = self.remaining.pop(0)
-            if isinstance(statement, DEFINITIONS + ASSIGNMENTS):
-                try:
-                    code = compile(_ast.Module([statement], []), self.path, "exec", dont_inherit=True)
-                    if isinstance(statement, DEFINITIONS) or line > 0 or not self.may_get_stuck(code):
-                        exec(code, self.names)
-                except BaseException:
-                    continue  # It needed something from a line that was skipped.
+            assigned = names_in(statement, _ast.Store)
+            lacking = (names_in(statement, _ast.Load) & self.unfinished) - assigned - set(self.names)
+            self.unfinished |= assigned
+            try:
+                code = compile(_ast.Module([statement], []), self.path, "exec", dont_inherit=True)
+                if isinstance(statement, DEFINITIONS) or not (lacking or self.may_get_stuck(statement, code)):
+                    exec(code, self.names)
+            except BaseException:
+                continue  # It needed something from a line that was skipped.
         self.finish(None)
 
-    def may_get_stuck(self, code: CodeType) -> bool:
+    def may_get_stuck(self, statement: _ast.stmt, code: CodeType) -> bool:
         def is_own(name: str) -> bool:
             return getattr(self.names.get(name), "__module__", None) == self.names["__name__"]
 
-        return any(name in READERS or is_own(name) for name in code.co_names)
+        is_risky = not isinstance(statement, ASSIGNMENTS) or any(
+            name in READERS or is_own(name) for name in code.co_names
+        )
+        return self.definitions_only and is_risky
 
     def finish(self, error: BaseException | None) -> NoReturn:
         self.loading = False

@@ -28,7 +28,7 @@ class Pin:
         if (
             code.co_name == "<module>"
             and self.name in code.co_names
-            and wire.is_students(code.co_filename, self.folder)
+            and wire.is_in_folder(code.co_filename, self.folder)
         ):
             return self.on_line
         return None
@@ -51,13 +51,15 @@ class Pin:
             # A function that calls itself must see its own results.
             return real if self.depth else self.instead_of(real)
 
-        wrapper.__name__, wrapper.__doc__ = self.name, function.__doc__
+        for name in ("__name__", "__qualname__", "__module__", "__doc__"):
+            setattr(wrapper, name, getattr(function, name, self.name))
+        vars(wrapper)["__wrapped__"] = function
         return wrapper
 
     def instead_of(self, real: object) -> object:
         fits = type(real) is type(self.secrets[0])
         if self.calls < len(self.secrets):
-            wire.send("pinned", fits)
+            wire.notify(wire.encode({"pinned": fits}))
         self.calls += 1
         return self.secrets[self.calls - 1] if fits and self.calls <= len(self.secrets) else real
 

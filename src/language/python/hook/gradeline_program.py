@@ -57,9 +57,10 @@ class Program:
     def become_main(self) -> dict[str, object]:
         main = sys.modules["__main__"] = type(sys)("__main__")
         loader = SourceFileLoader("__main__", self.path)
-        vars(main).update(
-            __file__=self.path, __loader__=loader, __builtins__=builtins, __cached__=None, __annotations__={}
-        )
+        vars(main).update(__file__=self.path, __loader__=loader, __builtins__=builtins, __cached__=None)
+        if sys.hexversion < 0x030E0000:
+            # From 3.14 on, annotations are worked out when they are asked for, unless this name is there.
+            vars(main)["__annotations__"] = {}
         self.modules = len(sys.modules)
         return vars(main)
 

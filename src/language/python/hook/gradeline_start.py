@@ -8,6 +8,7 @@ import sys
 import gradeline_calls
 import gradeline_chance
 import gradeline_clock
+import gradeline_imports
 import gradeline_pin
 import gradeline_wire as wire
 from gradeline_program import Program
@@ -18,12 +19,13 @@ if TYPE_CHECKING:
 
 # The levels of recursion that gradeline_main takes.
 OUR_DEPTH = 2
+FRAMEWORKS = ("unittest", "pytest", "_pytest", "pluggy")
 
 
 def report_crashes(folder: str) -> None:
     def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.settrace(None)
-        wire.send("crashed", wire.describe(error, folder))
+        wire.notify(wire.encode({"crashed": wire.describe(error, folder)}))
         while trace and trace.tb_frame.f_code.co_filename == "<gradeline>":
             trace = trace.tb_next
         sys.__excepthook__(kind, error.with_traceback(trace), trace)
@@ -31,12 +33,14 @@ def report_crashes(folder: str) -> None:
     sys.excepthook = hook
 
 
-def yield_to_students_files(before: set[str]) -> None:
+def yield_to_students_files(before: set[str], keeps_frameworks: bool) -> None:
     """Forgets what we imported, if one of the student's files has such a module's name."""
     stems = [name.partition(".")[0] for name in os.listdir() if name.endswith(".py") or "." not in name]
     if any(stem in sys.modules and stem not in before for stem in stems):
         for name in set(sys.modules) - before:
-            del sys.modules[name]
+            package = name.partition(".")[0]
+            if not keeps_frameworks or (package in stems and package not in FRAMEWORKS):
+                del sys.modules[name]
 
 
 def begin_run() -> Program:
@@ -51,6 +55,7 @@ def begin_run() -> Program:
         gradeline_pipes.begin()
     support = sys.path.pop(0)
     folder = sys.argv[1]
+    gradeline_imports.install(folder)
     gradeline_chance.install()
     gradeline_clock.begin(folder, float(sys.argv[2]))
     report_crashes(folder)
@@ -62,12 +67,15 @@ def begin_run() -> Program:
     run = wire.read(settings)
     sys.argv = run["argv"]
     program = Program(sys.argv[0], store)
-    yield_to_students_files(before)
+    wire.begin(support, run["spec_files"])
+    job = run["job"]
+    # A test framework is imported while no file of the student's can stand in for a part of it.
+    tests = wire.import_ours("gradeline_tests").Session(job["tests"], folder) if job and job["tests"] else None
+    yield_to_students_files(before, tests is not None)
     sys.path.insert(0, os.path.dirname(program.path))
-    wire.begin()
     gradeline_chance.begin(run["seed"])
     if run["pin"]:
         gradeline_pin.begin(run["pin"]["function"], run["pin"]["secrets"], folder)
-    if run["job"]:
-        gradeline_calls.run(run["job"], program, folder)
+    if job:
+        gradeline_calls.Harness(job, run["report"], folder, tests).run(program)
     return program

@@ -1,102 +1,86 @@
-"""Runs one test of the instructor's file against the student's module, which is already loaded."""
+"""Lists or runs the tests of the instructor's file, with the framework that the file is written for."""
 
 from __future__ import annotations
 
-import os
+import importlib.util
 import sys
 
-import gradeline_wire as wire
+import gradeline_pytest
+import gradeline_unittest
+from gradeline_guard import Guard
+from gradeline_test_file import Results, TestFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
+    from collections.abc import Callable, Iterator
     from typing import Any
 
 
-class Outcomes:
-    """Listens to pytest."""
+class StandIn:
+    """Has every attribute and can be called, so that a test file can be imported without any student's program."""
 
-    def __init__(self) -> None:
-        self.errors: list[BaseException] = []
-        self.calls = 0
+    def __getattr__(self, name: str) -> StandIn:
+        if name.startswith(("_", "pytest")):
+            raise AttributeError(name)
+        return StandIn()
 
-    def pytest_runtest_call(self) -> None:
-        self.calls += 1
+    def __call__(self, *args: object, **named: object) -> StandIn:
+        return StandIn()
 
-    def pytest_exception_interact(self, call: object) -> None:
-        error = vars(call)["excinfo"].value
-        self.errors.append(error.__cause__ or error)
+    def __iter__(self) -> Iterator[object]:
+        return iter(())
 
-
-def with_pytest(file: str, name: str) -> BaseException | None:
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    outcomes = Outcomes()
-    # The student's conftest.py and settings files have no say.
-    quiet = ["--noconftest", "-c", os.devnull, "--rootdir", ".", "-p", "no:cacheprovider", "-s", "--tb=no"]
-    __import__("pytest").main([*quiet, "::".join([file, *name.split(".")])], plugins=[outcomes])
-    if not outcomes.errors and not outcomes.calls:
-        raise LookupError("pytest skipped it, or did not find it")
-    return outcomes.errors[0] if outcomes.errors else None
+    def __mro_entries__(self, bases: object) -> tuple[type, ...]:
+        return ()
 
 
-def load(file: str) -> ModuleType:
-    name = "gradeline_" + os.path.splitext(file)[0]
-    if name not in sys.modules:
-        module = type(sys)(name)
-        module.__file__ = os.path.abspath(file)
-        with open(file, "rb") as source:
-            exec(compile(source.read(), module.__file__, "exec", dont_inherit=True), vars(module))
-        sys.modules[name] = module
-    return sys.modules[name]
+class Session:
+    """Made before the student's file is loaded, so that it sees the test file and the framework untouched."""
 
+    def __init__(self, settings: dict, folder: str) -> None:
+        self.file = TestFile(settings["name"], folder)
+        self.modules: list[str] = settings["modules"]
+        self.has_pytest = importlib.util.find_spec("pytest") is not None
+        is_plain = "pytest" in self.file.source or "unittest" not in self.file.source
+        self.framework = settings["framework"] or ("pytest" if is_plain and self.has_pytest else "unittest")
+        if self.framework == "pytest":
+            gradeline_pytest.prepare()
+        self.guard = Guard(folder)
 
-def with_unittest(file: str, name: str) -> BaseException | None:
-    import unittest
+    def answer(self, requests: list, program: Any, send: Callable[[dict], None]) -> None:
+        """`program` is None if the tests are to get a stand-in."""
+        program = program or StandIn()
+        for name in self.modules:
+            sys.modules[name] = program
+        self.guard.look_after_loading()
+        self.file.restore()
+        if requests == ["list-tests"]:
+            send(self.list_tests())
+            return
+        results = Results([request["test"] for request in requests], self.file, self.guard, send)
+        # A program that raises KeyboardInterrupt ends the framework's run, which then starts again with the next test.
+        while results.waiting:
+            (gradeline_pytest if self.framework == "pytest" else gradeline_unittest).run(self.file, results)
 
-    errors: list[BaseException] = []
+    def list_tests(self) -> dict:
+        try:
+            module = self.import_whatever_is_missing()
+            tests = list(gradeline_unittest.collect(module))
+            if self.has_pytest and ("pytest" in self.file.source or gradeline_unittest.plain_tests(module)):
+                collected = gradeline_pytest.collect(self.file)
+                if collected:
+                    return {"listed": {"framework": "pytest", "tests": collected}}
+            return {"listed": {"framework": "unittest", "tests": tests}}
+        except BaseException as error:
+            return {"fault": {"bad-request": repr(error)}}
 
-    class Result(unittest.TestResult):
-        def _exc_info_to_string(self, info: tuple, test: object) -> str:
-            errors.append(info[1])
-            return ""
-
-    try:
-        group, _, method = name.rpartition(".")
-        owner: Any = getattr(load(file), group) if group else load(file)
-        if not (isinstance(owner, type) and issubclass(owner, unittest.TestCase)):
-            test = getattr(owner() if group else owner, method)
-            if test.__code__.co_argcount > bool(group):
-                return with_pytest(file, name)
-            test()
-            return None
-    except BaseException as error:
-        return error
-    result = Result()
-    unittest.TestSuite([owner(method)]).run(result)
-    if result.skipped:
-        raise LookupError("it is skipped")
-    return None if result.wasSuccessful() else errors[0] if errors else AssertionError("it should have failed")
-
-
-def run(student: ModuleType, folder: str, file: str, name: str, modules: list[str], pytest: int) -> dict[str, object]:
-    sys.modules.update(dict.fromkeys(modules, student))
-    try:
-        error = with_pytest(file, name) if pytest else with_unittest(file, name)
-    except (LookupError, ImportError) as problem:
-        return {"broken": str(problem)}
-    if error is None:
-        return {"passed": None}
-    path = os.path.abspath(file)
-    if isinstance(error, SyntaxError) and error.filename == path:
-        return {"broken": f"line {error.lineno}: {error.msg}"}
-    if isinstance(error, ModuleNotFoundError) and error.name == "pytest":
-        return {"broken": str(error)}
-    line, trace = "", error.__traceback__
-    while trace:
-        if trace.tb_frame.f_code.co_filename == path:
-            line = __import__("linecache").getline(path, trace.tb_lineno).strip()
-        trace = trace.tb_next
-    described = wire.describe(error, folder)
-    if str(described["file"]).endswith(file):
-        described["file"] = None
-    return {"failed": [described, line]}
+    def import_whatever_is_missing(self) -> Any:
+        """A missing module may be another of the student's. If it is not, running the tests will say so."""
+        while True:
+            try:
+                return self.file.load()
+            except ModuleNotFoundError as error:
+                if not error.name or error.name in sys.modules:
+                    raise
+                stand_in: Any = StandIn()
+                sys.modules[error.name] = stand_in

@@ -1,4 +1,4 @@
-"""Messages to gradeline. They travel in the program's own output, so that they keep their place in it."""
+"""Talking to gradeline, and what all parts of the hook share. harness.rs describes the protocol."""
 
 from __future__ import annotations
 
@@ -7,17 +7,51 @@ import sys
 from _json import encode_basestring_ascii as quoted
 from _json import make_scanner
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
 OPEN, CLOSE = "\x1b]7717;", "\x07"
-MOST_DEPTH = 40
 MOST_TEXT = 300
 
 _terminal = 1
+_support = ""
+_spec_files: set[str] = set()
 
 
-def begin() -> None:
+def begin(support: str, spec_files: list[str]) -> None:
     """Keeps a copy of standard output, because the program may close or redirect its own."""
-    global _terminal
-    _terminal = os.dup(1)
+    global _terminal, _support
+    _terminal, _support = os.dup(1), support
+    _spec_files.update(map(os.path.abspath, spec_files))
+
+
+def import_ours(name: str) -> Any:
+    """A part of the hook that was laid for this run alone."""
+    if name not in sys.modules:
+        sys.path.insert(0, _support)
+        sys.path_importer_cache.pop(_support, None)
+        try:
+            __import__(name)
+        finally:
+            sys.path.remove(_support)
+    return sys.modules[name]
+
+
+class BuiltIn:
+    """Stands in for a built-in function, under its name. A plain function would become a method if a class held it."""
+
+    def __init__(self, really: Callable) -> None:
+        self.really = really
+        for name in ("__name__", "__qualname__", "__module__", "__doc__"):
+            setattr(self, name, getattr(really, name))
+
+    def __repr__(self) -> str:
+        return repr(self.really)
+
+    def __reduce__(self) -> str:
+        return self.really.__name__
 
 
 class Json:
@@ -43,45 +77,24 @@ def read_bytes(path: str) -> bytes:
     return content
 
 
-def encode(value: object, depth: int = 0) -> str:
-    """JSON, with `$` keys for what JSON cannot hold."""
-    if isinstance(value, str):
-        return text(value)
-    if value is None:
-        return "null"
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, int):
-        digits = int.__repr__(value)
-        return digits if -(2**63) <= value < 2**64 else f'{{"$int":"{digits}"}}'
-    if isinstance(value, float) and value - value == 0:
-        return float.__repr__(value)
-    if depth < MOST_DEPTH:
-        if isinstance(value, (set, frozenset)):
-            value = sorted(value, key=lambda item: (0, item) if isinstance(item, (int, float)) else (1, repr(item)))
-        if isinstance(value, (list, tuple)):
-            return "[" + ",".join([encode(item, depth + 1) for item in value]) + "]"
-        if isinstance(value, dict):
-            entries = [f"{encode(str(key))}:{encode(item, depth + 1)}" for key, item in value.items()]
-            return "{" + ",".join(entries) + "}"
-    return f'{{"$object":{encode(short(repr(value)))}}}'
-
-
-def text(value: str) -> str:
-    """As JSON, which cannot hold half of a surrogate pair."""
-    return quoted(value if str.isascii(value) else str.encode(value, "utf-8", "replace").decode())
+def encode(message: object) -> str:
+    """One of our own messages, as JSON. A student's value goes through gradeline_values."""
+    if isinstance(message, str):
+        # JSON cannot hold half of a surrogate pair.
+        return quoted(message if str.isascii(message) else str.encode(message, "utf-8", "replace").decode())
+    if isinstance(message, list):
+        return "[" + ",".join(map(encode, message)) + "]"
+    if isinstance(message, dict):
+        return "{" + ",".join([f'"{key}":{encode(value)}' for key, value in message.items()]) + "}"
+    return "null" if message is None else str(message).lower()
 
 
 def short(words: str) -> str:
     return words if len(words) <= MOST_TEXT else words[:MOST_TEXT] + "..."
 
 
-def send(kind: str, body: object = None) -> None:
-    send_json(kind, encode(body))
-
-
-def send_json(kind: str, body: str) -> None:
-    write(f'{OPEN}{{"{kind}":{body}}}{CLOSE}'.encode())
+def notify(notice: str) -> None:
+    write(f"{OPEN}{notice}{CLOSE}".encode())
 
 
 def write(data: bytes) -> None:
@@ -96,16 +109,34 @@ def write(data: bytes) -> None:
         data = data[os.write(_terminal, data) :]
 
 
+def notify_missing(module: str, is_for_student: bool) -> None:
+    # Before 3.10 there is no list of the standard modules. These are the ones that a Python may be built without.
+    optional = ("tkinter", "turtle", "curses", "sqlite3", "readline", "ssl", "lzma", "msvcrt", "winsound")
+    is_standard = module in getattr(sys, "stdlib_module_names", optional)
+    notify(
+        encode({"lacks": {"module": {"name": module, "is_standard": is_standard, "is_for_student": is_for_student}}})
+    )
+
+
 def describe(error: BaseException, folder: str) -> dict[str, object]:
     """An exception, with the last line of the student's own that it passed through."""
-    file, line, message = None, None, str(error)
+    file, line, thrower = None, None, ""
     trace = error.__traceback__
     while trace:
-        if is_students(trace.tb_frame.f_code.co_filename, folder):
-            file, line = trace.tb_frame.f_code.co_filename, trace.tb_lineno
+        name = trace.tb_frame.f_code.co_filename
+        if is_students(name, folder):
+            file, line = name, trace.tb_lineno
+        if not name.startswith("<frozen importlib"):
+            thrower = name
         trace = trace.tb_next
+    try:
+        message = str(error)
+    except Exception:
+        message = ""  # The student's own exception cannot print itself.
     if isinstance(error, SyntaxError) and error.filename and is_students(error.filename, folder):
         file, line, message = error.filename, error.lineno, error.msg
+    if isinstance(error, ImportError) and error.name and not is_students(thrower, folder):
+        notify_missing(error.name.partition(".")[0], is_for_student=False)
     return {
         "kinds": [kind.__name__ for kind in type(error).__mro__],
         "message": short(message),
@@ -114,5 +145,9 @@ def describe(error: BaseException, folder: str) -> dict[str, object]:
     }
 
 
+def is_in_folder(file: str, folder: str) -> bool:
+    return bool(file) and not file.startswith("<") and os.path.abspath(file).startswith(folder + os.sep)
+
+
 def is_students(file: str, folder: str) -> bool:
-    return not file.startswith("<") and os.path.abspath(file).startswith(folder + os.sep)
+    return is_in_folder(file, folder) and os.path.abspath(file) not in _spec_files

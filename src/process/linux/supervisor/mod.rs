@@ -152,6 +152,7 @@ impl Supervisor {
                 Ok(Reply::Done)
             }
             Request::Stop => Ok(Reply::Done),
+            Request::Report => self.cell.folders.report().map(Reply::Report),
             Request::Collect => self.cell.folders.collect().map(Reply::Files),
         }
     }
@@ -229,7 +230,7 @@ impl Supervisor {
             match process::wait(WaitOptions::NOHANG) {
                 Ok(Some(_)) => {}
                 Ok(None) if kill_descendants(process::getpid())? => {
-                    drop(process::wait(WaitOptions::empty()))
+                    _ = process::wait(WaitOptions::empty())
                 }
                 Ok(None) => std::thread::yield_now(),
                 Err(Errno::CHILD) => return Ok(()),

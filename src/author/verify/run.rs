@@ -1,0 +1,81 @@
+//! The steps of `verify`, in order.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::trials::{self, FaultTrial};
+use crate::author::error::Error;
+use crate::author::solution::first_solution;
+use crate::grading::{Grader, prepare};
+use crate::language::Toolchains;
+use crate::process::Sandbox;
+use crate::spec;
+
+const SEEDS: u64 = 5;
+
+pub struct Request<'a> {
+    pub spec: &'a Path,
+    pub seed: u64,
+    pub toolchains: &'a Toolchains,
+    /// Makes a sandbox that hides the given paths from programs.
+    pub sandbox: &'a dyn Fn(Vec<PathBuf>) -> Sandbox,
+}
+
+/// What one step has found.
+pub enum Finding<'a> {
+    /// The claim holds if there are no problems.
+    Claim(String, &'a [String]),
+    /// `None` if no solution is in a language that has small faults to try.
+    Faults(Option<FaultTrial>),
+}
+
+/// Reports each step as it ends, as the last can take minutes. Gives whether every claim holds.
+pub fn run<E: From<Error>>(
+    request: &Request,
+    report: &mut dyn FnMut(Finding) -> Result<(), E>,
+) -> Result<bool, E> {
+    let written = spec::load(request.spec, request.seed).map_err(Error::from)?;
+    first_solution(&written)?;
+    let (toolchains, sandbox) = (request.toolchains, (request.sandbox)(written.own_paths));
+    let load = |seed| {
+        let mut spec = spec::load(request.spec, seed)?;
+        prepare(&mut spec, toolchains, &sandbox)?;
+        Ok::<_, Error>(spec)
+    };
+    let mut claim = |claim: String, problems: trials::Problems| {
+        let problems = problems.map_err(Error::Machine)?;
+        report(Finding::Claim(claim, &problems)).map(|()| problems.is_empty())
+    };
+
+    let (mut problems, mut slowest) = (Ok(Vec::new()), Duration::ZERO);
+    for seed in (0..SEEDS).map(|step| request.seed.wrapping_add(step)) {
+        let (spec, started) = (load(seed)?, Instant::now());
+        problems = trials::solutions(&Grader::new(&spec, toolchains, &sandbox));
+        slowest = slowest.max(started.elapsed());
+        if !problems.as_ref().is_ok_and(Vec::is_empty) {
+            break;
+        }
+    }
+    let solution_passes = claim(
+        format!("The solution earns full marks under {SEEDS} seeds"),
+        problems,
+    )?;
+
+    let mut spec = load(request.seed)?;
+    let grader = Grader::new(&spec, toolchains, &sandbox);
+    let empty = "An empty program earns nothing, so every automatic item can fail";
+    let mut passes = claim(empty.to_owned(), trials::empty_program(&grader))? && solution_passes;
+    for sample in &spec.samples {
+        passes &= claim(
+            format!("{} gets the marks declared for it", sample.name),
+            trials::sample(&grader, sample),
+        )?;
+    }
+    if solution_passes {
+        trials::shorten_limits(&mut spec, slowest);
+        report(Finding::Faults(
+            trials::faults(&Grader::new(&spec, toolchains, &sandbox)).map_err(Error::Machine)?,
+        ))?;
+    }
+    Ok(passes)
+}

@@ -1,0 +1,361 @@
+//! Every way in which a check can fall short.
+
+use crate::outcome::{Blame, Place};
+use crate::process::{self, Ending, Limit, Limits};
+use crate::value::{Difference, Value};
+
+/// A variant's name is the `kind` in the result JSON, so a released one is never renamed.
+/// A field named `output` holds an excerpt of what the program printed, if it printed anything.
+#[derive(Debug, Clone, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Cause {
+    // The student's: there is nothing to run.
+    NoProgram {
+        wanted: String,
+        found: Vec<String>,
+    },
+    CompileError {
+        error: Option<String>,
+        advice: Option<&'static str>,
+        output: Option<String>,
+    },
+    BuildStopped {
+        limit: Limit,
+        output: Option<String>,
+    },
+    NoEntryPoint {
+        declaration: &'static str,
+    },
+
+    // The student's: how a run ended.
+    Crash(Box<Crash>),
+    Signal(i32),
+    Limit {
+        limit: Limit,
+        limits: Limits,
+        output: Option<String>,
+    },
+    EndedWithoutAsking,
+    EndedEarly {
+        output: Option<String>,
+    },
+    InputUnread,
+    KeptAsking {
+        topic: String,
+        reply: String,
+    },
+    AskedAfterEndOfInput,
+    NotAsked {
+        topic: String,
+        output: Option<String>,
+    },
+    StillWaiting {
+        output: Option<String>,
+    },
+    ExitStatus {
+        actual: i32,
+        expected: i32,
+    },
+
+    // The student's: what was printed or written.
+    TextMissing {
+        expected: String,
+        nearest: Option<String>,
+        output: Option<String>,
+        is_exact: bool,
+        secret: Option<String>,
+    },
+    TextTooEarly {
+        expected: String,
+        output: Option<String>,
+    },
+    TextUnwanted {
+        line: String,
+    },
+    OtherAnswer {
+        expected: String,
+        line: String,
+    },
+    ExtraLines {
+        lines: String,
+    },
+    NeverShown {
+        pattern: String,
+        output: Option<String>,
+    },
+    FileMissing {
+        name: String,
+        near: Option<String>,
+    },
+    ConditionFalse {
+        condition: String,
+        values: Vec<(String, Value)>,
+    },
+
+    // The student's: a guessing game.
+    SecretRedrawn {
+        function: String,
+    },
+    /// Each guess, with the lines that gave its clues.
+    CluesContradict {
+        turns: Vec<(String, Vec<String>)>,
+    },
+    SecretNotFound {
+        output: Option<String>,
+    },
+    WrongClue {
+        secret: String,
+        expected: Option<String>,
+        line: String,
+    },
+
+    // The student's: calls, tests, source rules and commands.
+    FunctionAskedForInput,
+    FunctionExited,
+    NoSuchFunction {
+        name: String,
+        near: Option<String>,
+    },
+    NothingRaised {
+        expected: String,
+    },
+    OtherRaised {
+        expected: String,
+        raised: String,
+    },
+    WrongValue(Box<WrongValue>),
+    WrongKindOfValue(Value),
+    SchemaMismatch {
+        actual: Value,
+        path: String,
+        problem: String,
+    },
+    TestFailed {
+        summary: String,
+        line: Option<String>,
+    },
+    TestSkipped {
+        reason: String,
+    },
+    SourceCount {
+        construct: &'static str,
+        filter: Option<String>,
+        bound: Bound,
+        count: usize,
+    },
+    CommandFailed {
+        output: Option<String>,
+    },
+
+    // Unclear: a person decides.
+    SeveralPrograms {
+        wanted: String,
+        paths: Vec<String>,
+    },
+    /// The submission could not be taken in, for this reason.
+    Unreadable(String),
+    TooManyHangs,
+    Incomparable(Box<Difference>),
+    ValueTooLarge,
+    /// The harness's answer is missing or makes no sense.
+    NoAnswer,
+    /// What the program changed, or which of its classes equals anything.
+    TestDisturbed(String),
+    WonByChance,
+    /// The verdict depends on whether this prompt is a question or only waits for Enter.
+    PauseOrQuestion(String),
+    OtherInputThanSolution,
+    /// The program reads input while it loads, and only then defines this name.
+    NotLoaded(String),
+
+    // The spec's.
+    Expression {
+        expression: String,
+        reason: String,
+    },
+    TooManySteps(usize),
+    TooManyTurns(usize),
+    StepAfterFile,
+    BadCall {
+        code: String,
+        problem: String,
+    },
+    BareCaseVariable {
+        code: String,
+        name: String,
+    },
+    TestBroken {
+        test: String,
+        problem: String,
+    },
+    TestAlwaysSkipped {
+        test: String,
+        reason: String,
+    },
+    CommandBroken {
+        command: String,
+        ending: Option<Ending>,
+        output: Option<String>,
+    },
+    /// `language` is `None` under a spec's own `run`.
+    Unsupported {
+        feature: Feature,
+        language: Option<&'static str>,
+    },
+    SolutionVaries,
+
+    // The machine's.
+    MissingModule {
+        name: String,
+        is_standard: bool,
+    },
+    NoDisplay,
+    LocalSocket,
+    /// A compiler, interpreter or other tool is missing or broken: the cause and the fix.
+    Toolchain(String),
+    System(String),
+}
+
+/// An exception or a signal that ended a program or a call, as its language explains it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Crash {
+    pub summary: String,
+    pub advice: Option<&'static str>,
+    pub place: Option<Place>,
+    /// Nothing ran, because the source could not be read as a program.
+    pub is_syntax: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct WrongValue {
+    pub expected: Value,
+    pub actual: Value,
+    pub difference: Difference,
+    pub has_printed: bool,
+    pub types_count: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Bound {
+    AtLeast(u32),
+    AtMost(u32),
+}
+
+/// What a check needs of a language.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Feature {
+    Calls,
+    /// A part of a call, such as `x + 1`, that only Python can evaluate.
+    Syntax(String),
+    TestFile(String),
+    SourceRules,
+}
+
+impl Cause {
+    pub fn kind(&self) -> &'static str {
+        self.into()
+    }
+
+    pub fn blame(&self) -> Blame {
+        use Cause::*;
+        match self {
+            NoProgram { .. }
+            | CompileError { .. }
+            | BuildStopped { .. }
+            | NoEntryPoint { .. }
+            | Crash(_)
+            | Signal(_)
+            | Limit { .. }
+            | EndedWithoutAsking
+            | EndedEarly { .. }
+            | InputUnread
+            | KeptAsking { .. }
+            | AskedAfterEndOfInput
+            | NotAsked { .. }
+            | StillWaiting { .. }
+            | ExitStatus { .. }
+            | TextMissing { .. }
+            | TextTooEarly { .. }
+            | TextUnwanted { .. }
+            | OtherAnswer { .. }
+            | ExtraLines { .. }
+            | NeverShown { .. }
+            | FileMissing { .. }
+            | ConditionFalse { .. }
+            | SecretRedrawn { .. }
+            | CluesContradict { .. }
+            | SecretNotFound { .. }
+            | WrongClue { .. }
+            | FunctionAskedForInput
+            | FunctionExited
+            | NoSuchFunction { .. }
+            | NothingRaised { .. }
+            | OtherRaised { .. }
+            | WrongValue(_)
+            | WrongKindOfValue(_)
+            | SchemaMismatch { .. }
+            | TestFailed { .. }
+            | TestSkipped { .. }
+            | SourceCount { .. }
+            | CommandFailed { .. } => Blame::Student,
+            SeveralPrograms { .. }
+            | Unreadable(_)
+            | TooManyHangs
+            | Incomparable(_)
+            | ValueTooLarge
+            | NoAnswer
+            | TestDisturbed(_)
+            | WonByChance
+            | PauseOrQuestion(_)
+            | OtherInputThanSolution
+            | NotLoaded(_) => Blame::Unclear,
+            Expression { .. }
+            | TooManySteps(_)
+            | TooManyTurns(_)
+            | StepAfterFile
+            | BadCall { .. }
+            | BareCaseVariable { .. }
+            | TestBroken { .. }
+            | TestAlwaysSkipped { .. }
+            | CommandBroken { .. }
+            | Unsupported { .. }
+            | SolutionVaries => Blame::Spec,
+            MissingModule { .. } | NoDisplay | LocalSocket | Toolchain(_) | System(_) => {
+                Blame::Machine
+            }
+        }
+    }
+
+    /// Whether it is of a kind that fails many checks at once, as a crash does. A report says such a fault once.
+    pub fn is_root(&self) -> bool {
+        use Cause::*;
+        matches!(
+            self,
+            NoProgram { .. }
+                | CompileError { .. }
+                | BuildStopped { .. }
+                | NoEntryPoint { .. }
+                | Crash(_)
+                | Signal(_)
+                | Limit { .. }
+                | EndedWithoutAsking
+                | KeptAsking { .. }
+                | SecretRedrawn { .. }
+                | FunctionAskedForInput
+                | FunctionExited
+                | NoSuchFunction { .. }
+        )
+    }
+}
+
+impl From<process::Error> for Cause {
+    fn from(error: process::Error) -> Self {
+        Self::System(error.to_string())
+    }
+}
+
+impl From<Crash> for Cause {
+    fn from(crash: Crash) -> Self {
+        Self::Crash(Box::new(crash))
+    }
+}

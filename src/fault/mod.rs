@@ -1,0 +1,7 @@
+//! What went wrong, as data, and whose fault it is. `feedback` puts it into words.
+
+mod cause;
+mod located;
+
+pub use cause::{Bound, Cause, Crash, Feature, WrongValue};
+pub use located::{Fault, Moment, Note};

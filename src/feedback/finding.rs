@@ -1,0 +1,360 @@
+//! A fault as a student reads it.
+
+use super::{limits, values, withheld};
+use crate::fault::{Bound, Cause, Crash, Fault, Moment, Note};
+use crate::outcome::Finding;
+use crate::process::Input;
+use crate::text::{excerpt, shorten};
+
+pub fn finding(fault: &Fault) -> Finding {
+    let is_file = matches!(fault.moment.as_deref(), Some(Moment::File(_)));
+    let mut finding = describe(&fault.cause, if is_file { WRITE } else { PRINT });
+    if let Some(message) = &fault.message {
+        finding.message = shorten(message, 1_000);
+        finding.caption = None;
+    }
+    Finding {
+        kind: fault.cause.kind().to_owned(),
+        when: fault.moment.as_deref().map(when),
+        turn: fault.position(),
+        place: fault.place.clone(),
+        root_cause: fault.cause.is_root(),
+        ..finding
+    }
+}
+
+pub fn note(note: Note) -> &'static str {
+    match note {
+        Note::StepsLeftOut => {
+            "Your program stopped before we had taken all the steps. Leaving them out cost no points."
+        }
+        Note::SecretNotPinned => {
+            "We could not choose the secret, so we played against the program's own."
+        }
+    }
+}
+
+fn when(moment: &Moment) -> String {
+    let indented = |text: String| text.replace('\n', "\n  ");
+    match moment {
+        Moment::Turn {
+            fed: Some(text), ..
+        } if text.is_empty() => "With no input".to_owned(),
+        Moment::Turn {
+            fed: Some(text), ..
+        } => format!(
+            "With the input\n  {}",
+            indented(excerpt(text).unwrap_or_default())
+        ),
+        Moment::Turn { typed: None, .. } => "Before any input".to_owned(),
+        Moment::Turn {
+            typed: Some(input),
+            number,
+            ..
+        } => {
+            let did = match input {
+                Input::Line(line) if line.is_empty() => "typed an empty line".to_owned(),
+                Input::Line(line) => format!("typed \"{}\"", shorten(line, 200)),
+                Input::EndOfFile => "sent end-of-file".to_owned(),
+            };
+            format!("After we {did} (input {number})")
+        }
+        Moment::File(name) => format!("In the file {name}"),
+        Moment::Call { setup, code } => match setup.as_deref().and_then(excerpt) {
+            Some(setup) => format!("We ran\n  {}\nand called {code}", indented(setup)),
+            None => format!("When we called {code}"),
+        },
+        Moment::Test(name) => format!("In {name}"),
+    }
+}
+
+/// A verb, in the present and in the past.
+type Verb = (&'static str, &'static str);
+const PRINT: Verb = ("print", "printed");
+const WRITE: Verb = ("write", "wrote");
+
+fn says(message: impl Into<String>) -> Finding {
+    Finding {
+        message: message.into(),
+        ..Finding::default()
+    }
+}
+
+fn quoting(message: impl Into<String>, lines: Option<&String>) -> Finding {
+    Finding {
+        excerpt: lines.cloned(),
+        ..says(message)
+    }
+}
+
+fn with_output(message: &str, output: &Option<String>) -> Finding {
+    let caption = if output.is_some() {
+        "It printed:"
+    } else {
+        "It printed nothing."
+    };
+    Finding {
+        caption: Some(caption.to_owned()),
+        ..quoting(message, output.as_ref())
+    }
+}
+
+fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
+    match cause {
+        Cause::NoProgram { wanted, found } => {
+            let found = match &found[..] {
+                [] => "There are no files".to_owned(),
+                names => format!("We found only {}", names.join(", ")),
+            };
+            says(format!(
+                "There is no {wanted} to run.\n{found}. Check the file's name, and that you handed it in."
+            ))
+        }
+        Cause::CompileError {
+            error: None,
+            output,
+            ..
+        } => quoting("Your program does not compile.", output.as_ref()),
+        Cause::CompileError {
+            error: Some(error),
+            advice,
+            output,
+        } => {
+            let advice =
+                advice.unwrap_or("Fix the first error first: later ones often follow from it.");
+            quoting(
+                format!("Your program does not compile: {error}\n{advice}"),
+                output.as_ref(),
+            )
+        }
+        Cause::BuildStopped { limit, output } => {
+            quoting(limits::build_stopped(*limit), output.as_ref())
+        }
+        Cause::NoEntryPoint { declaration } => says(format!(
+            "Your program has no main method, so it cannot start.\nCheck the spelling of: {declaration}"
+        )),
+
+        Cause::Crash(crash) => says(crashed(crash)),
+        Cause::Signal(signal) => says(format!(
+            "Your program crashed: {}",
+            limits::signalled(*signal)
+        )),
+        Cause::Limit {
+            limit,
+            limits,
+            output,
+        } => quoting(limits::stopped(*limit, limits), output.as_ref()),
+        Cause::EndedWithoutAsking => says(
+            "Your program ended without asking for any input.\nCheck that the code for the dialog is there, that something \
+             calls it, and the spelling of any test such as __name__ == '__main__'.",
+        ),
+        Cause::EndedEarly { output } => with_output(
+            "Your program ended, but should have asked for more input.",
+            output,
+        ),
+        Cause::InputUnread => says("Your program ended without reading that input."),
+        Cause::KeptAsking { topic, reply } => says(format!(
+            "Your program kept asking for the {topic}, although we typed \"{reply}\"."
+        )),
+        Cause::AskedAfterEndOfInput => {
+            says("Your program kept asking for input after the end of the input.")
+        }
+        Cause::NotAsked { topic, output } => with_output(
+            &format!("Your program has not asked for the {topic}."),
+            output,
+        ),
+        Cause::StillWaiting { output } => with_output(
+            "Your program should have ended, but it asked for more input.",
+            output,
+        ),
+        Cause::ExitStatus { actual, expected } => says(format!(
+            "Your program ended with exit status {actual}, but it should be {expected}."
+        )),
+
+        Cause::TextMissing {
+            expected,
+            nearest,
+            output,
+            is_exact,
+            secret,
+        } => {
+            let secret = secret
+                .as_ref()
+                .map(|secret| format!("The secret was {secret}. "))
+                .unwrap_or_default();
+            let message = match (nearest, output) {
+                (Some(_), _) => {
+                    format!("{secret}Your program {printed} something other than we expected.")
+                }
+                (None, Some(_)) => {
+                    format!("{secret}Your program did not {print} what we expected.")
+                }
+                (None, None) => format!("{secret}Your program {printed} nothing."),
+            };
+            Finding {
+                expected: Some(expected.clone()),
+                actual: nearest.clone(),
+                exact: *is_exact,
+                ..quoting(message, output.as_ref())
+            }
+        }
+        Cause::TextTooEarly { expected, output } => with_output(
+            &format!("Your program printed \"{expected}\" too early."),
+            output,
+        ),
+        Cause::TextUnwanted { line } => quoting(
+            format!("Your program should not {print} this here:"),
+            Some(line),
+        ),
+        Cause::OtherAnswer { expected, line } => quoting(
+            format!("Your program printed \"{expected}\", but also another answer:"),
+            Some(line),
+        ),
+        Cause::ExtraLines { lines } => quoting(
+            format!("Your program {printed} more than it should:"),
+            Some(lines),
+        ),
+        Cause::NeverShown { pattern, output } => {
+            let message = format!(
+                "We were looking for something like \"{pattern}\", and your program has not shown it."
+            );
+            if output.is_some() {
+                with_output(&message, output)
+            } else {
+                says(message)
+            }
+        }
+        Cause::FileMissing { name, near } => {
+            let advice = match near {
+                Some(near) => format!(
+                    "There is one called {near}. The name must be exactly as in the assignment, without a folder."
+                ),
+                None => "Check its name, and close it when you are done.".to_owned(),
+            };
+            says(format!(
+                "Your program did not write the file {name}.\n{advice}"
+            ))
+        }
+        Cause::ConditionFalse { condition, values } => {
+            let values: Vec<_> = values
+                .iter()
+                .map(|(name, value)| format!("{name} is {}", value.brief()))
+                .collect();
+            let because = if values.is_empty() {
+                String::new()
+            } else {
+                format!(", but {}", values.join(" and "))
+            };
+            says(format!("We expected `{condition}` to be true{because}."))
+        }
+
+        Cause::SecretRedrawn { function } => says(format!(
+            "Your program calls {function}() again during the game, so the secret keeps changing.\nCall it once, before the loop."
+        )),
+        Cause::CluesContradict { turns } => {
+            let lines: Vec<_> = turns
+                .iter()
+                .map(|(guess, clues)| format!("{guess}  ->  {}", clues.join(", ")))
+                .collect();
+            quoting(
+                "No secret fits these answers of your program, so at least one is wrong:",
+                Some(&lines.join("\n")),
+            )
+        }
+        Cause::SecretNotFound { output } => with_output(
+            "We could not work out the secret from your program's clues.",
+            output,
+        ),
+        Cause::WrongClue {
+            secret,
+            expected,
+            line,
+        } => Finding {
+            expected: expected.clone(),
+            actual: Some(line.clone()),
+            ..says(format!("The secret was {secret}, so this clue is wrong."))
+        },
+
+        Cause::FunctionAskedForInput => says(
+            "Your function asked for input.\nIt should work from its parameters; leave input() to the main program.",
+        ),
+        Cause::FunctionExited => {
+            says("Your function ended the whole program.\nIt should return a value.")
+        }
+        Cause::NoSuchFunction { name, near } => {
+            let advice = match near {
+                Some(near) => {
+                    format!("It has `{near}`: the name must be exactly as in the assignment.")
+                }
+                None => {
+                    "Define it at the top level of the file, with exactly this name.".to_owned()
+                }
+            };
+            says(format!("Your program has no function `{name}`.\n{advice}"))
+        }
+        Cause::NothingRaised { expected } => says(format!(
+            "It should raise {expected}, but it raised nothing."
+        )),
+        Cause::OtherRaised { expected, raised } => says(format!(
+            "It should raise {expected}, but it raised {raised}"
+        )),
+        Cause::WrongValue(wrong) => says(values::wrong_value(wrong)),
+        Cause::WrongKindOfValue(actual) => says(format!(
+            "It returned {}, which is not the kind of value asked for.",
+            actual.brief()
+        )),
+        Cause::SchemaMismatch {
+            actual,
+            path,
+            problem,
+        } => {
+            let place = if path.is_empty() {
+                String::new()
+            } else {
+                format!(" at {path}")
+            };
+            says(format!(
+                "It returned {}, which is wrong{place}: {problem}.",
+                actual.brief()
+            ))
+        }
+        Cause::TestFailed { summary, line } => quoting(summary, line.as_ref()),
+        Cause::TestSkipped { reason } => says(format!(
+            "This test was skipped ({reason}), so it earns nothing.\nCheck that what it tests is written, under the name in the assignment."
+        )),
+        Cause::SourceCount {
+            construct,
+            filter,
+            bound,
+            count,
+        } => {
+            let which = filter
+                .as_ref()
+                .map(|filter| format!(" where {filter}"))
+                .unwrap_or_default();
+            let bound = match bound {
+                Bound::AtLeast(least) => format!("at least {least}"),
+                Bound::AtMost(0) => "none".to_owned(),
+                Bound::AtMost(most) => format!("at most {most}"),
+            };
+            says(format!(
+                "We looked for each {construct}{which}. Your program should have {bound}, and has {count}."
+            ))
+        }
+        Cause::CommandFailed { output } => quoting("This check did not pass.", output.as_ref()),
+        other => says(withheld::reason(other).unwrap_or_else(|| other.kind().to_owned())),
+    }
+}
+
+fn crashed(crash: &Crash) -> String {
+    let opening = if crash.is_syntax {
+        "Your program cannot start"
+    } else {
+        "Your program crashed"
+    };
+    let advice = crash
+        .advice
+        .map(|advice| format!("\n{advice}"))
+        .unwrap_or_default();
+    format!("{opening}: {}{advice}", crash.summary)
+}

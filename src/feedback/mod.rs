@@ -1,0 +1,10 @@
+//! The word stage: every sentence about a fault. No code reads these sentences back.
+
+mod finding;
+mod limits;
+mod result;
+mod values;
+mod withheld;
+
+pub use finding::finding;
+pub use result::{result, sentence};

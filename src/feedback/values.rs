@@ -1,0 +1,97 @@
+//! A wrong value, and what to try.
+
+use crate::fault::WrongValue;
+use crate::value::{Difference, Value};
+
+/// A value that is longer than this is hard to compare by eye.
+const GLANCE: usize = 60;
+
+pub fn wrong_value(wrong: &WrongValue) -> String {
+    let (expected, actual) = (wrong.expected.brief(), wrong.actual.brief());
+    let looks_alike = expected == actual;
+    let mut lines = vec![if looks_alike {
+        format!("It returned {actual}, which is not quite right.")
+    } else {
+        format!("It returned {actual}, but should return {expected}.")
+    }];
+    let is_hard_to_see = looks_alike || expected.len().max(actual.len()) > GLANCE;
+    lines.extend(
+        is_hard_to_see
+            .then(|| first_difference(&wrong.difference))
+            .flatten(),
+    );
+    lines.extend(advice(wrong));
+    lines.join("\n")
+}
+
+fn first_difference(
+    Difference {
+        path,
+        expected,
+        actual,
+    }: &Difference,
+) -> Option<String> {
+    if path.is_empty() {
+        let (expected, actual) = (expected.as_ref()?, actual.as_ref()?);
+        let (wanted, given) = (expected.to_string(), actual.to_string());
+        let shared = wanted
+            .chars()
+            .zip(given.chars())
+            .take_while(|(one, other)| one == other)
+            .count();
+        let rest = |text: &str| text.chars().skip(shared).take(30).collect::<String>();
+        return (expected.is_long() && wanted != given).then(|| {
+            format!(
+                "After {shared} characters it goes on with `{}`, where we expected `{}`.",
+                rest(&given),
+                rest(&wanted)
+            )
+        });
+    }
+    Some(match (expected, actual) {
+        (Some(expected), Some(actual)) => {
+            format!(
+                "The first difference: {path} is {}, but should be {}.",
+                actual.brief(),
+                expected.brief()
+            )
+        }
+        (Some(expected), None) => format!(
+            "The first difference: {path} is missing, and should be {}.",
+            expected.brief()
+        ),
+        (None, _) => format!("The first difference: there should be no {path}."),
+    })
+}
+
+/// Why two values that may look alike differ, if that is by their type.
+fn advice(wrong: &WrongValue) -> Option<String> {
+    let Difference {
+        path,
+        expected,
+        actual,
+    } = &wrong.difference;
+    let (expected, actual) = (expected.as_ref()?, actual.as_ref()?);
+    let advice = match (expected, actual) {
+        (_, Value::None) if path.is_empty() && wrong.has_printed => {
+            "It printed something; use `return` to hand the value back."
+        }
+        (_, Value::None) if path.is_empty() => "A function that ends without `return` gives None.",
+        (_, Value::Text(_)) if path.is_empty() && expected.is_number() => {
+            "That is a string; return a number."
+        }
+        (Value::Text(_), _) if path.is_empty() && actual.is_number() => {
+            "That is a number; return a string."
+        }
+        _ if wrong.types_count && expected.type_name() != actual.type_name() => {
+            let what = if path.is_empty() { "the result" } else { path };
+            return Some(format!(
+                "The type of {what} is {}, but should be {}.",
+                actual.type_name(),
+                expected.type_name()
+            ));
+        }
+        _ => return None,
+    };
+    Some(advice.to_owned())
+}

@@ -1,0 +1,101 @@
+//! Why a grade is withheld, and what a person can do about it.
+
+use super::limits::ending;
+use crate::fault::{Cause, Feature};
+
+/// `None` for a cause that is the student's.
+pub fn reason(cause: &Cause) -> Option<String> {
+    Some(match cause {
+        Cause::SeveralPrograms { wanted, paths } => format!(
+            "Several files could be {wanted}: {}. Remove the others, or give `check` the one to grade.",
+            paths.join(", ")
+        ),
+        Cause::TooManyHangs => "The program hung so often that some checks were not run. Fix its endless loops first. \
+                                To run every check, raise `hangs` in the spec's `limits`."
+            .to_owned(),
+        Cause::Incomparable(difference) => match (&difference.expected, &difference.actual) {
+            (Some(expected), Some(_)) => format!(
+                "A result cannot be compared, as the expected result{} is {}. In the spec's call, turn it into plain \
+                 values, as list(...) does.",
+                difference.path,
+                expected.brief()
+            ),
+            _ => format!(
+                "The solution's result has the field result{}, and this one has not. It may keep the same under another \
+                 name, so a person must compare them.",
+                difference.path
+            ),
+        },
+        Cause::ValueTooLarge => "A result is too large to judge. In the spec's call, ask for a part of it or its length.".to_owned(),
+        Cause::NoAnswer => "The result of a call did not reach us. The program may have disturbed our code, so a person must read it.".to_owned(),
+        Cause::TestDisturbed(what) => {
+            format!("A test passed, but it may not have tested anything: {what}. A person must read the program.")
+        }
+        Cause::WonByChance => "Every game was won while we looked for the secret, so some steps could not be taken.".to_owned(),
+        Cause::PauseOrQuestion(prompt) => format!(
+            "A check passes if \"{prompt}\" is a question, and fails if it only waits for Enter. A person must read the dialog."
+        ),
+        Cause::OtherInputThanSolution => "The steps typed other input to this program than to the solution, so their output \
+                                          cannot be compared."
+            .to_owned(),
+        Cause::NotLoaded(name) => format!(
+            "The program does not get as far as defining `{name}` without input. Define it above the code that asks."
+        ),
+
+        Cause::Expression { expression, reason } => format!("the spec's expression `{expression}` failed: {reason}"),
+        Cause::TooManySteps(most) => format!("the spec's dialog takes more than {most} steps; lower `times`"),
+        Cause::TooManyTurns(most) => format!("the dialog has more than {most} turns; lower `times`"),
+        Cause::StepAfterFile => "the spec types after a `file` step, which ends the run; move that step to the end".to_owned(),
+        Cause::BadCall { code, problem } => format!("the spec's call `{code}` cannot be made: {problem}"),
+        Cause::BareCaseVariable { code, name } => {
+            format!("in the spec's call `{code}`, write ${{{name}}} to use the case's `{name}`")
+        }
+        Cause::TestBroken { test, problem } => format!("the spec's test {test} cannot run: {problem}"),
+        Cause::TestAlwaysSkipped { test, reason } => format!(
+            "no program can pass the spec's test {test}, as it is skipped or expected to fail ({reason}); make it run, or \
+             leave it out with `only`"
+        ),
+        Cause::CommandBroken { command, ending: how, output } => format!(
+            "the spec's command `{command}` could not judge: it {}. {}",
+            ending(*how),
+            output.as_deref().unwrap_or_default()
+        ),
+        Cause::Unsupported { feature, language } => unsupported(feature, *language),
+        Cause::SolutionVaries => "the solution does not do the same twice, so `compare: solution` has nothing to go by; \
+                                  write out what to expect"
+            .to_owned(),
+
+        Cause::MissingModule { name, is_standard: true } => format!(
+            "This Python lacks its standard module {name}. Name one that has it with --python, or grade this by hand if the \
+             module exists only on another system."
+        ),
+        Cause::MissingModule { name, .. } => format!(
+            "The Python module {name} is not installed. Install it in a virtual environment, and name that with --python."
+        ),
+        Cause::NoDisplay => "The program opens a window, and programs are graded without a display. Grade it by hand, or \
+                             have it use the console."
+            .to_owned(),
+        Cause::LocalSocket => "The program needs a local socket, as multiprocessing's Manager does, and the sandbox has \
+                               none. Read it, and then grade it with --no-sandbox."
+            .to_owned(),
+        Cause::Unreadable(problem) | Cause::Toolchain(problem) | Cause::System(problem) => problem.clone(),
+        _ => return None,
+    })
+}
+
+fn unsupported(feature: &Feature, language: Option<&str>) -> String {
+    let what = match feature {
+        Feature::Calls => "call functions".to_owned(),
+        Feature::Syntax(part) => format!("evaluate `{part}`"),
+        Feature::TestFile(name) => format!("run the tests of {name}"),
+        Feature::SourceRules => "apply source rules".to_owned(),
+    };
+    match language {
+        Some(language) => format!(
+            "gradeline cannot {what} in a {language} program; grade this item by hand, or check it with a dialog"
+        ),
+        None => format!(
+            "gradeline cannot {what} in a program that the spec's own `run` starts; remove `run`, or check it with a dialog"
+        ),
+    }
+}

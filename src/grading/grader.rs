@@ -1,0 +1,195 @@
+//! Runs a rubric on a submission.
+
+use super::program::Programs;
+use super::score;
+use crate::fault::{Cause, Fault};
+use crate::feedback;
+use crate::judge::Judgement;
+use crate::language::{Program, Toolchains};
+use crate::outcome::{Blame, CheckResult, FORMAT, Outcome, Points, Provenance, Status};
+use crate::plan::{self, Planned};
+use crate::process::Sandbox;
+use crate::spec::{Check, CheckKind, Item, Solution, Spec};
+use crate::submission::Submission;
+
+/// Used unless `--seed` is given, so that the same work gets the same score everywhere.
+pub const DEFAULT_SEED: u64 = 1;
+
+pub struct Grader<'a> {
+    pub spec: &'a Spec,
+    pub toolchains: &'a Toolchains,
+    pub sandbox: &'a Sandbox,
+    /// The ids of the items to grade; all of them if empty.
+    pub only: &'a [String],
+    /// How many of one submission's checks run at once.
+    pub workers: usize,
+}
+
+impl<'a> Grader<'a> {
+    /// For every item, one check at a time.
+    pub fn new(spec: &'a Spec, toolchains: &'a Toolchains, sandbox: &'a Sandbox) -> Self {
+        Self {
+            spec,
+            toolchains,
+            sandbox,
+            only: &[],
+            workers: 1,
+        }
+    }
+
+    fn programs(&self) -> Programs<'a> {
+        Programs {
+            spec: self.spec,
+            toolchains: self.toolchains,
+            sandbox: self.sandbox,
+        }
+    }
+
+    pub fn solution_program(&self, solution: &Solution) -> Result<Program, Fault> {
+        self.programs().solution(solution)
+    }
+
+    /// Changes when the toolchain that this submission needs does.
+    pub fn toolchain_identity(&self, submission: &Submission) -> String {
+        self.programs().toolchain_identity(submission)
+    }
+
+    /// Stops at the first check that does not pass. The error is our own failure.
+    pub fn passes_every_check(&self, submission: &Submission) -> Result<bool, String> {
+        match self.programs().of(submission, &mut Vec::new()) {
+            Ok(program) => Ok(plan::all_pass(
+                &self.planned(&|_| true),
+                &self.programs().subject(&program),
+            )),
+            Err(fault) if fault.blame() == Blame::Machine => Err(feedback::sentence(&fault)),
+            Err(_) => Ok(false),
+        }
+    }
+
+    pub fn grade(&self, submission: &Submission) -> Outcome {
+        let mut outcome = self.blank(&submission.name);
+        outcome.provenance.submission_hash = submission.hash();
+        outcome.notes.clone_from(&submission.notes);
+        let program = self.programs().of(submission, &mut outcome.notes);
+        self.finish(outcome, program)
+    }
+
+    pub fn grade_solution(&self, solution: &Solution) -> Outcome {
+        self.finish(self.blank("solution"), self.solution_program(solution))
+    }
+
+    /// A submission whose files could not be taken in, such as a broken zip.
+    pub fn refuse(&self, name: &str, reason: String) -> Outcome {
+        self.finish(self.blank(name), Err(Cause::Unreadable(reason).into()))
+    }
+
+    pub fn give_up(&self, name: &str, reason: String) -> Outcome {
+        self.finish(self.blank(name), Err(Cause::System(reason).into()))
+    }
+
+    fn blank(&self, name: &str) -> Outcome {
+        Outcome {
+            format: FORMAT,
+            submission: name.to_owned(),
+            status: Status::Graded,
+            score: None,
+            earned: Points::ZERO,
+            pending: Points::ZERO,
+            penalty: Points::ZERO,
+            max_score: Points::ZERO,
+            title: self.spec.title.clone(),
+            student: None,
+            late: None,
+            comment: None,
+            program: None,
+            problems: Vec::new(),
+            notes: Vec::new(),
+            items: Vec::new(),
+            provenance: Provenance {
+                gradeline: env!("CARGO_PKG_VERSION").to_owned(),
+                seed: self.spec.seed,
+                spec_hash: self.spec.hash.clone(),
+                isolation: self.sandbox.layers(),
+                ..Provenance::default()
+            },
+        }
+    }
+
+    fn is_chosen(&self, item: &Item) -> bool {
+        self.only.is_empty() || self.only.contains(&item.id)
+    }
+
+    fn planned(&self, is_run: &dyn Fn(&Item) -> bool) -> Vec<Planned<'a>> {
+        let items = self
+            .spec
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| is_run(item));
+        items
+            .flat_map(|(index, item)| {
+                item.checks
+                    .iter()
+                    .map(move |check| Planned { check, item: index })
+            })
+            .collect()
+    }
+
+    fn finish(&self, mut outcome: Outcome, program: Result<Program, Fault>) -> Outcome {
+        // The reference game has no files, so it is the solution to the dialogs alone.
+        let is_game = program
+            .as_ref()
+            .is_ok_and(|program| program.sources().is_empty());
+        let is_dialog = |check: &Check| matches!(check.kind, CheckKind::Dialog(_));
+        let is_run =
+            |item: &Item| self.is_chosen(item) && (!is_game || item.checks.iter().all(is_dialog));
+        let checks = self.planned(&is_run);
+        let judgements = program
+            .and_then(|program| self.run(&checks, &program, &mut outcome))
+            .unwrap_or_else(|fault| {
+                score::withhold_for(&mut outcome, &fault);
+                checks
+                    .iter()
+                    .map(|planned| vec![Judgement::of(fault.clone()); planned.check.cases.len()])
+                    .collect()
+            });
+        let mut judgements = judgements.into_iter();
+        for item in &self.spec.items {
+            let results = is_run(item).then(|| {
+                item.checks
+                    .iter()
+                    .zip(&mut judgements)
+                    .flat_map(in_words)
+                    .collect()
+            });
+            outcome.items.push(score::item(item, results));
+        }
+        score::total(&mut outcome);
+        outcome
+    }
+
+    /// For each check, its cases. The error reaches them all.
+    fn run(
+        &self,
+        checks: &[Planned],
+        program: &Program,
+        outcome: &mut Outcome,
+    ) -> Result<Vec<Vec<Judgement>>, Fault> {
+        outcome.program = Some(program.path().to_owned());
+        outcome.notes.extend(program.notes.iter().cloned());
+        outcome.provenance.toolchain.clone_from(&program.toolchain);
+        let results = plan::run(checks, &self.programs().subject(program), self.workers);
+        outcome.provenance.turn_detection = results.turn_detection.map(str::to_owned);
+        if results.has_run_properly == Some(false) {
+            self.programs().prove_toolchain(program)?;
+        }
+        Ok(results.judgements)
+    }
+}
+
+fn in_words((check, judgements): (&Check, Vec<Judgement>)) -> impl Iterator<Item = CheckResult> {
+    judgements
+        .into_iter()
+        .zip(&check.cases)
+        .map(move |(judgement, case)| feedback::result(judgement, check, case))
+}

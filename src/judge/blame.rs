@@ -1,0 +1,75 @@
+//! Moves the blame for a failure to the machine, when the program lacked something that it may count on.
+
+use super::judgement::Judgement;
+use crate::fault::{Cause, Fault};
+use crate::language::Program;
+use crate::language::harness::Lack;
+use crate::spec::Spec;
+
+/// Who is judged, and by which spec.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub spec: &'a Spec,
+    pub program: &'a Program,
+}
+
+impl Context<'_> {
+    /// A pass stands: a program may do without what it lacks.
+    pub(super) fn assign_blame(&self, mut judgement: Judgement, lacks: &[Lack]) -> Judgement {
+        if judgement.passes() {
+            return judgement;
+        }
+        let lacks_display = |fault: &Fault| match &*fault.cause {
+            Cause::Crash(crash) => self.program.lacks_display(&crash.summary),
+            Cause::OtherRaised {
+                raised: summary, ..
+            }
+            | Cause::TestFailed { summary, .. } => self.program.lacks_display(summary),
+            _ => false,
+        };
+        let no_display = || {
+            judgement
+                .faults
+                .iter()
+                .any(lacks_display)
+                .then_some(Cause::NoDisplay)
+        };
+        if let Some(cause) = lacks
+            .iter()
+            .find_map(|lack| self.machines_fault(lack))
+            .or_else(no_display)
+        {
+            judgement.faults = vec![cause.into()];
+        }
+        judgement
+    }
+
+    /// `None` for a module that the student misspelt, did not hand in, or may not use.
+    fn machines_fault(&self, lack: &Lack) -> Option<Cause> {
+        match lack {
+            Lack::LocalSocket => Some(Cause::LocalSocket),
+            Lack::Module {
+                name,
+                is_standard,
+                is_for_student,
+            } => {
+                let is_declared = self
+                    .spec
+                    .libraries
+                    .iter()
+                    .any(|library| library.split('.').next() == Some(name));
+                let is_owed =
+                    is_declared || (*is_standard || !is_for_student) && !self.is_students(name);
+                is_owed.then(|| Cause::MissingModule {
+                    name: name.clone(),
+                    is_standard: *is_standard,
+                })
+            }
+        }
+    }
+
+    /// Whether the student handed in a module of this name, or should have.
+    pub(super) fn is_students(&self, module: &str) -> bool {
+        self.spec.modules.iter().any(|own| own == module) || self.program.has_module(module)
+    }
+}

@@ -1,0 +1,22 @@
+//! The judge stage: compares records with expectations. It touches no process, file or clock, and writes no sentence.
+
+mod blame;
+mod call;
+mod clues;
+mod command;
+mod condition;
+mod dialog;
+mod judgement;
+mod source;
+mod text;
+mod unit_test;
+
+pub use blame::Context;
+pub use call::{call, solution_call};
+pub use command::command;
+pub use condition::closing_assert;
+pub use dialog::{dialog, solution_turns};
+pub use judgement::Judgement;
+pub use source::source_rule;
+pub use text::Search;
+pub use unit_test::{is_skipped, unit_test};

@@ -1,0 +1,79 @@
+//! Judges one test of an instructor's test file.
+
+use super::blame::Context;
+use super::judgement::Judgement;
+use crate::fault::{Cause, Fault, Moment};
+use crate::language::harness::{Event, HarnessFault, Lack, TestResult};
+use crate::record::Answer;
+use crate::spec::UnitTests;
+
+pub fn is_skipped(answer: &Answer) -> bool {
+    matches!(answer.event, Ok(Event::Tested(TestResult::Skipped(_))))
+}
+
+/// For a test that was skipped, `control` is how it went with a stand-in for the program.
+pub fn unit_test(
+    tests: &UnitTests,
+    test: &str,
+    answer: &Answer,
+    control: Option<&Answer>,
+    context: Context,
+) -> Judgement {
+    let crashed = |error| Cause::from(context.program.explain(error));
+    let runs_for_others = control.is_some_and(|control| {
+        matches!(
+            control.event,
+            Ok(Event::Tested(
+                TestResult::Passed
+                    | TestResult::Failed {
+                        has_started: true,
+                        ..
+                    }
+            ))
+        )
+    });
+    let cause = match (&answer.event, &answer.loaded.error) {
+        (Ok(Event::Tested(TestResult::Passed)), _) => return Judgement::default(),
+        (Ok(Event::Tested(TestResult::Disturbed(what))), _) => Cause::TestDisturbed(what.clone()),
+        (Ok(Event::Tested(TestResult::Skipped(reason))), _) if !runs_for_others => {
+            Cause::TestAlwaysSkipped {
+                test: test.to_owned(),
+                reason: reason.clone(),
+            }
+        }
+        (Ok(Event::Tested(TestResult::Skipped(_))), Some(while_loading)) => crashed(while_loading),
+        (Ok(Event::Tested(TestResult::Skipped(reason))), None) => Cause::TestSkipped {
+            reason: reason.clone(),
+        },
+        (Ok(Event::Tested(TestResult::Failed { error, .. })), Some(while_loading))
+            if !error.is("AssertionError") =>
+        {
+            crashed(while_loading)
+        }
+        (Ok(Event::Tested(TestResult::Failed { error, .. })), _) if error.file.is_some() => {
+            crashed(error)
+        }
+        (Ok(Event::Tested(TestResult::Failed { error, line, .. })), _) => Cause::TestFailed {
+            summary: error.summary(),
+            line: line.clone(),
+        },
+        (Ok(Event::Fault(HarnessFault::BadRequest(problem))), _) => Cause::TestBroken {
+            test: test.to_owned(),
+            problem: problem.clone(),
+        },
+        (Ok(_), _) => Cause::NoAnswer,
+        (Err(cause), _) => cause.clone(),
+    };
+    // The test file may import the program under a name of its own.
+    let is_program = |lack: &&Lack| matches!(lack, Lack::Module { name, .. } if tests.file.modules.contains(name));
+    let lacks: Vec<_> = answer
+        .lacks
+        .iter()
+        .filter(|lack| !is_program(lack))
+        .cloned()
+        .collect();
+    context.assign_blame(
+        Judgement::of(Fault::from(cause).during(Moment::Test(test.to_owned()))),
+        &lacks,
+    )
+}

@@ -1,0 +1,197 @@
+//! The protocol between gradeline and a harness: our code inside the student's process. It is the same in every language.
+//!
+//! A harness is given a [`Job`] as JSON. It loads the program and answers each request in order, and is never told what
+//! is expected. Each answer is an [`Event`]: a line `[seconds, event]` in the host's report file, so that values neither
+//! pass through the program's output nor count against its limit.
+//!
+//! A [`Notice`] is short, and travels in the output as an escape sequence, so that it keeps its place there. An empty one
+//! follows each event, to show which output belongs to which request.
+
+use serde::{Deserialize, Serialize};
+
+use crate::process::Limit;
+use crate::value::Value;
+
+const OPEN: &[u8] = b"\x1b]7717;";
+const CLOSE: u8 = 0x07;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Job {
+    pub load: Load,
+    /// Each function's name, and the others that will do.
+    pub aliases: Vec<(String, Vec<String>)>,
+    pub tests: Option<TestFile>,
+    pub requests: Vec<Request>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Load {
+    #[default]
+    Whole,
+    /// Skip the top-level statements that are not definitions.
+    DefinitionsOnly,
+    /// Load no program: the tests get a stand-in that has every name.
+    StandIn,
+}
+
+/// The instructor's file that a job's tests are in.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct TestFile {
+    pub name: String,
+    /// The names under which it may import the program.
+    pub modules: Vec<String>,
+    /// As the harness named it when it listed the tests.
+    pub framework: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Request {
+    Call {
+        setup: Option<String>,
+        code: String,
+        times: u32,
+    },
+    Test(String),
+    ListTests,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Event {
+    Loaded(Loaded),
+    /// One value for each time that the call was made.
+    Returned(Vec<Value>),
+    Raised(Exception),
+    SetupRaised(Exception),
+    NoSuchFunction(String),
+    Tested(TestResult),
+    Listed {
+        framework: String,
+        tests: Vec<String>,
+    },
+    Fault(HarnessFault),
+    /// Not an answer: the call has returned a large value, and the time until the next event is the harness's own.
+    Encoding,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Loaded {
+    pub functions: Vec<String>,
+    /// What the program's top level raised.
+    pub error: Option<Exception>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TestResult {
+    Passed,
+    /// `line` is the test's own. `has_started` is false if the file could not even be imported.
+    Failed {
+        error: Exception,
+        line: Option<String>,
+        has_started: bool,
+    },
+    /// By the test file, for this reason. An expected failure counts as skipped.
+    Skipped(String),
+    /// It passed, but the program did this to the framework.
+    Disturbed(String),
+}
+
+/// Why a request could not be carried out, through no fault of the student's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HarnessFault {
+    /// A mistake in the spec's call or test file.
+    BadRequest(String),
+    TooLarge,
+    /// The harness's own code failed.
+    Broken,
+    /// Loading stopped at a read, before this name had its value.
+    NotLoaded(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Exception {
+    /// Its type, then that type's ancestors.
+    pub kinds: Vec<String>,
+    pub message: String,
+    /// The last line of the student's own that it passed through.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+}
+
+impl Exception {
+    pub fn kind(&self) -> &str {
+        self.kinds.first().map_or("Exception", String::as_str)
+    }
+
+    pub fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|own| own == kind)
+    }
+
+    pub fn summary(&self) -> String {
+        if self.message.is_empty() {
+            self.kind().to_owned()
+        } else {
+            format!("{}: {}", self.kind(), self.message)
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Notice {
+    /// An event has been reported.
+    Event,
+    /// The pinned function was called; false if its real result is of another type than the secret.
+    Pinned(bool),
+    Crashed(Exception),
+    /// The program was about to pass this limit, as by a long sleep, and the harness ended it.
+    Stopped(Limit),
+    Lacks(Lack),
+    /// The program's own unit tests begin to run, or have ended.
+    OwnTests(bool),
+}
+
+/// Something that the program asked for and did not get.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lack {
+    /// `is_for_student` is false if a library or the spec's own code wanted it.
+    Module {
+        name: String,
+        is_standard: bool,
+        is_for_student: bool,
+    },
+    LocalSocket,
+}
+
+/// Each notice with the output before it, and last the output after them all.
+pub fn split_notices(mut output: &[u8]) -> Vec<(&[u8], Option<Notice>)> {
+    let mut parts = Vec::new();
+    while let Some(open) = output.windows(OPEN.len()).position(|window| window == OPEN) {
+        let (before, rest) = (&output[..open], &output[open + OPEN.len()..]);
+        let close = rest
+            .iter()
+            .position(|&byte| byte == CLOSE)
+            .unwrap_or(rest.len());
+        let notice = match &rest[..close] {
+            [] => Some(Notice::Event),
+            body => serde_json::from_slice(body).ok(),
+        };
+        parts.push((before, notice));
+        output = rest.get(close + 1..).unwrap_or_default();
+    }
+    parts.push((output, None));
+    parts
+}
+
+/// Each event with the seconds since the program was loaded. A line that a kill cut short ends the list.
+pub fn read_events(report: &[u8]) -> Vec<(f64, Event)> {
+    report
+        .split(|byte| *byte == b'\n')
+        .map_while(|line| serde_json::from_slice(line).ok())
+        .collect()
+}

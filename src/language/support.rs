@@ -1,0 +1,235 @@
+//! What gradeline needs from a language. To add one, implement [`Support`] in a folder, and add a row to the table.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use super::access::Access;
+use super::builder::BuildInput;
+use super::harness::Exception;
+use super::source::{self, Sources, extension};
+use super::start::Start;
+use super::syntax::Dialect;
+use super::tool::Tool;
+use super::traces::Reported;
+use crate::fault::{Cause, Fault};
+use crate::outcome::Place;
+use crate::process::{Files, Host, Launch, Limits};
+
+pub trait Support: Sync {
+    fn profile(&self) -> &'static Profile;
+
+    /// Finds the toolchain; `chosen` is the user's choice of it. The error gives the cause and the fix.
+    fn probe(&self, chosen: Option<&Path>) -> Result<Tool, String>;
+
+    /// Rewrites the sources so that the toolchain reads them as the student's editor did. Gives notes for the student.
+    fn recode(&self, files: &mut Files, main: &str) -> Vec<String> {
+        source::recode(files, |name| name == main || self.profile().reads(name));
+        Vec::new()
+    }
+
+    /// Adds what it makes to the input's files.
+    fn build(&self, input: &mut BuildInput) -> Result<Box<dyn Runtime>, Fault>;
+
+    /// The crash that the runtime reported in this output, if any. `folder` is the work folder, with its closing slash.
+    fn crash(&self, _output: &str, _folder: &str, _sources: &Sources) -> Option<Reported> {
+        None
+    }
+
+    /// What an exception that the harness reported usually means, for a beginner.
+    fn advice(&self, _exception: &Exception, _place: Option<&Place>) -> Option<&'static str> {
+        None
+    }
+
+    /// Output without the traces of our own code in it.
+    fn tidy(&self, output: String) -> String {
+        output
+    }
+}
+
+/// How a built program is started.
+pub trait Runtime: fmt::Debug + Send + Sync {
+    fn launch(&self, start: &Start, site: &Site) -> Result<Launch, Cause>;
+}
+
+/// Where, and within what limits, a run takes place.
+pub struct Site<'a> {
+    pub host: &'a dyn Host,
+    pub access: &'a Access,
+    pub limits: &'a Limits,
+}
+
+/// A program that is started by these words, and has no harness.
+#[derive(Debug)]
+pub struct CommandLine(pub Vec<String>);
+
+impl Runtime for CommandLine {
+    fn launch(&self, start: &Start, site: &Site) -> Result<Launch, Cause> {
+        Ok(site.access.launch(&self.0, &start.args))
+    }
+}
+
+/// The facts about a language.
+pub struct Profile {
+    pub name: &'static str,
+    /// The first is the usual one.
+    pub extensions: &'static [&'static str],
+    /// Of the other files that a program may be made of, such as headers.
+    pub part_extensions: &'static [&'static str],
+    /// The file that makes a folder a package, if a spec's `name/` means this language.
+    pub package_marker: Option<&'static str>,
+    pub debian_packages: &'static str,
+    /// The names by which a command starts the toolchain's runner, and its compiler.
+    pub runners: &'static [&'static str],
+    pub compilers: &'static [&'static str],
+    /// What the runtime needs merely to start, whatever the spec's limits are.
+    pub least_limits: Option<Limits>,
+    /// A file that does nothing: the stem of its name, and its text.
+    pub empty_program: (&'static str, &'static str),
+    /// The text of a file of that name that prints a number: its user's id, where the language can tell.
+    pub trial_program: &'static str,
+    /// What the runtime says when a program opens a window and there is no display.
+    pub no_display_signs: &'static [&'static str],
+    /// Patterns for what the runtime says when a command's own script cannot start. A group named `module` names a
+    /// missing module, and one named `file` the file that is at fault.
+    pub failed_start_signs: &'static [&'static str],
+    pub dialect: Dialect,
+    pub can: Capabilities,
+}
+
+/// What a language can do beyond dialogs and source rules.
+#[derive(Clone, Copy)]
+pub struct Capabilities {
+    pub calls: bool,
+    /// It can replace the function that makes a game's secret.
+    pub pins: bool,
+    /// Its random numbers follow the run's seed, so a run can be repeated.
+    pub seeds: bool,
+    pub test_files: Option<&'static dyn TestFiles>,
+    /// Writes a program that imports these libraries.
+    pub importer: Option<fn(&[String]) -> String>,
+    /// Lists small faults to put into a solution.
+    pub mutants: Option<fn(&str) -> Vec<Mutant>>,
+    /// Programs with equal keys can share a warm runtime.
+    pub warm_key: Option<fn(&[u8]) -> String>,
+}
+
+impl Capabilities {
+    pub const NONE: Self = Self {
+        calls: false,
+        pins: false,
+        seeds: false,
+        test_files: None,
+        importer: None,
+        mutants: None,
+        warm_key: None,
+    };
+}
+
+/// What can be known of an instructor's test file without running it.
+pub trait TestFiles: Sync {
+    /// The tests that are written out in it, as `Class.test` or `test`.
+    fn written_tests(&self, source: &str) -> Vec<String>;
+    /// The file without the `hidden` tests, as far as the `kept` ones can do without them. Lines keep their numbers.
+    fn without(&self, source: &str, hidden: &[String], kept: &[String]) -> String;
+    /// The library that it seems to be written for.
+    fn framework(&self, source: &str) -> String;
+    /// The one that comes with the language, and needs no installing.
+    fn standard_framework(&self) -> &'static str;
+    /// The name of a file that a framework loads by itself.
+    fn helper_name(&self) -> &'static str;
+}
+
+/// A small fault: one piece of a source file, replaced.
+pub struct Mutant {
+    pub kind: &'static str,
+    pub bytes: Range<usize>,
+    pub replacement: String,
+}
+
+impl Mutant {
+    pub fn applied(&self, source: &str) -> String {
+        [
+            &source[..self.bytes.start],
+            &self.replacement,
+            &source[self.bytes.end..],
+        ]
+        .concat()
+    }
+
+    /// Its line's number, and that line before and after.
+    pub fn shown(&self, source: &str) -> (usize, String, String) {
+        let index = source[..self.bytes.start].matches('\n').count();
+        let line = |text: &str| {
+            text.lines()
+                .nth(index)
+                .unwrap_or_default()
+                .trim()
+                .to_owned()
+        };
+        (index + 1, line(source), line(&self.applied(source)))
+    }
+}
+
+impl Profile {
+    /// Whether the file is in this language, also if an editor put `.txt` after its name.
+    pub fn owns(&self, name: &str) -> bool {
+        self.extensions.contains(&&*extension(name))
+    }
+
+    /// Whether the file can be a part of a program in this language.
+    pub fn reads(&self, name: &str) -> bool {
+        self.owns(name) || self.part_extensions.contains(&&*extension(name))
+    }
+
+    /// Finds a toolchain's program on PATH, and asks it what it is.
+    pub fn search(
+        &self,
+        name: &str,
+        ask: impl FnOnce(&Path) -> Result<Tool, String>,
+    ) -> Result<Tool, String> {
+        let fix = format!(
+            "{} programs need it: install it (on Debian or Ubuntu, `apt install {}`)",
+            self.name, self.debian_packages
+        );
+        let path = super::tool::on_path(name)
+            .ok_or_else(|| format!("`{name}` was not found on PATH. {fix}"))?;
+        ask(&path).map_err(|why| format!("`{}` does not work ({why}). {fix}", path.display()))
+    }
+}
+
+/// A row of the table of languages.
+#[derive(Clone, Copy)]
+pub struct Language(pub(super) &'static dyn Support);
+
+impl Language {
+    pub fn profile(self) -> &'static Profile {
+        self.0.profile()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.profile().name
+    }
+
+    pub fn recode(self, files: &mut Files, main: &str) -> Vec<String> {
+        self.0.recode(files, main)
+    }
+
+    /// A file's name and text. Source rules and dialogs find nothing in it.
+    pub fn empty_program(self) -> (String, &'static str) {
+        let (stem, text) = self.profile().empty_program;
+        (format!("{stem}.{}", self.profile().extensions[0]), text)
+    }
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl fmt::Debug for Language {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,44 @@
+//! What the one reader of syntax trees needs to know of each language.
+
+use tree_sitter::{Language, Node, Parser, Tree};
+
+pub struct Dialect {
+    pub grammar: fn() -> Language,
+    /// A string that stands alone is a comment.
+    pub has_docstrings: bool,
+    /// `elif` is a word of its own, so an `if` inside an `else` is a new branch.
+    pub has_elif: bool,
+    /// `import a, b` names two modules.
+    pub has_import_lists: bool,
+    /// `const f = () => ...` is a usual way to define a function.
+    pub names_function_values: bool,
+    /// The function that imports a module, such as `require`.
+    pub import_function: Option<&'static str>,
+    /// A file belongs to the program only if it is imported. Otherwise each file without a `main` does.
+    pub imports_its_files: bool,
+    /// The types that a handler catches, from its parts before its block.
+    pub caught_types: for<'t> fn(&[Node<'t>]) -> Vec<Node<'t>>,
+}
+
+impl Dialect {
+    /// For a language of C's family.
+    pub const fn with_braces(grammar: fn() -> Language) -> Self {
+        Self {
+            grammar,
+            has_docstrings: false,
+            has_elif: false,
+            has_import_lists: false,
+            names_function_values: false,
+            import_function: None,
+            imports_its_files: false,
+            caught_types: |_| Vec::new(),
+        }
+    }
+
+    /// Text with syntax errors still gives a tree, with error nodes in it.
+    pub fn parse(&self, source: &str) -> Option<Tree> {
+        let mut parser = Parser::new();
+        parser.set_language(&(self.grammar)()).ok()?;
+        parser.parse(source, None)
+    }
+}

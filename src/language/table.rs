@@ -1,0 +1,92 @@
+//! The table of languages, and the ways to look one up.
+
+use super::support::Language;
+use super::{c, java, javascript, python};
+
+/// The language whose interpreter `--python` chooses.
+pub const CHOSEN_BY_FLAG: Language = Language(&python::Python);
+
+impl Language {
+    /// In order of preference, for a file or a folder that could be in several.
+    pub const ALL: [Self; 5] = [
+        Self(&python::Python),
+        Self(&java::Java),
+        Self(&c::CPP),
+        Self(&c::C),
+        Self(&javascript::JavaScript),
+    ];
+
+    /// By the extension of a name in a spec. A name that ends in `/` is a package.
+    pub fn of(name: &str) -> Result<Self, String> {
+        let fits = |language: &Self| match name.ends_with('/') {
+            true => language.profile().package_marker.is_some(),
+            false => language.profile().owns(name) && !name.ends_with(".txt"),
+        };
+        Self::ALL.into_iter().find(fits).ok_or_else(|| {
+            let known = Self::ALL.map(|language| {
+                format!(
+                    "{} (.{})",
+                    language.name(),
+                    language.profile().extensions[0]
+                )
+            });
+            format!(
+                "`{name}` is not the name of a file in any of: {}",
+                known.join(", ")
+            )
+        })
+    }
+
+    /// Of a student's file, which may also be a header or end in `.txt`.
+    pub fn of_source(path: &str) -> Option<Self> {
+        let owner = Self::ALL
+            .into_iter()
+            .find(|language| language.profile().owns(path));
+        owner.or_else(|| {
+            Self::ALL
+                .into_iter()
+                .find(|language| language.profile().reads(path))
+        })
+    }
+
+    /// Whether a file of this name makes its folder a package, as `__init__.py` does.
+    pub fn is_package_marker(name: &str) -> bool {
+        Self::ALL
+            .iter()
+            .any(|language| language.profile().package_marker == Some(name))
+    }
+
+    /// Whether a file of this name only serves tests, as `conftest.py` does.
+    pub fn is_test_helper(name: &str) -> bool {
+        Self::ALL
+            .iter()
+            .filter_map(|language| language.profile().can.test_files)
+            .any(|tests| tests.helper_name() == name)
+    }
+
+    /// The language whose programs this command runs, as `python3.12` runs Python's.
+    pub fn run_by(command: &str) -> Option<Self> {
+        let name =
+            command.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        Self::ALL
+            .into_iter()
+            .find(|language| language.profile().runners.contains(&name))
+    }
+
+    /// Of an instructor's test file. One with an unknown extension is in the first language that has test files.
+    pub fn of_tests(name: &str) -> Option<Self> {
+        let has_tests = |language: &Self| language.profile().can.test_files.is_some();
+        Self::of(name)
+            .ok()
+            .or_else(|| Self::ALL.into_iter().find(has_tests))
+            .filter(has_tests)
+    }
+
+    /// Submissions with equal keys can mostly share a warm runtime, so a class is graded in their order.
+    pub fn warm_key(files: &crate::process::Files) -> Option<String> {
+        let key = |(name, file): (&String, &crate::process::File)| {
+            Some(Self::of_source(name)?.profile().can.warm_key?(&file.bytes))
+        };
+        files.iter().filter_map(key).max()
+    }
+}

@@ -1,0 +1,118 @@
+//! Which calls share a process.
+
+use super::harness;
+use super::session::Session;
+use super::sharing::SharedRuns;
+use super::subject::Case;
+use crate::fault::Cause;
+use crate::judge::{self, Judgement};
+use crate::language::harness::{Job, Request};
+use crate::record::Answer;
+use crate::spec::{Call, Check, CheckKind};
+
+/// The cases of a check share a process, so that a function which keeps state between calls shows it. Under
+/// `compare: solution` each has its own, as its random numbers must be those that the solution drew.
+pub fn judge_cases(
+    check: &Check,
+    call: &Call,
+    run: usize,
+    session: &mut Session,
+) -> Vec<Judgement> {
+    let cases: Vec<_> = Case::all(check, run).map(|case| (call, case)).collect();
+    let mut judgements = Vec::new();
+    for cases in cases.chunks(if check.follows_solution {
+        1
+    } else {
+        cases.len()
+    }) {
+        match ask(cases, session) {
+            Ok((requests, answers)) => {
+                judgements.extend(judge_all(cases, &requests, &answers, session))
+            }
+            Err(cause) => judgements.extend(cases.iter().map(|_| Judgement::of(cause.clone()))),
+        }
+    }
+    judgements
+}
+
+/// Every case of several checks, from one process. `None` if any fails, as that may be another check's doing.
+pub fn pass_together(checks: &[&Check], runs: &mut SharedRuns) -> Option<Vec<Judgement>> {
+    let [first, _, ..] = checks else { return None };
+    let mut cases = Vec::new();
+    for check in checks {
+        let CheckKind::Call(call) = &check.kind else {
+            return None;
+        };
+        let is_plain = check.runs == 1
+            && check.assertion.is_none()
+            && !check.follows_solution
+            && check.withheld.is_none();
+        if !(is_plain && check.cases_share_seed && check.files == first.files) {
+            return None;
+        }
+        cases.extend(Case::all(check, 0).map(|case| (call, case)));
+    }
+    let session = runs.session();
+    session.subject.supports(first).ok()?;
+    let job = job(&cases, session).ok()?;
+    let answers = harness::ask_once(job.clone(), &cases[0].1.start().ok()?, session)?;
+    Some(judge_all(&cases, &job.requests, &answers, session))
+        .filter(|all| all.iter().all(Judgement::passes))
+}
+
+/// Makes these calls in one process, for as long as none gets stuck.
+pub fn ask(
+    cases: &[(&Call, Case)],
+    session: &mut Session,
+) -> Result<(Vec<Request>, Vec<Answer>), Cause> {
+    let job = job(cases, session)?;
+    Ok((
+        job.requests.clone(),
+        harness::ask(job, &cases[0].1.start()?, session),
+    ))
+}
+
+fn judge_all(
+    cases: &[(&Call, Case)],
+    requests: &[Request],
+    answers: &[Answer],
+    session: &Session,
+) -> Vec<Judgement> {
+    let judge_case = |((&(call, case), request), answer): ((&(&Call, Case), _), _)| {
+        judge::call(
+            (case.check, call),
+            case.variables(),
+            request,
+            answer,
+            case.solution(),
+            session.subject.context(),
+        )
+    };
+    cases
+        .iter()
+        .zip(requests)
+        .zip(answers)
+        .map(judge_case)
+        .collect()
+}
+
+fn job(cases: &[(&Call, Case)], session: &Session) -> Result<Job, Cause> {
+    let request = |(call, case): &(&Call, Case)| {
+        let setup = call
+            .setup
+            .as_ref()
+            .map(|setup| setup.render(case.variables()))
+            .transpose()?;
+        Ok(Request::Call {
+            setup,
+            code: call.code.render(case.variables())?.trim().to_owned(),
+            times: call.times,
+        })
+    };
+    let requests = cases.iter().map(request).collect::<Result<_, Cause>>()?;
+    Ok(Job {
+        requests,
+        aliases: session.subject.spec.aliases.clone(),
+        ..Job::default()
+    })
+}

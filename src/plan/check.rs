@@ -1,0 +1,136 @@
+//! One check: each of its cases, in each of its `runs`, and then its closing `assert`.
+
+use std::time::Duration;
+
+use super::dialog::DialogPlan;
+use super::sharing::SharedRuns;
+use super::subject::Case;
+use super::{calls, command, unit_tests};
+use crate::fault::Cause;
+use crate::judge::{self, Judgement};
+use crate::outcome::Blame;
+use crate::process;
+use crate::spec::{Check, CheckKind, Variables};
+
+/// Just over the second in which a program that seeds from the clock repeats itself.
+pub const CLOCK_TICK: Duration = Duration::from_millis(1_050);
+const MOST_TICKS: usize = 6;
+
+/// One judgement for each case.
+pub fn judge_cases(check: &Check, runs: &mut SharedRuns) -> Vec<Judgement> {
+    let subject = runs.subject();
+    if let Some(cause) = subject
+        .supports(check)
+        .err()
+        .or_else(|| check.withheld.clone())
+    {
+        return vec![Judgement::of(cause); check.cases.len()];
+    }
+    let mut all = run_all(check, runs, None);
+    // A program that seeds from the clock does the same in runs that fall in one second, and an `assert` may fail for that.
+    let may_blame_clock = |(runs, case): (&Vec<Judgement>, _)| {
+        let repeats = runs
+            .windows(2)
+            .filter(|pair| pair[0].values == pair[1].values)
+            .count();
+        repeats * 2 >= runs.len()
+            && runs.iter().all(Judgement::passes)
+            && judge::closing_assert(check, case, runs)
+                .is_some_and(|fault| fault.blame() == Blame::Student)
+    };
+    if check.runs > 1
+        && subject.program.may_read_clock()
+        && all.iter().zip(&check.cases).any(may_blame_clock)
+    {
+        all = run_all(
+            check,
+            runs,
+            Some((check.runs as usize).div_ceil(MOST_TICKS)),
+        );
+    }
+    all.into_iter()
+        .zip(&check.cases)
+        .map(|(runs, case)| conclude(check, case, runs))
+        .collect()
+}
+
+/// For each case, its runs. With `per_tick`, waits for the clock to move on after that many runs.
+fn run_all(check: &Check, runs: &mut SharedRuns, per_tick: Option<usize>) -> Vec<Vec<Judgement>> {
+    let mut all = vec![Vec::new(); check.cases.len()];
+    for run in 0..check.runs as usize {
+        if per_tick.is_some_and(|per_tick| run > 0 && run % per_tick == 0) {
+            std::thread::sleep(CLOCK_TICK);
+        }
+        if check.runs > 1 || process::starts_cold() {
+            runs.forget();
+        }
+        for (case, mut judgement) in all.iter_mut().zip(run_once(check, run, runs)) {
+            // Only the first run and the first failure are shown.
+            if run > 0 && judgement.passes() {
+                judgement.runs.clear();
+            }
+            case.push(judgement);
+        }
+        if !all.iter().any(|case| case.iter().all(Judgement::passes)) {
+            break;
+        }
+    }
+    all
+}
+
+fn run_once(check: &Check, run: usize, runs: &mut SharedRuns) -> Vec<Judgement> {
+    let (subject, cases) = (runs.subject(), Case::all(check, run));
+    match &check.kind {
+        CheckKind::Dialog(dialog) => {
+            let mut judgements: Vec<Judgement> = Vec::new();
+            for case in cases {
+                // Each further case would take as long to reach that limit.
+                let is_endless = |last: &&Judgement| {
+                    last.faults
+                        .iter()
+                        .any(|fault| matches!(*fault.cause, Cause::TooManySteps(_)))
+                };
+                let endless = judgements.last().filter(is_endless).cloned();
+                judgements.push(endless.unwrap_or_else(|| {
+                    DialogPlan {
+                        dialog,
+                        case,
+                        runs,
+                        is_recording: false,
+                    }
+                    .judge()
+                }));
+            }
+            judgements
+        }
+        CheckKind::Call(call) => calls::judge_cases(check, call, run, runs.session()),
+        CheckKind::Tests(tests) => unit_tests::judge_cases(check, tests, runs.session())
+            .unwrap_or_else(|cause| vec![Judgement::of(cause); check.cases.len()]),
+        CheckKind::Source(rule) => {
+            let tree = subject
+                .syntax_tree()
+                .expect("a program that supports source rules has a language");
+            cases
+                .map(|case| {
+                    judge::source_rule(rule, case.variables(), tree).unwrap_or_else(Judgement::of)
+                })
+                .collect()
+        }
+        CheckKind::Command(words) => cases
+            .map(|case| {
+                command::judge_case(words, case, runs.session()).unwrap_or_else(Judgement::of)
+            })
+            .collect(),
+    }
+}
+
+/// The first run that failed, or else the first run with the verdict of the closing `assert`.
+fn conclude(check: &Check, case: &Variables, mut runs: Vec<Judgement>) -> Judgement {
+    match runs.iter().position(|run| !run.passes()) {
+        Some(failed) => runs.swap_remove(failed),
+        None => Judgement {
+            faults: Vec::from_iter(judge::closing_assert(check, case, &runs)),
+            ..runs.swap_remove(0)
+        },
+    }
+}

@@ -1,0 +1,56 @@
+//! A `command` check. It runs in the student's folder, under the same limits as the program.
+
+use super::session::Session;
+use super::subject::Case;
+use crate::fault::Cause;
+use crate::judge::{self, Judgement};
+use crate::language::Start;
+use crate::process::Input;
+use crate::record::CommandRecord;
+use crate::spec::{Template, Variable};
+
+pub fn judge_case(
+    command: &[Template],
+    case: Case,
+    session: &mut Session,
+) -> Result<Judgement, Cause> {
+    let (subject, start) = (session.subject, case.start()?);
+    let name = subject.program.file_name();
+    // In a line for the shell, the student's file name must stay one word of text.
+    let is_shell_line = matches!(command, [line] if line.source().contains(' '));
+    let word = if is_shell_line {
+        format!("'{}'", name.replace('\'', r"'\''"))
+    } else {
+        name.to_owned()
+    };
+    let mut values = case.variables().clone();
+    values.insert("program".to_owned(), Variable::new(word));
+    let words = command
+        .iter()
+        .map(|word| word.render(&values))
+        .collect::<Result<Vec<_>, _>>()?;
+    values.insert("program".to_owned(), Variable::new(name));
+
+    let command = Some(
+        subject
+            .program
+            .command(&words, &start.files, subject.toolchains)?,
+    );
+    let mut last_reply = session.start(&Start { command, ..start })?;
+    let mut output = last_reply.printed.shown.clone();
+    if last_reply.ending.is_none() {
+        last_reply = session.send(&Input::EndOfFile)?;
+        output.push_str(&last_reply.printed.shown);
+    }
+    Ok(Judgement {
+        values,
+        ..judge::command(
+            &CommandRecord {
+                words,
+                output,
+                last_reply,
+            },
+            subject.context(),
+        )
+    })
+}

@@ -1,0 +1,201 @@
+//! Gets the answers to a list of requests. They share a process until one of them gets stuck.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::hangs::Inputs;
+use super::session::Session;
+use crate::fault::Cause;
+use crate::language::Start;
+use crate::language::harness::{Event, Job, Load, Loaded, Request};
+use crate::process::{Ending, Limit};
+use crate::record::{Answer, Reply};
+
+/// A request is blamed for running out of time only if those before it in the process used less than this share.
+/// Otherwise it is made again, first in a new process.
+const NEGLIGIBLE_SHARE: f64 = 0.05;
+
+/// One answer for each of the job's requests.
+pub fn ask(job: Job, start: &Start, session: &mut Session) -> Vec<Answer> {
+    let mut asker = Asker::new(job, start, session);
+    while asker.answers.len() < asker.job.requests.len() {
+        if let Err(cause) = asker.ask_the_rest() {
+            asker
+                .answers
+                .resize(asker.job.requests.len(), unanswered(cause));
+        }
+    }
+    asker.answers
+}
+
+/// The answers of one process. `None` unless it gave them all.
+pub fn ask_once(job: Job, start: &Start, session: &mut Session) -> Option<Vec<Answer>> {
+    let mut asker = Asker::new(job, start, session);
+    asker.ask_the_rest().ok()?;
+    (asker.answers.len() == asker.job.requests.len()).then_some(asker.answers)
+}
+
+pub fn unanswered(cause: Cause) -> Answer {
+    Answer {
+        event: Err(cause),
+        printed: String::new(),
+        loaded: Loaded::default(),
+        lacks: Vec::new(),
+    }
+}
+
+struct Asker<'s, 'a> {
+    job: Job,
+    start: &'s Start,
+    session: &'s mut Session<'a>,
+    answers: Vec<Answer>,
+    /// The last process was given less time for a hang that it never got to.
+    needs_full_time: bool,
+}
+
+impl<'s, 'a> Asker<'s, 'a> {
+    fn new(job: Job, start: &'s Start, session: &'s mut Session<'a>) -> Self {
+        Self {
+            job,
+            start,
+            session,
+            answers: Vec::new(),
+            needs_full_time: false,
+        }
+    }
+    /// Of loading the program and then, if there is one, making the request with this index.
+    fn inputs(&self, request: Option<usize>) -> Inputs {
+        let mut hasher = DefaultHasher::new();
+        (
+            self.job.load as u8,
+            &self.start.files,
+            request.and_then(|index| self.job.requests.get(index)),
+        )
+            .hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Starts one process. It answers a request, or gives a reason to start the next in another way.
+    fn ask_the_rest(&mut self) -> Result<(), Cause> {
+        let (first, requests) = (self.answers.len(), &self.job.requests);
+        let is_same_and_stuck = |(request, answer): &(&Request, &Answer)| {
+            **request == requests[first] && answer.event.is_err()
+        };
+        if let Some((_, stuck)) = requests.iter().zip(&self.answers).find(is_same_and_stuck) {
+            self.answers.push(stuck.clone());
+            return Ok(());
+        }
+        let time_allowed = [None, Some(first)]
+            .into_iter()
+            .find_map(|request| self.session.time_allowed(self.inputs(request)))
+            .filter(|_| !std::mem::take(&mut self.needs_full_time));
+        let job = Job {
+            requests: requests[first..].to_vec(),
+            ..self.job.clone()
+        };
+        let reply = self.session.start_within(
+            &Start {
+                job: Some(job),
+                ..self.start.clone()
+            },
+            time_allowed,
+        )?;
+        let mut events = self.session.runner.events()?;
+        let is_encoding = matches!(events.last(), Some((_, Event::Encoding)));
+        events.retain(|(_, event)| *event != Event::Encoding);
+        if events.len() < reply.printed.event_offsets.len() {
+            return Err(Cause::NoAnswer);
+        }
+        let seconds_before = events.last().map_or(0.0, |(seconds, _)| *seconds);
+        let loaded = self.take_answers(events, &reply);
+        let next = self.answers.len();
+        if next == self.job.requests.len() {
+            return Ok(());
+        }
+
+        let limit = match reply.ending {
+            Some(Ending::Stopped(limit)) => Some(limit),
+            _ => None,
+        };
+        let stuck_at = self.inputs(loaded.is_some().then_some(next));
+        let is_blameless = match limit {
+            Some(Limit::Cpu | Limit::Wall) => {
+                let limits = self.session.subject.spec.limits;
+                self.needs_full_time =
+                    time_allowed.is_some() && self.session.time_allowed(stuck_at).is_none();
+                self.needs_full_time
+                    || next > first
+                        && seconds_before
+                            > limits.cpu.min(limits.wall).as_secs_f64() * NEGLIGIBLE_SHARE
+            }
+            // Earlier requests have used a part of the output, the memory or the disk.
+            Some(_) => next > first,
+            None => false,
+        };
+        if is_blameless {
+            return Ok(());
+        }
+        if let Some(limit) = limit {
+            self.session.charge(stuck_at, limit);
+        }
+        let cause = if is_encoding {
+            Cause::ValueTooLarge
+        } else {
+            self.why_stuck(&reply)
+        };
+        let answer = Answer {
+            lacks: reply.printed.lacks,
+            ..unanswered(cause)
+        };
+        match loaded {
+            Some(loaded) => self.answers.push(Answer { loaded, ..answer }),
+            None if self.job.load == Load::Whole => self.job.load = Load::DefinitionsOnly,
+            None => self.answers.resize(self.job.requests.len(), answer),
+        }
+        Ok(())
+    }
+
+    /// Gives what loading found, if the process got that far.
+    fn take_answers(
+        &mut self,
+        events: Vec<(f64, Event)>,
+        Reply { printed, .. }: &Reply,
+    ) -> Option<Loaded> {
+        let mut events = events.into_iter().map(|(_, event)| event);
+        let Some(Event::Loaded(loaded)) = events.next() else {
+            return None;
+        };
+        self.session.hangs.record_finished(self.inputs(None));
+        self.session.has_run_properly = Some(true);
+        let offsets = printed
+            .event_offsets
+            .windows(2)
+            .take(self.job.requests.len() - self.answers.len());
+        for (event, offsets) in events.zip(offsets) {
+            if !self.session.hangs.is_empty() {
+                self.session
+                    .hangs
+                    .record_finished(self.inputs(Some(self.answers.len())));
+            }
+            self.answers.push(Answer {
+                event: Ok(event),
+                printed: printed
+                    .text
+                    .get(offsets[0]..offsets[1])
+                    .unwrap_or_default()
+                    .to_owned(),
+                loaded: loaded.clone(),
+                lacks: printed.lacks.clone(),
+            });
+        }
+        Some(loaded)
+    }
+
+    fn why_stuck(&self, reply: &Reply) -> Cause {
+        reply
+            .failure(&self.session.subject.spec.limits)
+            .unwrap_or(match reply.ending {
+                None => Cause::FunctionAskedForInput,
+                Some(_) => Cause::FunctionExited,
+            })
+    }
+}

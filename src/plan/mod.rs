@@ -1,0 +1,22 @@
+//! The plan stage: which checks share a run, every retry, and the time that each run gets.
+//!
+//! Nothing here depends on the number of workers, or on the order in which they finish. A shortcut may confirm a pass,
+//! and never causes a failure.
+
+mod calls;
+mod check;
+mod command;
+mod dialog;
+mod hangs;
+mod harness;
+mod schedule;
+mod session;
+mod sharing;
+mod solution;
+mod subject;
+mod unit_tests;
+
+pub use schedule::{Planned, all_pass, run};
+pub use solution::record_solution;
+pub use subject::Subject;
+pub use unit_tests::list_tests;

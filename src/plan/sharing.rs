@@ -1,0 +1,191 @@
+//! Lets several dialogs share one run of the program, for as long as they type the same.
+
+use std::collections::HashMap;
+
+use super::session::Session;
+use crate::fault::Cause;
+use crate::game::{Advice, Solver};
+use crate::language::Start;
+use crate::process::{Files, Input};
+use crate::record::{History, Reply};
+use crate::run::{Console, Interruption};
+
+/// A run so far. Its first exchange has no input.
+#[derive(Clone)]
+struct Recorded {
+    start: Start,
+    exchanges: Vec<(Option<Input>, Reply)>,
+}
+
+/// A console that replays recorded runs, and turns to a real process when a dialog types something new.
+pub struct SharedRuns<'s, 'a> {
+    session: &'s mut Session<'a>,
+    recorded: Vec<Recorded>,
+    /// The run whose process is still there.
+    live: Option<usize>,
+    /// The run being replayed, and how many of its exchanges have been.
+    position: (usize, usize),
+    is_sharing: bool,
+    /// The files that a run had left at that position.
+    written: Option<((usize, usize), Files)>,
+    advised: HashMap<History, Advice>,
+}
+
+impl<'s, 'a> SharedRuns<'s, 'a> {
+    pub fn new(session: &'s mut Session<'a>) -> Self {
+        Self {
+            session,
+            recorded: Vec::new(),
+            live: None,
+            position: (0, 0),
+            is_sharing: true,
+            written: None,
+            advised: HashMap::new(),
+        }
+    }
+
+    pub fn subject(&self) -> &'a super::subject::Subject<'a> {
+        self.session.subject
+    }
+
+    /// For a run that is not a dialog's, which takes the place of the live one.
+    pub fn session(&mut self) -> &mut Session<'a> {
+        self.live = None;
+        self.session
+    }
+
+    /// After this, every run is a real one until something is recorded again.
+    pub fn forget(&mut self) {
+        self.recorded.clear();
+        self.advised.clear();
+        self.written = None;
+        self.live = None;
+    }
+
+    /// Holds a dialog, on a run of its own if the program does not repeat itself. Also says whether it came to that.
+    pub fn hold<T>(
+        &mut self,
+        dialog: impl Fn(&mut Self) -> Result<T, Interruption>,
+    ) -> Result<(T, bool), Cause> {
+        let mut held = dialog(self);
+        let has_diverged = matches!(held, Err(Interruption::Diverged));
+        if has_diverged {
+            self.is_sharing = false;
+            held = dialog(self);
+            self.is_sharing = true;
+        }
+        match held {
+            Ok(held) => Ok((held, has_diverged)),
+            Err(Interruption::Fault(cause)) => Err(cause),
+            // A run of its own has to be repeated only when a step has ended it.
+            Err(Interruption::Diverged) => Err(Cause::StepAfterFile),
+        }
+    }
+
+    fn replay(&mut self, run: usize, exchange: usize) -> Reply {
+        self.position = (run, exchange + 1);
+        self.recorded[run].exchanges[exchange].1.clone()
+    }
+
+    /// Whether two runs that have answered alike are alike. Without a seed, each may hold another secret.
+    fn are_interchangeable(&self) -> bool {
+        self.position.1 <= 1 || self.subject().program.can.seeds
+    }
+
+    /// The run of a real process that stands where the replay has got to.
+    fn go_live(&mut self) -> Result<usize, Interruption> {
+        let (run, replayed) = self.position;
+        if self.live.take() == Some(run) && self.recorded[run].exchanges.len() == replayed {
+            return Ok(run);
+        }
+        if self.is_sharing && !self.are_interchangeable() {
+            return Err(Interruption::Diverged);
+        }
+        let mut copy = self.recorded[run].clone();
+        copy.exchanges.truncate(replayed);
+        for (input, recorded) in &copy.exchanges {
+            let reply = match input {
+                None => self.session.start(&copy.start)?,
+                Some(input) => self.session.send(input)?,
+            };
+            if reply != *recorded {
+                return Err(Interruption::Diverged);
+            }
+        }
+        self.recorded.push(copy);
+        Ok(self.recorded.len() - 1)
+    }
+}
+
+impl Console for SharedRuns<'_, '_> {
+    fn start(&mut self, start: &Start) -> Result<Reply, Interruption> {
+        if !self.is_sharing {
+            self.forget();
+        }
+        if let Some(run) = self.recorded.iter().rposition(|run| run.start == *start) {
+            return Ok(self.replay(run, 0));
+        }
+        let reply = self.session().start(start)?;
+        self.recorded.push(Recorded {
+            start: start.clone(),
+            exchanges: vec![(None, reply)],
+        });
+        self.live = Some(self.recorded.len() - 1);
+        Ok(self.replay(self.recorded.len() - 1, 0))
+    }
+
+    fn send(&mut self, input: &Input) -> Result<Reply, Interruption> {
+        let (run, replayed) = self.position;
+        let current = &self.recorded[run];
+        let goes_on_alike = |other: &Recorded| {
+            other
+                .exchanges
+                .get(replayed)
+                .is_some_and(|(typed, _)| typed.as_ref() == Some(input))
+        };
+        let continues = |other: &Recorded| {
+            goes_on_alike(other)
+                && other.start == current.start
+                && other.exchanges[..replayed] == current.exchanges[..replayed]
+        };
+        let other = || {
+            self.recorded
+                .iter()
+                .rposition(continues)
+                .filter(|_| self.are_interchangeable())
+        };
+        if let Some(run) = goes_on_alike(current).then_some(run).or_else(other) {
+            return Ok(self.replay(run, replayed));
+        }
+        let run = self.go_live()?;
+        let reply = self.session.send(input)?;
+        self.recorded[run]
+            .exchanges
+            .push((Some(input.clone()), reply));
+        self.live = Some(run);
+        Ok(self.replay(run, replayed))
+    }
+
+    fn files(&mut self) -> Result<Files, Interruption> {
+        if self
+            .written
+            .as_ref()
+            .is_none_or(|(position, _)| *position != self.position)
+        {
+            self.go_live()?;
+            self.written = Some((self.position, self.session.runner.files()?));
+        }
+        let folder = self.subject().program.beside("");
+        let all = self.written.iter().flat_map(|(_, files)| files);
+        Ok(all
+            .filter_map(|(path, file)| Some((path.strip_prefix(&folder)?.to_owned(), file.clone())))
+            .collect())
+    }
+
+    fn advice(&mut self, history: &History, solver: &mut Solver) -> Advice {
+        self.advised
+            .entry(history.clone())
+            .or_insert_with(|| solver.advise())
+            .clone()
+    }
+}

@@ -1,0 +1,94 @@
+//! Runs the solution, for the checks that expect what it does.
+
+use std::sync::Arc;
+
+use super::calls;
+use super::check::{CLOCK_TICK, judge_cases};
+use super::dialog::DialogPlan;
+use super::session::Session;
+use super::sharing::SharedRuns;
+use super::subject::{Case, Subject};
+use crate::fault::{Cause, Fault};
+use crate::judge;
+use crate::outcome::Verdict;
+use crate::spec::{Check, CheckKind, FORMAT, Recording, SolutionRun};
+
+/// Records what the solution does in each case and run, and proves that it passes the check with that recording.
+pub fn record_solution(check: &Check, solution: &Subject) -> Result<Arc<Recording>, Fault> {
+    solution.supports(check)?;
+    let session = &mut Session::new(solution);
+    let recording = Arc::new(record(check, session)?);
+    if !solution.program.can.seeds && solution.program.may_read_clock() {
+        std::thread::sleep(CLOCK_TICK);
+    }
+    let recorded = Check {
+        recording: Some(recording.clone()),
+        ..check.clone()
+    };
+    let judgements = judge_cases(&recorded, &mut SharedRuns::new(session));
+    match judgements
+        .into_iter()
+        .find(|judgement| judgement.verdict() == Verdict::Failed)
+    {
+        None => Ok(recording),
+        Some(failed) => {
+            let is_about_recording = |fault: &Fault| {
+                matches!(
+                    *fault.cause,
+                    Cause::TextMissing { .. } | Cause::TextTooEarly { .. } | Cause::WrongValue(_)
+                )
+            };
+            // The first run has passed the author's own steps, so such a fault in the second shows that the two differ.
+            let varies = failed.faults.iter().any(is_about_recording);
+            Err(if varies {
+                Cause::SolutionVaries.into()
+            } else {
+                failed.faults[0].clone()
+            })
+        }
+    }
+}
+
+fn record(check: &Check, session: &mut Session) -> Result<Recording, Fault> {
+    let mut cases = vec![Vec::new(); check.cases.len()];
+    for case in (0..check.runs as usize).flat_map(|run| Case::all(check, run)) {
+        let (run, judgement) = match &check.kind {
+            CheckKind::Dialog(dialog) => {
+                let attempt = DialogPlan {
+                    dialog,
+                    case,
+                    runs: &mut SharedRuns::new(session),
+                    is_recording: true,
+                }
+                .settle()?;
+                (
+                    Some(SolutionRun::Dialog(judge::solution_turns(&attempt.record))),
+                    attempt.judgement,
+                )
+            }
+            CheckKind::Call(call) => {
+                let (requests, answers) = calls::ask(&[(call, case)], session)?;
+                let (run, context) = (judge::solution_call(&answers[0]), session.subject.context());
+                let judgement = judge::call(
+                    (check, call),
+                    case.variables(),
+                    &requests[0],
+                    &answers[0],
+                    run.as_ref(),
+                    context,
+                );
+                (run, judgement)
+            }
+            _ => continue,
+        };
+        match (run, judgement.faults.into_iter().next()) {
+            (_, Some(fault)) => return Err(fault),
+            (run, None) => cases[case.index].push(run.ok_or(Cause::NoAnswer)?),
+        }
+    }
+    Ok(Recording {
+        format: FORMAT,
+        seed: check.seed,
+        cases,
+    })
+}

@@ -1,0 +1,135 @@
+//! A program under test.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use crate::fault::{Cause, Feature};
+use crate::judge::Context;
+use crate::language::syntax::Tree;
+use crate::language::{Program, Start, Toolchains};
+use crate::process::{Limits, Sandbox};
+use crate::spec::{Check, CheckKind, Spec, Variables, describe_case, seed_for};
+
+pub struct Subject<'a> {
+    pub spec: &'a Spec,
+    pub program: &'a Program,
+    pub sandbox: &'a Sandbox,
+    pub toolchains: &'a Toolchains,
+    /// Added to the limits on time, for importing the libraries that the spec allows.
+    pub import_time: Duration,
+    syntax_tree: OnceLock<Option<Tree>>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(
+        spec: &'a Spec,
+        program: &'a Program,
+        sandbox: &'a Sandbox,
+        toolchains: &'a Toolchains,
+        import_time: Duration,
+    ) -> Self {
+        Self {
+            spec,
+            program,
+            sandbox,
+            toolchains,
+            import_time,
+            syntax_tree: OnceLock::new(),
+        }
+    }
+
+    /// The error is why the check cannot be made on this program.
+    pub fn supports(&self, check: &Check) -> Result<(), Cause> {
+        let program = self.program;
+        let feature = match &check.kind {
+            CheckKind::Call(_) if !program.can.calls => Feature::Calls,
+            CheckKind::Tests(tests)
+                if program.can.test_files.is_none() || program.language != Some(tests.language) =>
+            {
+                Feature::TestFile(tests.file.name.clone())
+            }
+            CheckKind::Source(_) if program.language.is_none() => Feature::SourceRules,
+            _ => return Ok(()),
+        };
+        let language = program.language.filter(|_| program.toolchain.is_some());
+        Err(Cause::Unsupported {
+            feature,
+            language: language.map(|language| language.name()),
+        })
+    }
+
+    pub(super) fn context(&self) -> Context<'a> {
+        Context {
+            spec: self.spec,
+            program: self.program,
+        }
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let limits = self.spec.limits;
+        Limits {
+            cpu: limits.cpu + self.import_time,
+            wall: limits.wall + self.import_time,
+            ..limits
+        }
+    }
+
+    pub(super) fn syntax_tree(&self) -> Option<&Tree> {
+        let parse = || {
+            Some(Tree::parse(
+                self.program.language?,
+                self.program.sources(),
+                self.program.path(),
+            ))
+        };
+        self.syntax_tree.get_or_init(parse).as_ref()
+    }
+}
+
+/// One run of one case of a check.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub check: &'a Check,
+    pub index: usize,
+    pub run: usize,
+}
+
+impl<'a> Case<'a> {
+    pub fn all(check: &'a Check, run: usize) -> impl Iterator<Item = Self> {
+        (0..check.cases.len()).map(move |index| Self { check, index, run })
+    }
+
+    pub fn variables(&self) -> &'a Variables {
+        &self.check.cases[self.index]
+    }
+
+    /// What the solution did in this run, under `compare: solution`.
+    pub fn solution(&self) -> Option<&'a crate::spec::SolutionRun> {
+        self.check
+            .recording
+            .as_ref()?
+            .cases
+            .get(self.index)?
+            .get(self.run)
+    }
+
+    pub fn start(&self) -> Result<Start, Cause> {
+        let Self { check, run, .. } = self;
+        let own_label = describe_case(self.variables())
+            .filter(|_| !check.cases_share_seed)
+            .unwrap_or_default();
+        Ok(Start {
+            seed: seed_for(
+                check.seed,
+                &format!("{}\n{own_label}\n{run}", check.seed_label),
+            ),
+            args: check
+                .args
+                .iter()
+                .map(|arg| arg.render(self.variables()))
+                .collect::<Result<_, _>>()?,
+            files: check.files.clone(),
+            ..Start::default()
+        })
+    }
+}

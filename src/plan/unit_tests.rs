@@ -1,0 +1,92 @@
+//! An instructor's test file. Each test is a request of its own, so one that hangs costs that test alone.
+
+use super::harness;
+use super::session::Session;
+use super::subject::{Case, Subject};
+use crate::fault::Cause;
+use crate::judge::{self, Judgement};
+use crate::language::harness::{Event, Job, Load, Request};
+use crate::record::Answer;
+use crate::spec::{Check, UnitTests};
+
+/// A test that the file skipped is run again with a stand-in for the program, to tell whether the program is the reason.
+pub fn judge_cases(
+    check: &Check,
+    tests: &UnitTests,
+    session: &mut Session,
+) -> Result<Vec<Judgement>, Cause> {
+    let names: Vec<_> = check.cases.iter().map(UnitTests::name_of).collect();
+    let answers = ask(
+        check,
+        tests,
+        Load::Whole,
+        names.iter().cloned().map(Request::Test).collect(),
+        session,
+    )?;
+    let skipped = names
+        .iter()
+        .zip(&answers)
+        .filter(|(_, answer)| judge::is_skipped(answer));
+    let skipped = skipped
+        .map(|(name, _)| Request::Test(name.clone()))
+        .collect();
+    let mut controls = ask(check, tests, Load::StandIn, skipped, session)?.into_iter();
+    let judge_case = |(name, answer): (&String, &Answer)| {
+        let control = judge::is_skipped(answer).then(|| controls.next()).flatten();
+        judge::unit_test(
+            tests,
+            name,
+            answer,
+            control.as_ref(),
+            session.subject.context(),
+        )
+    };
+    Ok(names.iter().zip(&answers).map(judge_case).collect())
+}
+
+/// The file's framework and its tests, as that collects them. `None` if the file cannot be imported.
+pub fn list_tests(
+    check: &Check,
+    tests: &UnitTests,
+    load: Load,
+    subject: &Subject,
+) -> Option<(String, Vec<String>)> {
+    let answer = ask(
+        check,
+        tests,
+        load,
+        vec![Request::ListTests],
+        &mut Session::new(subject),
+    )
+    .ok()?
+    .pop()?;
+    match answer.event {
+        Ok(Event::Listed { framework, tests }) if !tests.is_empty() => Some((framework, tests)),
+        _ => None,
+    }
+}
+
+fn ask(
+    check: &Check,
+    tests: &UnitTests,
+    load: Load,
+    requests: Vec<Request>,
+    session: &mut Session,
+) -> Result<Vec<Answer>, Cause> {
+    let job = Job {
+        load,
+        aliases: session.subject.spec.aliases.clone(),
+        tests: Some(tests.file.clone()),
+        requests,
+    };
+    Ok(harness::ask(
+        job,
+        &Case {
+            check,
+            index: 0,
+            run: 0,
+        }
+        .start()?,
+        session,
+    ))
+}

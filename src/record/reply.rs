@@ -1,0 +1,57 @@
+//! What a program gave for one input, one request or one command.
+
+use crate::fault::Cause;
+use crate::language::Printed;
+use crate::language::harness::{Event, Lack, Loaded};
+use crate::process::{Ending, Limit, Limits};
+use crate::text::excerpt;
+
+/// What happened between one input and the next.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Reply {
+    pub printed: Printed,
+    /// `None` while the program waits for input.
+    pub ending: Option<Ending>,
+    pub input_unread: bool,
+}
+
+impl Reply {
+    /// What went wrong, if the run ended in any way but by its own choice.
+    pub fn failure(&self, limits: &Limits) -> Option<Cause> {
+        if let Some(crash) = &self.printed.crash {
+            return Some(crash.clone().into());
+        }
+        match self.printed.stopped.map(Ending::Stopped).or(self.ending)? {
+            Ending::Exited(_) => None,
+            Ending::Signalled(signal) => Some(Cause::Signal(signal)),
+            Ending::Stopped(limit) => {
+                let output = (limit == Limit::Output)
+                    .then(|| excerpt(&self.printed.text))
+                    .flatten();
+                Some(Cause::Limit {
+                    limit,
+                    limits: *limits,
+                    output,
+                })
+            }
+        }
+    }
+}
+
+/// What came of one request to a harness.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    /// The error is why no event came.
+    pub event: Result<Event, Cause>,
+    pub printed: String,
+    pub loaded: Loaded,
+    /// Of the whole run that the request was in.
+    pub lacks: Vec<Lack>,
+}
+
+pub struct CommandRecord {
+    pub words: Vec<String>,
+    /// All that it printed, as on screen.
+    pub output: String,
+    pub last_reply: Reply,
+}

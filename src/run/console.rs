@@ -1,0 +1,33 @@
+//! The program's side of a dialog.
+
+use crate::fault::Cause;
+use crate::game::{Advice, Solver};
+use crate::language::Start;
+use crate::process::{Files, Input};
+use crate::record::{History, Reply};
+
+pub trait Console {
+    fn start(&mut self, start: &Start) -> Result<Reply, Interruption>;
+    fn send(&mut self, input: &Input) -> Result<Reply, Interruption>;
+    /// Ends the run, and reads the files that it left, by their paths from the program's folder.
+    fn files(&mut self) -> Result<Files, Interruption>;
+
+    /// A console that replays its runs may also recall what was advised in them.
+    fn advice(&mut self, _: &History, solver: &mut Solver) -> Advice {
+        solver.advise()
+    }
+}
+
+/// Why a dialog has no record.
+#[derive(Debug)]
+pub enum Interruption {
+    /// A shared run could not be repeated, so the dialog needs one of its own.
+    Diverged,
+    Fault(Cause),
+}
+
+impl From<Cause> for Interruption {
+    fn from(cause: Cause) -> Self {
+        Self::Fault(cause)
+    }
+}

@@ -1,0 +1,365 @@
+//! The exchange of input for output. It makes a turn of each reply, after answering side questions and pauses.
+
+use std::rc::Rc;
+
+use super::answers::answer_to;
+use super::guesser::{Guess, Guesser, Proposal};
+use super::halt::Halt;
+use super::pauses::{Pauses, is_pause, is_same_prompt};
+use super::state::State;
+use crate::fault::Cause;
+use crate::language::Start;
+use crate::outcome::Exchange;
+use crate::process::{Ending, Files, Input};
+use crate::record::{DialogRecord, LuckyWin, Reply, RunLog, Stop, Turn, as_typed, last_line};
+use crate::run::console::Console;
+use crate::spec::{Dialog, Spec, Variables};
+use crate::text::{Output, shorten};
+
+/// How many inputs that no step types may come in a row.
+const MOST_ASIDES: usize = 20;
+/// A program that asks for the same thing more often than this in a row does not accept our answer.
+const MOST_REPEATED_ANSWERS: usize = 3;
+const MOST_GUESSES: usize = 200;
+const MOST_TURNS: usize = 20_000;
+const MOST_TRANSCRIPT_BYTES_PER_TURN: usize = 8_000;
+
+/// What the planner chooses for one attempt at a dialog.
+#[derive(Debug, Clone, Default)]
+pub struct Tactics {
+    pub start: Start,
+    pub pauses: Pauses,
+    pub assumed_wins: Vec<LuckyWin>,
+}
+
+pub struct Conversation<'a> {
+    spec: &'a Spec,
+    tactics: &'a Tactics,
+    console: &'a mut dyn Console,
+    pub state: State<'a>,
+    /// Of this run, if the spec has a secret.
+    pub guesser: Option<Guesser<'a>>,
+    /// Its turns are in `state` until the end.
+    record: DialogRecord,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn new(
+        dialog: &'a Dialog,
+        spec: &'a Spec,
+        case: &Variables,
+        tactics: &'a Tactics,
+        console: &'a mut dyn Console,
+    ) -> Self {
+        let state = State {
+            dialog,
+            variables: case.clone(),
+            turns: Vec::new(),
+            answered: Vec::new(),
+            secret: None,
+        };
+        Self {
+            spec,
+            tactics,
+            console,
+            state,
+            guesser: None,
+            record: DialogRecord::default(),
+        }
+    }
+
+    /// Starts a run.
+    pub fn begin(&mut self) -> Result<(), Halt> {
+        let Tactics {
+            start,
+            assumed_wins,
+            ..
+        } = self.tactics;
+        self.guesser = self
+            .spec
+            .secret
+            .as_ref()
+            .map(|rules| Guesser::new(rules, start.pin.as_ref(), assumed_wins));
+        self.state.answered.clear();
+        self.state.secret = None;
+        self.record.runs.push(RunLog::default());
+        let reply = self.console.start(start)?;
+        self.receive(None, 0, reply)
+    }
+
+    pub fn type_input(&mut self, input: Input) -> Result<(), Halt> {
+        let turn = self.state.turn();
+        if turn.ending.is_some() {
+            return Err(self.ended_early());
+        }
+        if self.state.turns.len() >= MOST_TURNS {
+            return Err(Cause::TooManyTurns(MOST_TURNS).into());
+        }
+        let is_at_pause = !self.record.possible_pauses.is_empty()
+            && is_pause(turn.prompt())
+            && !self.tactics.pauses.include(turn.prompt());
+        if is_at_pause && input != Input::Line(String::new()) {
+            self.record.typed_at_pause = Some((turn.prompt().to_owned(), self.state.turns.len()));
+        }
+        let (number, reply) = (turn.number + 1, self.console.send(&input)?);
+        self.receive(Some(input), number, reply)
+    }
+
+    /// The program need not read it all. What it prints is added to the turn in hand.
+    pub fn feed(&mut self, text: &str) -> Result<(), Halt> {
+        let lines = (!text.is_empty())
+            .then(|| Input::Line(text.strip_suffix('\n').unwrap_or(text).to_owned()));
+        let mut printed = self.state.turn().output.text().to_owned();
+        self.state.turn_mut().fed = Some(text.to_owned());
+        for input in lines
+            .iter()
+            .chain(std::iter::repeat_n(&Input::EndOfFile, MOST_ASIDES))
+        {
+            if self.state.turn().ending.is_some() {
+                break;
+            }
+            let reply = self.console.send(input)?;
+            let position = self.log(Some(input), &reply);
+            self.record.has_read_input = true;
+            printed.push_str(&reply.printed.text);
+            let turn = self.state.turn_mut();
+            (turn.position, turn.ending) = (position, reply.ending);
+            if let Some(cause) = reply.failure(&self.spec.limits) {
+                return Err(self.break_turn(cause));
+            }
+        }
+        self.state.turn_mut().output = Rc::new(Output::new(&printed));
+        match self.state.turn().ending {
+            Some(_) => Ok(self.state.watch()?),
+            None => Err(self.break_turn(Cause::AskedAfterEndOfInput)),
+        }
+    }
+
+    /// Presses Enter for a bare `input()` after the last line. That counts only if the program then ends in silence.
+    pub fn close_window(&mut self) -> Result<(), Halt> {
+        let turn = self.state.turn();
+        let text = turn.output.text();
+        let has_asked = !text.ends_with('\n')
+            || turn.prompt().contains('?')
+            || text.trim_end().ends_with([':', '>', '=']);
+        if turn.ending.is_none() && !has_asked {
+            let reply = self.type_aside(String::new())?;
+            if matches!(reply.ending, Some(Ending::Exited(_)))
+                && reply.printed.shown.trim().is_empty()
+            {
+                self.record.has_paused = true;
+                self.state.turn_mut().ending = reply.ending;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn files(&mut self) -> Result<Files, Halt> {
+        Ok(self.console.files()?)
+    }
+
+    /// Types the guesser's proposals until it knows the secret.
+    pub fn find_secret(&mut self) -> Result<(), Halt> {
+        for _ in 0..MOST_GUESSES {
+            let Some(guesser) = &mut self.guesser else {
+                return Ok(());
+            };
+            match guesser.propose(self.state.turn(), |history, solver| {
+                self.console.advice(history, solver)
+            }) {
+                Proposal::SecretIsKnown => {
+                    self.state.secret = guesser.secret_variable();
+                    return Ok(());
+                }
+                Proposal::Guess(guess) => self.type_guess(guess)?,
+                Proposal::GiveUp => break,
+            }
+        }
+        let turn = self.state.turn();
+        if turn.number == 0 && turn.ending.is_some() {
+            return Err(self.ended_early());
+        }
+        let cause = self.guesser.as_mut().and_then(Guesser::contradiction);
+        Err(
+            self.cut_short(cause.unwrap_or_else(|| Cause::SecretNotFound {
+                output: turn.excerpt(),
+            })),
+        )
+    }
+
+    pub fn type_guess(&mut self, guess: Guess) -> Result<(), Halt> {
+        self.type_input(Input::Line(guess.text.clone()))?;
+        if let Some(guesser) = &mut self.guesser {
+            guesser.conclude(guess, self.state.turn(), &self.state)?;
+        }
+        Ok(())
+    }
+
+    /// Finds this run's secret, so that its clues can be judged. What goes wrong on the way is for other checks to find.
+    pub fn finish_game(&mut self) -> Result<(), Halt> {
+        let first_extra_turn = self.state.turns.len();
+        if let Err(interruption @ Halt::Interrupted(_)) = self.find_secret() {
+            return Err(interruption);
+        }
+        let run = self.record.runs.len() - 1;
+        self.record.games.extend(
+            self.guesser
+                .as_mut()
+                .map(|guesser| (run, guesser.game(first_extra_turn))),
+        );
+        Ok(())
+    }
+
+    /// The program has ended, and the dialog has not.
+    pub fn ended_early(&self) -> Halt {
+        let turn = self.state.turn();
+        let has_asked = turn.number > 0
+            || !self.state.answered.is_empty()
+            || self.tactics.pauses != Pauses::None && self.record.has_paused;
+        self.cut_short(if has_asked {
+            Cause::EndedEarly {
+                output: turn.excerpt(),
+            }
+        } else {
+            Cause::EndedWithoutAsking
+        })
+    }
+
+    pub fn into_record(self) -> DialogRecord {
+        let mut values = self.state.snapshot(["secret", "turn", "output", "ended"]);
+        values.extend(self.state.snapshot(&self.state.dialog.closing_names));
+        values.extend(self.state.variables);
+        let pin = self
+            .guesser
+            .as_ref()
+            .and_then(|guesser| Some((guesser, guesser.pinned()?)));
+        DialogRecord {
+            turns: self.state.turns,
+            values,
+            is_pinned: pin.is_some(),
+            doubts_pin: pin.is_some_and(|(guesser, pin)| !guesser.fits(pin)),
+            has_redrawn: pin.is_some_and(|(guesser, _)| guesser.has_redrawn()),
+            ..self.record
+        }
+    }
+
+    fn cut_short(&self, cause: Cause) -> Halt {
+        Halt::Stopped(Box::new(Stop::CutShort {
+            turn: self.state.turn_index(),
+            cause,
+            message: None,
+        }))
+    }
+
+    fn break_turn(&mut self, cause: Cause) -> Halt {
+        self.state.turn_mut().is_broken = true;
+        self.cut_short(cause)
+    }
+
+    /// Types something that no step does.
+    fn type_aside(&mut self, line: String) -> Result<Reply, Halt> {
+        let input = Input::Line(line);
+        let reply = self.console.send(&input)?;
+        self.log(Some(&input), &reply);
+        Ok(reply)
+    }
+
+    /// Whether to press Enter at this prompt.
+    fn takes_for_pause(&mut self, prompt: &str) -> bool {
+        if !is_pause(prompt) {
+            return false;
+        }
+        if !self
+            .record
+            .possible_pauses
+            .iter()
+            .any(|known| is_same_prompt(known, prompt))
+        {
+            self.record.possible_pauses.push(prompt.to_owned());
+        }
+        self.tactics.pauses.include(prompt)
+    }
+
+    fn receive(
+        &mut self,
+        typed: Option<Input>,
+        number: usize,
+        mut reply: Reply,
+    ) -> Result<(), Halt> {
+        let position = self.log(typed.as_ref(), &reply);
+        let mut broken = (typed.is_some() && reply.input_unread).then_some(Cause::InputUnread);
+        self.record.has_read_input |= typed.is_some() && broken.is_none();
+        let mut text = reply.printed.text.clone();
+        let answered_before = self.state.answered.len();
+        for _ in 0..MOST_ASIDES {
+            let line = if reply.ending.is_some() {
+                break;
+            } else if self.takes_for_pause(last_line(&reply.printed.text)) {
+                self.record.has_paused = true;
+                String::new()
+            } else if let Some(answer) = answer_to(&reply.printed.text, &self.state)? {
+                let line = answer.reply.render(&self.state)?;
+                let repeats = self.state.answered[answered_before..]
+                    .iter()
+                    .filter(|topic| **topic == answer.topic);
+                if repeats.count() >= MOST_REPEATED_ANSWERS {
+                    broken = Some(Cause::KeptAsking {
+                        topic: answer.topic.clone(),
+                        reply: line,
+                    });
+                    break;
+                }
+                self.state.answered.push(answer.topic.clone());
+                line
+            } else {
+                break;
+            };
+            reply = self.type_aside(line)?;
+            text = format!("{text}\n{}", reply.printed.text);
+        }
+        let is_excused = self.state.dialog.passes_if_cut_short && self.record.has_read_input;
+        let (excused, broken) = match reply.failure(&self.spec.limits) {
+            Some(failure) if is_excused => (Some(failure), broken),
+            failure => (None, failure.or(broken)),
+        };
+        self.state.turns.push(Turn {
+            typed,
+            fed: None,
+            number,
+            position,
+            output: Rc::new(Output::new(&text)),
+            ending: reply.ending,
+            allows_extra_lines: false,
+            is_broken: false,
+            excused,
+        });
+        if let Some(cause) = broken {
+            return Err(self.break_turn(cause));
+        }
+        self.state.watch()?;
+        if let Some(guesser) = &mut self.guesser {
+            guesser.observe(self.state.turn_index(), self.state.turn(), &self.state)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a reply to the transcript, and gives its position there.
+    fn log(&mut self, typed: Option<&Input>, reply: &Reply) -> (usize, usize) {
+        if let Some(guesser) = self.guesser.as_mut().filter(|_| reply.printed.has_pinned) {
+            guesser.hear_draw();
+            self.state.secret = guesser.secret_variable();
+        }
+        self.record
+            .lacks
+            .extend(reply.printed.lacks.iter().cloned());
+        let index = self.record.runs.len() - 1;
+        let run = &mut self.record.runs[index];
+        run.ending = reply.printed.stopped.map(Ending::Stopped).or(reply.ending);
+        let printed = shorten(&reply.printed.shown, MOST_TRANSCRIPT_BYTES_PER_TURN);
+        run.exchanges.push(Exchange {
+            typed: typed.map(as_typed),
+            printed,
+        });
+        (index, run.exchanges.len() - 1)
+    }
+}

@@ -1,0 +1,18 @@
+//! Holds a dialog with a `Console`, so nothing here touches a process.
+//!
+//! A `Script` takes the steps. It types through a `Conversation`, which keeps the turns and answers side questions, and it
+//! asks a `Guesser` what to type when it needs the secret.
+
+mod answers;
+mod conversation;
+mod guesser;
+mod halt;
+mod pauses;
+mod script;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use conversation::Tactics;
+pub use pauses::Pauses;
+pub use script::Script;

@@ -1,0 +1,238 @@
+//! Dialogs against a scripted console.
+
+use super::{Pauses, Script, Tactics};
+use crate::language::{Printed, Program, Start};
+use crate::process::{Ending, Files, Input};
+use crate::record::Reply;
+use crate::run::console::{Console, Interruption};
+use crate::spec::{CheckKind, Variables};
+
+/// Prints these texts in turn, whatever is typed. One that ends in `$` also ends the program.
+struct Scripted(std::vec::IntoIter<&'static str>);
+
+impl Console for Scripted {
+    fn files(&mut self) -> Result<Files, Interruption> {
+        Ok(Files::new())
+    }
+
+    fn start(&mut self, _: &Start) -> Result<Reply, Interruption> {
+        self.send(&Input::EndOfFile)
+    }
+
+    fn send(&mut self, _: &Input) -> Result<Reply, Interruption> {
+        let text = self
+            .0
+            .next()
+            .expect("the dialog typed more than the script allows");
+        let ending = text.ends_with('$').then_some(Ending::Exited(0));
+        let text = text.trim_end_matches('$').to_owned();
+        Ok(Reply {
+            printed: Printed {
+                shown: text.clone(),
+                text,
+                ..Printed::default()
+            },
+            ending,
+            input_unread: false,
+        })
+    }
+}
+
+fn fault_kinds(check: &str, outputs: &[&'static str]) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let yaml = format!(
+        "program: a.py\nanswer: {{password: pw}}\nrubric:\n- {{id: a, points: 1, checks: [{check}]}}"
+    );
+    std::fs::write(folder.path().join("gradeline.yaml"), yaml).unwrap();
+    let spec = crate::spec::load(folder.path(), 1).unwrap_or_else(|error| panic!("{error}"));
+    let CheckKind::Dialog(dialog) = &spec.items[0].checks[0].kind else {
+        panic!("not a dialog")
+    };
+    let mut console = Scripted(Vec::from(outputs).into_iter());
+    let tactics = Tactics {
+        pauses: Pauses::All,
+        ..Tactics::default()
+    };
+    let record = Script::new(dialog, &spec, &Variables::new(), &tactics, &mut console)
+        .run()
+        .unwrap();
+    let context = crate::judge::Context {
+        spec: &spec,
+        program: &Program::reference_game("any").unwrap(),
+    };
+    let faults = crate::judge::dialog(dialog, &record, None, context).faults;
+    faults
+        .iter()
+        .map(|fault| fault.cause.kind().to_owned())
+        .collect()
+}
+
+#[track_caller]
+fn passes(check: &str, outputs: &[&'static str]) {
+    assert_eq!(fault_kinds(check, outputs), [""; 0]);
+}
+
+#[track_caller]
+fn fails(check: &str, outputs: &[&'static str], kind: &str) {
+    let findings = fault_kinds(check, outputs);
+    assert!(
+        findings.iter().any(|finding| finding == kind),
+        "{findings:?}"
+    );
+}
+
+#[test]
+fn an_expectation_sees_only_its_own_turn() {
+    let check = "{steps: [{type: 2}, {expect: Total 4}]}";
+    passes(check, &["Bill?", "total: 4\n$"]);
+    fails(check, &["Total 4\nBill?", "Bye$"], "text-missing");
+}
+
+#[test]
+fn a_mismatch_does_not_end_the_dialog() {
+    assert_eq!(
+        fault_kinds(
+            "{steps: [{expect: One}, {type: x}, {expect: Two}]}",
+            &["?", "?"]
+        )
+        .len(),
+        2
+    );
+}
+
+#[test]
+fn expectations_come_in_order() {
+    fails(
+        "{steps: [{expect: [One, Two]}]}",
+        &["Two\nOne\n"],
+        "text-too-early",
+    );
+}
+
+#[test]
+fn printing_every_answer_fails() {
+    fails(
+        "{steps: [{expect: Total 4}]}",
+        &["Total 3\nTotal 4\nTotal 5\n$"],
+        "other-answer",
+    );
+    passes(
+        "{steps: [{expect: [Total 3, Total 4]}]}",
+        &["Total 3\nTotal 4\n$"],
+    );
+    passes(
+        "{steps: [{expect: Round 4}]}",
+        &["Round 3 is over\nRound 4: "],
+    );
+}
+
+#[test]
+fn nothing_passes_vacuously() {
+    fails(
+        "{steps: [{type: x}, {reject: Error}]}",
+        &["$"],
+        "ended-without-asking",
+    );
+    fails(
+        "{if_cut_short: pass, steps: [{type: x}, {ends: true}]}",
+        &["$"],
+        "ended-without-asking",
+    );
+}
+
+#[test]
+fn a_program_may_go_on_waiting_unless_it_must_end() {
+    passes("{steps: [{type: x}]}", &["?", "More? "]);
+    fails(
+        "{steps: [{type: x}, {ends: true}]}",
+        &["?", "More? "],
+        "still-waiting",
+    );
+    fails("{steps: [{ends: 2}]}", &["$"], "exit-status");
+}
+
+#[test]
+fn a_closing_pause_is_free() {
+    passes(
+        "{steps: [{expect: Bye}, {ends: true}]}",
+        &["Bye\nPress Enter to exit", "$"],
+    );
+    passes("{steps: [{expect: Bye}, {ends: true}]}", &["Bye\n", "$"]);
+    fails(
+        "{steps: [{ends: true}]}",
+        &["Round 9\n", "Wrong\n$"],
+        "still-waiting",
+    );
+}
+
+#[test]
+fn a_capture_takes_the_last_match() {
+    passes(
+        r#"{steps: [{expect: "n is ${n:int}"}, {assert: n == 2}]}"#,
+        &["n is 1\nn is 2\n"],
+    );
+}
+
+#[test]
+fn banned_text_is_allowed_where_it_is_expected() {
+    let check = "{never: Oops, steps: [{type: a}, {expect: Oops}, {type: b}]}";
+    passes(check, &["?", "Oops\n", "Fine\n"]);
+    fails(check, &["?", "Oops\n", "Oops\n"], "text-unwanted");
+}
+
+#[test]
+fn extra_lines_can_be_forbidden() {
+    fails(
+        "{match: {extra_lines: false}, steps: [{expect: Hi}]}",
+        &["Hi\ndebug\n$"],
+        "extra-lines",
+    );
+}
+
+#[test]
+fn prompts_are_answered_by_their_last_sentence() {
+    passes(
+        "{steps: [{asks: password}, {expect: Sum}]}",
+        &["Your password: ", "Password accepted. Sum? "],
+    );
+    fails("{steps: [{asks: password}]}", &["Name: "], "not-asked");
+    fails("{steps: [{asks: true}]}", &["Password: "; 4], "kept-asking");
+}
+
+#[test]
+fn of_two_watched_matches_the_longer_counts() {
+    let check = r#"{watch: ["${a:int} / ${b:int}", "try ${:int} / ${:int}"], steps: [{assert: a == 12 and b == 4}]}"#;
+    passes(check, &["12 / 4 (try 1/3): "]);
+}
+
+#[test]
+fn in_any_order_each_line_still_needs_its_own_match() {
+    passes(
+        "{match: {any_order: true}, steps: [{expect: [One, Two]}]}",
+        &["Two\nOne\n"],
+    );
+    fails(
+        "{match: {any_order: true}, steps: [{expect: [One, One]}]}",
+        &["One\n"],
+        "text-missing",
+    );
+}
+
+#[test]
+fn printing_every_letter_does_not_pass_but_a_list_does() {
+    let expecting = |lines: &str| format!("{{steps: [{{expect: {lines}}}]}}");
+    let two_grades = &["Grade: A\nGrade: B-\n$"];
+    fails(&expecting("'Grade: A'"), two_grades, "other-answer");
+    passes(&expecting("['Grade: A', 'Grade: B-']"), two_grades);
+    passes(&expecting("'Grade: ${:word}'"), two_grades);
+    passes(
+        "{match: {other_answers: true}, steps: [{expect: 'Grade: A'}]}",
+        two_grades,
+    );
+    passes(
+        &expecting("'Grade: A'"),
+        &["Grade: A\nLast grade: B\nGrade: see above\n$"],
+    );
+    passes(&expecting("'Pet: cat'"), &["Pet: cat\nPet: dog\n$"]);
+    passes(&expecting("Player A"), &["Player A\nPlayer B\n$"]);
+}

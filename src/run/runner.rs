@@ -1,0 +1,95 @@
+//! Runs a program on one host, and reads each turn.
+
+use std::time::Duration;
+
+use crate::fault::Cause;
+use crate::language::harness::{Event, read_events};
+use crate::language::{Program, Start};
+use crate::process::{self, Files, Host, Input, Limits, Sandbox};
+use crate::record::Reply;
+
+pub struct Runner<'a> {
+    program: &'a Program,
+    sandbox: &'a Sandbox,
+    limits: Limits,
+    host: Option<Box<dyn Host>>,
+    /// Known once there has been a turn.
+    pub turn_detection: Option<&'static str>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(program: &'a Program, sandbox: &'a Sandbox, limits: Limits) -> Self {
+        Self {
+            program,
+            sandbox,
+            limits,
+            host: None,
+            turn_detection: None,
+        }
+    }
+
+    /// `time_allowed` limits this turn, on top of the limits on the run.
+    pub fn start(&mut self, start: &Start, time_allowed: Option<Duration>) -> Result<Reply, Cause> {
+        let (program, limits) = (self.program, self.limits);
+        self.turn(time_allowed, |host| {
+            Ok(host.start(&program.launch(start, host, &limits)?)?)
+        })
+    }
+
+    pub fn send(&mut self, input: &Input, time_allowed: Option<Duration>) -> Result<Reply, Cause> {
+        self.turn(time_allowed, |host| Ok(host.send(input)?))
+    }
+
+    /// Ends the run, and reads its folder.
+    pub fn files(&mut self) -> Result<Files, Cause> {
+        Ok(self.host()?.collect()?)
+    }
+
+    /// Ends the run, and reads its harness's events, each with its time in seconds.
+    pub fn events(&mut self) -> Result<Vec<(f64, Event)>, Cause> {
+        Ok(read_events(&self.host()?.report()?))
+    }
+
+    fn host(&mut self) -> Result<&mut dyn Host, Cause> {
+        let host = match self.host.take() {
+            Some(host) => host,
+            None => process::open_or_reuse(self.program.setup(self.limits), self.sandbox)?,
+        };
+        Ok(self.host.insert(host).as_mut())
+    }
+
+    fn turn(
+        &mut self,
+        time_allowed: Option<Duration>,
+        begin: impl FnOnce(&mut dyn Host) -> Result<(), Cause>,
+    ) -> Result<Reply, Cause> {
+        let program = self.program;
+        let host = self.host()?;
+        let turn = match begin(host).and_then(|()| Ok(host.next_turn(time_allowed)?)) {
+            Ok(turn) => turn,
+            Err(cause) => {
+                // The host's state is unknown, so the next run gets a new one.
+                self.host = None;
+                return Err(cause);
+            }
+        };
+        let (printed, detection) = (
+            program.read(&turn.output, host.work_folder()),
+            host.turn_detection(),
+        );
+        self.turn_detection.get_or_insert(detection);
+        Ok(Reply {
+            printed,
+            ending: turn.ending,
+            input_unread: !turn.input_read,
+        })
+    }
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        if let Some(host) = self.host.take() {
+            process::put_back(host, self.sandbox);
+        }
+    }
+}

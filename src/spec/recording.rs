@@ -1,0 +1,37 @@
+//! What the solution did in one check, for `compare: solution`. An exported spec keeps it in a file.
+
+use serde::{Deserialize, Serialize};
+
+use crate::outcome::Typed;
+use crate::value::Value;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recording {
+    pub format: u32,
+    /// The check keeps this seed whatever `--seed` says, as the solution is not there to be run with another.
+    pub seed: u64,
+    /// For each case, each of its runs.
+    pub cases: Vec<Vec<SolutionRun>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SolutionRun {
+    Dialog(Vec<SolutionTurn>),
+    /// One value for each time that the call was made.
+    Returned {
+        values: Vec<Value>,
+        printed: String,
+    },
+    Raised {
+        kind: String,
+        printed: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SolutionTurn {
+    /// `None` at the start of a run.
+    pub typed: Option<Typed>,
+    pub printed: String,
+}

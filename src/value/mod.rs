@@ -1,0 +1,14 @@
+//! Typed values: what a call returns and what a spec expects. Everything here is pure.
+
+mod compare;
+mod convert;
+mod expression;
+mod model;
+mod number;
+mod order;
+mod show;
+mod wire;
+
+pub use compare::{Comparison, Difference, Leniency, compare};
+pub use expression::{Expression, Statement};
+pub use model::Value;

@@ -1,0 +1,109 @@
+//! The types that a value can have.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+
+/// The derived `==` is structural. Grading goes through `compare`.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    None,
+    Bool(bool),
+    Int(BigInt),
+    Float(f64),
+    /// As it was written, such as `1.50`.
+    Decimal(String),
+    Fraction(Box<BigRational>),
+    Complex(f64, f64),
+    Text(String),
+    Bytes(Vec<u8>),
+    List(Vec<Value>),
+    Tuple(Vec<Value>),
+    Set(Vec<Value>),
+    Map(Vec<(Value, Value)>),
+    /// A NumPy array, or a pandas Series with its labels.
+    Array {
+        items: Vec<Value>,
+        labels: Vec<Value>,
+    },
+    Table(Box<Table>),
+    Object(Box<Object>),
+    /// The container this many levels up, which holds itself, as in a doubly linked list.
+    Cycle(usize),
+    /// A value without contents that can be read, such as a generator. The text is for messages.
+    Opaque(String),
+    /// A value that is too large or too deeply nested to carry.
+    TooLarge,
+    /// An expected value of which only the printed form is known. Format 1 exported objects and keys so.
+    Printed(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Table {
+    pub columns: Vec<Value>,
+    pub labels: Vec<Value>,
+    /// Each is a list of cells.
+    pub rows: Vec<Value>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Object {
+    pub class: String,
+    /// How the object prints itself, if its class says. It is for messages.
+    pub printed: Option<String>,
+    pub fields: Vec<(String, Value)>,
+}
+
+impl Value {
+    /// The items of a list, tuple, set or array.
+    pub fn items(&self) -> Option<&[Self]> {
+        match self {
+            Self::List(items)
+            | Self::Tuple(items)
+            | Self::Set(items)
+            | Self::Array { items, .. } => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(
+            self,
+            Self::Int(_) | Self::Float(_) | Self::Decimal(_) | Self::Fraction(_)
+        )
+    }
+
+    /// The name of its type, as a beginner knows it.
+    pub fn type_name(&self) -> &str {
+        match self {
+            Self::None => "None",
+            Self::Bool(_) => "bool",
+            Self::Int(_) => "int",
+            Self::Float(_) => "float",
+            Self::Decimal(_) => "Decimal",
+            Self::Fraction(_) => "Fraction",
+            Self::Complex(..) => "complex",
+            Self::Text(_) => "str",
+            Self::Bytes(_) => "bytes",
+            Self::List(_) => "list",
+            Self::Tuple(_) => "tuple",
+            Self::Set(_) => "set",
+            Self::Map(_) => "dict",
+            Self::Array { .. } => "array",
+            Self::Table(_) => "table",
+            Self::Object(object) => &object.class,
+            Self::Cycle(_) | Self::Opaque(_) | Self::TooLarge | Self::Printed(_) => "object",
+        }
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Int(number.into())
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}

@@ -1,0 +1,232 @@
+//! The cases in `fixtures/cases`, whose README gives their format.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use regex::RegexBuilder;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::support::{Ran, folder, has_tool, read, repo, shell};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    why: String,
+    #[serde(default)]
+    needs: Vec<String>,
+    r#try: Vec<Try>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Try {
+    check: Option<String>,
+    run: Option<String>,
+    want: Value,
+    items: BTreeMap<String, Value>,
+    says: Value,
+    never_says: Value,
+    exit: Value,
+    like_grade: bool,
+}
+
+/// A scratch copy of one case, with its tools first on PATH.
+struct Bench {
+    folder: PathBuf,
+    tools: Option<PathBuf>,
+}
+
+impl Bench {
+    fn shell(&self, line: &str) -> Ran {
+        let setting = match &self.tools {
+            Some(tools) => format!(
+                "export PATH='{0}':\"$PATH\" PYTHON='{0}/python3'",
+                tools.display()
+            ),
+            None => "export PYTHON=python3".to_owned(),
+        };
+        shell(&self.folder, &format!("set +e; {setting}; {line}"))
+    }
+
+    fn check(&self, arguments: &str, flags: &str) -> Ran {
+        self.shell(&format!(
+            "gradeline check {arguments} --python \"$PYTHON\" {flags}"
+        ))
+    }
+
+    fn grade(&self, arguments: &str) -> Value {
+        let (spec, work) = arguments.split_once(' ').unwrap();
+        let grade =
+            format!("gradeline grade {spec} ../class --out ../out --python \"$PYTHON\" >&2");
+        let ran = self.shell(&format!("mkdir -p ../class && cp -r {work} ../class && {grade}; cat ../out/results.jsonl; rm -r ../class ../out"));
+        ran.graded().0
+    }
+
+    fn faults(&self, attempt: &Try) -> Vec<String> {
+        let mut faults = Vec::new();
+        if let Some(arguments) = &attempt.check {
+            let ran = self.check(arguments, "--format json");
+            let result = if ran.code == 2 {
+                json!({"status": "refused"})
+            } else {
+                ran.graded().0
+            };
+            if !attempt.want.is_null() && !is_met(&attempt.want, &outcome(&result)) {
+                faults.push(format!(
+                    "wanted {}, got {:?}: {}{}",
+                    attempt.want,
+                    outcome(&result),
+                    ran.stdout,
+                    ran.stderr
+                ));
+            }
+            for (id, want) in &attempt.items {
+                let item = listed(&result["items"])
+                    .iter()
+                    .find(|item| item["id"] == *id)
+                    .unwrap_or(&Value::Null);
+                if !is_met(want, &marks(&item["score"], item["max_score"].as_f64())) {
+                    faults.push(format!("{id}: wanted {want}, got {}", item["score"]));
+                }
+            }
+            let scores = |result: &Value| {
+                json!([
+                    result["status"],
+                    Vec::from_iter(listed(&result["items"]).iter().map(|item| &item["score"]))
+                ])
+            };
+            if attempt.like_grade && scores(&self.grade(arguments)) != scores(&result) {
+                faults.push("grade gave other marks".to_owned());
+            }
+        }
+        let ran = match (&attempt.run, &attempt.check) {
+            (Some(line), _) => self.shell(line),
+            (_, Some(arguments))
+                if [&attempt.says, &attempt.never_says, &attempt.exit]
+                    .iter()
+                    .any(|key| !key.is_null()) =>
+            {
+                self.check(arguments, "")
+            }
+            _ => return faults,
+        };
+        let text = format!("{}{}", ran.stdout, ran.stderr);
+        let is_said = |pattern: &&Value| {
+            RegexBuilder::new(pattern.as_str().unwrap())
+                .multi_line(true)
+                .build()
+                .unwrap()
+                .is_match(&text)
+        };
+        faults.extend(
+            listed(&attempt.says)
+                .iter()
+                .filter(|pattern| !is_said(pattern))
+                .map(|pattern| format!("no {pattern} in:\n{text}")),
+        );
+        faults.extend(
+            listed(&attempt.never_says)
+                .iter()
+                .filter(is_said)
+                .map(|pattern| format!("{pattern} in:\n{text}")),
+        );
+        if !attempt.exit.is_null() && !listed(&attempt.exit).contains(&ran.code.into()) {
+            faults.push(format!("exit code {}:\n{text}", ran.code));
+        }
+        faults
+    }
+}
+
+fn listed(value: &Value) -> &[Value] {
+    match value {
+        Value::Null => &[],
+        Value::Array(items) => items,
+        lone => std::slice::from_ref(lone),
+    }
+}
+
+/// Every `want` that this score meets.
+fn marks(score: &Value, most: Option<f64>) -> Vec<Value> {
+    match score.as_f64() {
+        None => Vec::new(),
+        points if points >= most => vec![json!("full"), score.clone()],
+        Some(0.0) => vec![json!("lost"), json!("zero"), score.clone()],
+        Some(_) => vec![json!("lost"), json!("partial"), score.clone()],
+    }
+}
+
+fn outcome(result: &Value) -> Vec<Value> {
+    match result["status"].as_str().unwrap() {
+        "needs-review" => vec![json!("review")],
+        "not-graded" => vec![json!("ungraded")],
+        "refused" => vec![json!("refused")],
+        _ if listed(&result["items"])
+            .iter()
+            .any(|item| item["status"] == "skipped") =>
+        {
+            vec![json!("skipped")]
+        }
+        _ => marks(
+            &result["earned"],
+            result["max_score"]
+                .as_f64()
+                .zip(result["pending"].as_f64())
+                .map(|(most, pending)| most - pending),
+        ),
+    }
+}
+
+fn is_met(want: &Value, met: &[Value]) -> bool {
+    listed(want).iter().any(|want| met.contains(want))
+}
+
+fn faults_of(path: &Path) -> Vec<String> {
+    let case: Case = toml::from_str(&read(path.join("want.toml"))).unwrap();
+    let tools = case.needs.first().map(|need| {
+        let words = need.split(|letter: char| !letter.is_alphanumeric());
+        repo("target/case-tools")
+            .join(Vec::from_iter(words).join("-"))
+            .join("bin")
+    });
+    if tools
+        .as_ref()
+        .is_some_and(|tools| !has_tool(tools.join("python3").to_str().unwrap()))
+    {
+        return Vec::new();
+    }
+    let scratch = folder::<&str>(&[]);
+    shell(&scratch, &format!("cp -r '{}' case", path.display())).exits(0);
+    let bench = Bench {
+        folder: scratch.path().join("case"),
+        tools,
+    };
+    let faults = case.r#try.iter().flat_map(|attempt| {
+        let what = attempt.check.as_ref().or(attempt.run.as_ref()).unwrap();
+        bench
+            .faults(attempt)
+            .into_iter()
+            .map(move |fault| format!("{what}: {fault}"))
+    });
+    faults
+        .map(|fault| format!("{}\n{}\n{fault}\n", path.display(), case.why))
+        .collect()
+}
+
+fn hold(group: &str) {
+    let cases: Vec<_> = repo("fixtures/cases")
+        .join(group)
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    assert!(!cases.is_empty());
+    let faults: Vec<_> = cases.par_iter().flat_map(|case| faults_of(case)).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn core() {
+    hold("core");
+}
