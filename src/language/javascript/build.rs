@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::calls::Node;
 use crate::fault::{Cause, Fault};
 use crate::language::builder::{BuildInput, words};
 use crate::language::paths::{OUTPUT, as_argument, beside, from_program, split_path};
 use crate::language::source::{extension, text_of};
-use crate::language::support::CommandLine;
 use crate::process::File;
 
 pub const EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
@@ -29,7 +29,7 @@ static BEYOND_STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-pub fn build(input: &mut BuildInput) -> Result<CommandLine, Fault> {
+pub fn build(input: &mut BuildInput) -> Result<Node, Fault> {
     let heap = format!("--max-old-space-size={}", input.heap_megabytes());
     let (tool, files, path) = (input.tool, &mut *input.files, &*input.sources.main);
     let is_script = |name: &str| name == path || EXTENSIONS.contains(&&*extension(name));
@@ -89,12 +89,17 @@ pub fn build(input: &mut BuildInput) -> Result<CommandLine, Fault> {
         "--require",
         &from_program(path, &prelude),
     ];
-    let mut run = words(
+    let command = words(
         [&*tool.executable.to_string_lossy()]
             .into_iter()
             .chain(flags),
     );
-    run.push(as_argument(split_path(&script).1));
+    let node = Node {
+        command,
+        argument: as_argument(split_path(&script).1),
+        source: text_of(&files[path]),
+        path: script.clone(),
+    };
     input.sources.renamed = vec![(script, path.to_owned())];
-    Ok(CommandLine(run))
+    Ok(node)
 }

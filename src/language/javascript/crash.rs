@@ -109,12 +109,16 @@ pub fn crash(text: &str, folder: &str, sources: &Sources) -> Option<Reported> {
     Some((
         start.unwrap_or(0),
         Crash {
-            advice: traces::advice(&summary, ADVICE),
+            advice: advice(&summary),
             summary,
             place,
             is_syntax,
         },
     ))
+}
+
+pub fn advice(summary: &str) -> Option<&'static str> {
+    traces::advice(summary, ADVICE)
 }
 
 /// An ES module is named by its URL.

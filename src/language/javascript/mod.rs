@@ -1,17 +1,20 @@
 //! JavaScript, run with Node.
 
 mod build;
+mod calls;
 mod crash;
 
 use std::path::Path;
 
 use super::builder::{BuildInput, VIRTUAL_MACHINE};
+use super::harness::Exception;
 use super::source::Sources;
 use super::support::{Capabilities, Profile, Runtime, Support};
 use super::syntax::Dialect;
 use super::tool::{Tool, after, ask};
 use super::traces::Reported;
 use crate::fault::Fault;
+use crate::outcome::Place;
 
 pub struct JavaScript;
 
@@ -36,7 +39,10 @@ const PROFILE: Profile = Profile {
         imports_its_files: true,
         ..Dialect::with_braces(|| tree_sitter_javascript::LANGUAGE.into())
     },
-    can: Capabilities::NONE,
+    can: Capabilities {
+        calls: true,
+        ..Capabilities::NONE
+    },
 };
 
 impl Support for JavaScript {
@@ -66,5 +72,9 @@ impl Support for JavaScript {
 
     fn crash(&self, output: &str, folder: &str, sources: &Sources) -> Option<Reported> {
         crash::crash(output, folder, sources)
+    }
+
+    fn advice(&self, exception: &Exception, _: Option<&Place>) -> Option<&'static str> {
+        crash::advice(&exception.summary())
     }
 }
