@@ -493,3 +493,38 @@ fn a_programs_own_doctests_are_not_its_answer() {
         "import doctest\ndef f():\n    '''\n    >>> f()\n    Total 4\n    '''\ndoctest.testmod()";
     grade("{steps: {expect: Total 4}}", program).scores(0);
 }
+
+#[test]
+fn javascript_functions_are_called_in_any_kind_of_file() {
+    if !has_tool("node") {
+        return;
+    }
+    let checks = "[{call: 'count_of(\"banana\", \"a\")', returns: 3}, {setup: 'xs = [1, 4]', call: mean(xs), returns: 2.5},
+        {call: 'mean([])', raises: RangeError}]";
+    let grade = |program: &str| grade_with("limits: {cpu: 1}", checks, &[], ("lab.js", program));
+    let count = "const countOf = (text, letter) => text.split(letter).length - 1;\n";
+    let mean = "function mean(xs) {\n  if (!xs.length) throw new RangeError('empty');\n  return xs.reduce((a, b) => a + b) / xs.length;\n}\n";
+    for program in [
+        format!("#!/usr/bin/env node\n'use strict';\n{count}{mean}"),
+        format!("export {count}export {mean}"),
+        format!("module.exports = (() => {{ {count}{mean} return {{ countOf, mean }}; }})();"),
+        format!("{count}const name = prompt('Name?');\n{mean}"),
+    ] {
+        grade(&program).scores(6);
+    }
+    grade(mean).scores(4).explains("no function `count_of`");
+    grade(&format!("{mean}function countOf() {{ for (;;); }}"))
+        .scores(4)
+        .explains("kept computing");
+    grade(&format!("{mean}function countOf() {{ return '3'; }}"))
+        .scores(4)
+        .explains("That is a string");
+    grade(&format!(
+        "{mean}function countOf(text) {{ return text.x.y; }}"
+    ))
+    .scores(4)
+    .explains(r#""file":"lab.js","line":5"#);
+    grade(&format!("prompt('Name?');\n{count}{mean}")).is_withheld("not-loaded", "unclear");
+    grade_with("", "{call: 'f(1 + 2)', returns: 3}", &[], ("lab.js", ""))
+        .is_withheld("unsupported", "spec");
+}
