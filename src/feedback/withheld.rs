@@ -2,6 +2,7 @@
 
 use super::limits::ending;
 use crate::fault::{Cause, Feature};
+use crate::value::Value;
 
 /// `None` for a cause that is the student's.
 pub fn reason(cause: &Cause) -> Option<String> {
@@ -14,6 +15,12 @@ pub fn reason(cause: &Cause) -> Option<String> {
                                 To run every check, raise `hangs` in the spec's `limits`."
             .to_owned(),
         Cause::Incomparable(difference) => match (&difference.expected, &difference.actual) {
+            (Some(expected), Some(actual)) if !matches!(expected, Value::Opaque(_) | Value::Printed(_) | Value::TooLarge) => format!(
+                "The result prints as it should, but result{} is {}, where the solution has {}. That may be right.",
+                difference.path,
+                actual.brief(),
+                expected.brief()
+            ),
             (Some(expected), Some(_)) => format!(
                 "A result cannot be compared, as the expected result{} is {}. In the spec's call, turn it into plain \
                  values, as list(...) does.",

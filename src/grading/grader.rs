@@ -70,8 +70,26 @@ impl<'a> Grader<'a> {
         let mut outcome = self.blank(&submission.name);
         outcome.provenance.submission_hash = submission.hash();
         outcome.notes.clone_from(&submission.notes);
+        let blank = outcome.clone();
         let program = self.programs().of(submission, &mut outcome.notes);
-        self.finish(outcome, program)
+        let outcome = self.finish(outcome, program);
+        if outcome.program.is_none() || outcome.earned + outcome.pending >= outcome.max_score {
+            return outcome;
+        }
+        // The file that uses the others may be a scratch file. It was one if another file does better.
+        let paths = self.programs().candidates(submission);
+        let does_better = |path: &String| {
+            outcome.program.as_ref() != Some(path)
+                && self
+                    .finish(blank.clone(), self.programs().build(submission, path))
+                    .earned
+                    > outcome.earned
+        };
+        if !paths.iter().any(does_better) {
+            return outcome;
+        }
+        let wanted = self.spec.program.join(" or ");
+        self.finish(blank, Err(Cause::SeveralPrograms { wanted, paths }.into()))
     }
 
     pub fn grade_solution(&self, solution: &Solution) -> Outcome {

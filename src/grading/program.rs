@@ -39,13 +39,25 @@ impl<'a> Programs<'a> {
                 .into());
             }
         };
-        let (language, commands) = (self.language_of(&path), self.commands());
+        self.build(submission, &path)
+    }
+
+    /// The files that fit the spec's `program`, if there are several and `of` has to choose.
+    pub fn candidates(&self, submission: &Submission) -> Vec<String> {
+        match submission.find_program(&self.spec.program) {
+            Found::Several(paths) => paths,
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn build(&self, submission: &Submission, path: &str) -> Result<Program, Fault> {
+        let (language, commands) = (self.language_of(path), self.commands());
         let options = BuildOptions {
             recipe: self.spec.recipe.as_ref(),
             commands: &commands,
             ..self.plain()
         };
-        Program::build(language, submission.files.clone(), &path, &options).map_err(|fault| {
+        Program::build(language, submission.files.clone(), path, &options).map_err(|fault| {
             // A failed build is the student's only if the toolchain can build a sound program.
             let to_prove =
                 language.filter(|_| fault.blame() == Blame::Student && self.spec.recipe.is_none());

@@ -5,7 +5,7 @@ use super::condition;
 use super::judgement::Judgement;
 use super::text::{first_missing, lines_of};
 use crate::fault::{Cause, Fault, Moment, WrongValue};
-use crate::language::harness::{Event, HarnessFault, Request};
+use crate::language::harness::{Event, Exception, HarnessFault, Request};
 use crate::record::{Answer, Wanted};
 use crate::spec::{Call, Check, SolutionRun, Variable, Variables};
 use crate::text::{Output, closest, shorten};
@@ -62,6 +62,14 @@ pub fn solution_call(answer: &Answer) -> Option<SolutionRun> {
     }
 }
 
+/// `raises: Exception` is not met by the error that Python gives for a method that was never written.
+fn is_raised(kind: &str, error: &Exception) -> bool {
+    let is_bad_call =
+        error.file.is_none() && ["TypeError", "AttributeError"].contains(&error.kind());
+    error.is(kind)
+        && !(is_bad_call && (error.kind() != kind || error.message.ends_with("is not callable")))
+}
+
 struct CallJudge<'a> {
     check: &'a Check,
     call: &'a Call,
@@ -88,7 +96,7 @@ impl CallJudge<'_> {
             (Event::Returned(_), Some(kind)) => Cause::NothingRaised {
                 expected: kind.clone(),
             },
-            (Event::Raised(error), Some(kind)) if error.is(kind) => return Ok(()),
+            (Event::Raised(error), Some(kind)) if is_raised(kind, error) => return Ok(()),
             (Event::Raised(error), Some(kind)) => {
                 let cause = Cause::OtherRaised {
                     expected: kind.clone(),

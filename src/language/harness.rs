@@ -27,8 +27,11 @@ pub struct Job {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Load {
+    /// Run the top level until it asks for input. After that, run only definitions and constants.
     #[default]
     Whole,
+    /// After a request for input, run every statement that does not need it. A real run might not reach them all.
+    PastInput,
     /// Skip the top-level statements that are not definitions.
     DefinitionsOnly,
     /// Load no program: the tests get a stand-in that has every name.
@@ -81,6 +84,9 @@ pub struct Loaded {
     pub functions: Vec<String>,
     /// What the program's top level raised.
     pub error: Option<Exception>,
+    /// The top level asked for input or exited.
+    #[serde(default)]
+    pub is_cut_short: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -25,9 +25,12 @@ pub fn judge_cases(
     } else {
         cases.len()
     }) {
-        match ask(cases, session) {
-            Ok((requests, answers)) => {
-                judgements.extend(judge_all(cases, &requests, &answers, session))
+        match job(cases, session).and_then(|job| Ok((job, cases[0].1.start()?))) {
+            Ok((job, start)) => {
+                let judge = |answers: &[Answer], session: &mut Session| {
+                    judge_all(cases, &job.requests, answers, session)
+                };
+                judgements.extend(harness::ask_and_judge(job.clone(), &start, session, judge));
             }
             Err(cause) => judgements.extend(cases.iter().map(|_| Judgement::of(cause.clone()))),
         }

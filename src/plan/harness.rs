@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::hangs::Inputs;
 use super::session::Session;
 use crate::fault::Cause;
+use crate::judge::Judgement;
 use crate::language::Start;
 use crate::language::harness::{Event, Job, Load, Loaded, Request};
 use crate::process::{Ending, Limit};
@@ -25,6 +26,32 @@ pub fn ask(job: Job, start: &Start, session: &mut Session) -> Vec<Answer> {
         }
     }
     asker.answers
+}
+
+/// Judges the answers to a job. If the program's top level was cut short, what failed is asked again with more of it
+/// run. That is a guess, so it can only confirm a pass.
+pub fn ask_and_judge(
+    job: Job,
+    start: &Start,
+    session: &mut Session,
+    judge: impl Fn(&[Answer], &mut Session) -> Vec<Judgement>,
+) -> Vec<Judgement> {
+    let answers = ask(job.clone(), start, session);
+    let mut judgements = judge(&answers, session);
+    let may_mend = |answer: &Answer| answer.loaded.is_cut_short && answer.event.is_ok();
+    if answers.iter().all(may_mend) && !judgements.iter().all(Judgement::passes) {
+        let job = Job {
+            load: Load::PastInput,
+            ..job
+        };
+        let again = ask_once(job, start, session).map(|answers| judge(&answers, session));
+        for (judgement, again) in judgements.iter_mut().zip(again.unwrap_or_default()) {
+            if again.passes() && !judgement.passes() {
+                *judgement = again;
+            }
+        }
+    }
+    judgements
 }
 
 /// The answers of one process. `None` unless it gave them all.
@@ -134,7 +161,7 @@ impl<'s, 'a> Asker<'s, 'a> {
         if is_blameless {
             return Ok(());
         }
-        if let Some(limit) = limit {
+        if let Some(limit) = limit.filter(|_| self.job.load != Load::PastInput) {
             self.session.charge(stuck_at, limit);
         }
         let cause = if is_encoding {

@@ -5,6 +5,7 @@ use super::session::Session;
 use super::subject::{Case, Subject};
 use crate::fault::Cause;
 use crate::judge::{self, Judgement};
+use crate::language::Start;
 use crate::language::harness::{Event, Job, Load, Request};
 use crate::record::Answer;
 use crate::spec::{Check, UnitTests};
@@ -16,32 +17,32 @@ pub fn judge_cases(
     session: &mut Session,
 ) -> Result<Vec<Judgement>, Cause> {
     let names: Vec<_> = check.cases.iter().map(UnitTests::name_of).collect();
-    let answers = ask(
-        check,
-        tests,
-        Load::Whole,
-        names.iter().cloned().map(Request::Test).collect(),
-        session,
-    )?;
-    let skipped = names
-        .iter()
-        .zip(&answers)
-        .filter(|(_, answer)| judge::is_skipped(answer));
-    let skipped = skipped
-        .map(|(name, _)| Request::Test(name.clone()))
-        .collect();
-    let mut controls = ask(check, tests, Load::StandIn, skipped, session)?.into_iter();
-    let judge_case = |(name, answer): (&String, &Answer)| {
-        let control = judge::is_skipped(answer).then(|| controls.next()).flatten();
-        judge::unit_test(
-            tests,
-            name,
-            answer,
-            control.as_ref(),
-            session.subject.context(),
-        )
+    let start = start(check)?;
+    let judge = |answers: &[Answer], session: &mut Session| {
+        let skipped = names
+            .iter()
+            .zip(answers)
+            .filter(|(_, answer)| judge::is_skipped(answer));
+        let skipped = skipped
+            .map(|(name, _)| Request::Test(name.clone()))
+            .collect();
+        let control = job(tests, Load::StandIn, skipped, session.subject);
+        let mut controls = harness::ask(control, &start, session).into_iter();
+        let judge_case = |(name, answer): (&String, &Answer)| {
+            let control = judge::is_skipped(answer).then(|| controls.next()).flatten();
+            judge::unit_test(
+                tests,
+                name,
+                answer,
+                control.as_ref(),
+                session.subject.context(),
+            )
+        };
+        names.iter().zip(answers).map(judge_case).collect()
     };
-    Ok(names.iter().zip(&answers).map(judge_case).collect())
+    let requests = names.iter().cloned().map(Request::Test).collect();
+    let job = job(tests, Load::Whole, requests, session.subject);
+    Ok(harness::ask_and_judge(job, &start, session, judge))
 }
 
 /// The file's framework and its tests, as that collects them. `None` if the file cannot be imported.
@@ -51,42 +52,28 @@ pub fn list_tests(
     load: Load,
     subject: &Subject,
 ) -> Option<(String, Vec<String>)> {
-    let answer = ask(
-        check,
-        tests,
-        load,
-        vec![Request::ListTests],
-        &mut Session::new(subject),
-    )
-    .ok()?
-    .pop()?;
+    let job = job(tests, load, vec![Request::ListTests], subject);
+    let answer = harness::ask(job, &start(check).ok()?, &mut Session::new(subject)).pop()?;
     match answer.event {
         Ok(Event::Listed { framework, tests }) if !tests.is_empty() => Some((framework, tests)),
         _ => None,
     }
 }
 
-fn ask(
-    check: &Check,
-    tests: &UnitTests,
-    load: Load,
-    requests: Vec<Request>,
-    session: &mut Session,
-) -> Result<Vec<Answer>, Cause> {
-    let job = Job {
+fn job(tests: &UnitTests, load: Load, requests: Vec<Request>, subject: &Subject) -> Job {
+    Job {
         load,
-        aliases: session.subject.spec.aliases.clone(),
+        aliases: subject.spec.aliases.clone(),
         tests: Some(tests.file.clone()),
         requests,
-    };
-    Ok(harness::ask(
-        job,
-        &Case {
-            check,
-            index: 0,
-            run: 0,
-        }
-        .start()?,
-        session,
-    ))
+    }
+}
+
+fn start(check: &Check) -> Result<Start, Cause> {
+    Case {
+        check,
+        index: 0,
+        run: 0,
+    }
+    .start()
 }

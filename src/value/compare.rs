@@ -109,14 +109,28 @@ fn either(expected: Option<&Value>, actual: Option<&Value>, leniency: Leniency) 
 }
 
 fn in_order(expected: &[&Value], actual: &[&Value], leniency: Leniency) -> Comparison {
+    let is_zero = zero_among(expected);
     all((0..expected.len().max(actual.len())).map(|index| {
-        either(
-            expected.get(index).copied(),
-            actual.get(index).copied(),
-            leniency,
-        )
-        .below(|| format!("[{index}]"))
+        match (expected.get(index).copied(), actual.get(index).copied()) {
+            (Some(expected), Some(actual)) if is_zero(expected) && is_zero(actual) => {
+                Comparison::Equal
+            }
+            (expected, actual) => either(expected, actual, leniency).below(|| format!("[{index}]")),
+        }
     }))
+}
+
+/// Tells a float that is only what rounding left of a zero, as in `[-0.1, -2.8e-17, 0.1]`.
+fn zero_among(items: &[&Value]) -> impl Fn(&Value) -> bool {
+    let size = |item: &Value| match item {
+        Value::Float(number) if number.is_finite() => Some(number.abs()),
+        _ => None,
+    };
+    let largest = items
+        .iter()
+        .filter_map(|item| size(item))
+        .fold(0.0, f64::max);
+    move |item| size(item).is_some_and(|size| size < (largest * 1e-14).min(1e-9))
 }
 
 fn slices(expected: &[Value], actual: &[Value], leniency: Leniency) -> Comparison {
@@ -215,8 +229,10 @@ fn tables(expected: &Table, actual: &Table, leniency: Leniency) -> Comparison {
     all([columns].into_iter().chain(rows).chain([labels]))
 }
 
-/// An object may have more fields than the solution's. One that lacks a field may keep it under another name.
+/// An object may have more fields than the solution's. One that lacks a field may keep it under another name, and
+/// one that prints the same may keep it in another form.
 fn objects(expected: &Object, actual: &Object, leniency: Leniency) -> Comparison {
+    let prints_the_same = expected.printed.is_some() && expected.printed == actual.printed;
     let private = format!("_{}__", expected.class);
     let public = |name: &str| {
         name.trim_start_matches(&private)
@@ -231,7 +247,12 @@ fn objects(expected: &Object, actual: &Object, leniency: Leniency) -> Comparison
                 .iter()
                 .find(|(other, _)| public(other) == public(name))
         }) {
-            Some((_, other)) => compare(value, other, leniency),
+            Some((_, other)) => match compare(value, other, leniency) {
+                Comparison::Different(difference) if prints_the_same => {
+                    Comparison::Unknown(difference)
+                }
+                comparison => comparison,
+            },
             None => Comparison::Unknown(difference(Some(value), None)),
         };
         comparison.below(|| format!(".{name}"))

@@ -67,8 +67,11 @@ pub fn is_pause(line: &str) -> bool {
         return false;
     };
     let bare = key + 1 == words.len() && words[..press].iter().all(|word| word == "please");
+    let has_purpose = words
+        .get(key + 1)
+        .is_some_and(|word| word == "to" || word == "when");
     !words.iter().any(|word| among(&OTHER_REQUESTS, word))
-        && (bare || words.iter().any(|word| among(&PURPOSES, word)))
+        && (bare || has_purpose || words.iter().any(|word| among(&PURPOSES, word)))
 }
 
 #[cfg(test)]

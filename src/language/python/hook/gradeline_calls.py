@@ -63,25 +63,28 @@ class Harness:
         self.loaded = monotonic()
         self.compiled: dict[tuple[str, str], CodeType] = {}
         self.encoder = Encoder(lambda: self.write('"encoding"'))
+        self.loader: Loader | None = None
 
     def run(self, program: Program) -> NoReturn:
         if self.job["load"] == "stand-in":
-            self.answer_all(None, None)
-        Loader(program, self.answer_all).load(self.job["load"] == "definitions-only")
+            self.answer_all(None)
+        self.loader = Loader(program, self.folder, self.answer_all)
+        self.loader.load(self.job["load"])
 
-    def answer_all(self, names: dict[str, object] | None, error: BaseException | None) -> NoReturn:
-        module = sys.modules[str(names["__name__"])] if names else None
-        names = names or {}
+    def answer_all(self, error: BaseException | None) -> NoReturn:
+        module, names = (self.loader.module, self.loader.names) if self.loader else (None, {})
+        is_cut_short = bool(self.loader and self.loader.stopped)
         for name, others in self.job["aliases"]:
             for other in others:
                 if other in names:
                     names.setdefault(name, names[other])
         functions = [name for name, value in names.items() if callable(value)]
         self.loaded = monotonic()
-        self.send({"loaded": {"functions": functions, "error": wire.describe(error, self.folder) if error else None}})
+        described = wire.describe(error, self.folder) if error else None
+        self.send({"loaded": {"functions": functions, "error": described, "is_cut_short": is_cut_short}})
         try:
             if self.tests:
-                self.tests.answer(self.job["requests"], module, self.send)
+                self.tests.answer(self.job["requests"], module, not (is_cut_short or error), self.send)
             else:
                 for request in self.job["requests"]:
                     self.send(self.call(request["call"], names))
@@ -115,6 +118,9 @@ class Harness:
             described = wire.describe(error, self.folder)
             if type(error) is NameError and not described["file"] and "'" in str(error):
                 return self.missing(str(error).split("'")[1], "\n".join(sources))
+            if event == "setup-raised" and isinstance(error, FileNotFoundError) and not described["file"]:
+                if not any(name in names for name in setup.co_names):
+                    return {"fault": {"bad-request": f"its `setup` opens {error.filename}, which is not in `files`"}}
             return {event: described}
         return f'{{"returned":[{",".join(values)}]}}'
 
@@ -132,6 +138,8 @@ class Harness:
         )
         if is_module and f"{name}." in source:
             return {"fault": {"bad-request": f"it uses `{name}`, which its `setup` has to import"}}
+        if self.loader and self.loader.has_skipped(name):
+            return {"fault": {"not-loaded": name}}
         return {"no-such-function": name}
 
     def send(self, event: dict | str) -> None:

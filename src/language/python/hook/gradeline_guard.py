@@ -13,11 +13,13 @@ HARMLESS = ("input", "print", "_", "__warningregistry__")
 
 
 class One:
-    pass
+    def __init__(self) -> None:
+        self.one = 1
 
 
 class Other:
-    pass
+    def __init__(self) -> None:
+        self.other = 2
 
 
 class Guard:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from gradeline_values import Encoder
 
-VIEWS: tuple[type[Any], ...] = (type({}.keys()), type({}.values()), type({}.items()))
+VIEWS: tuple[type[Any], ...] = (type({}.values()), type({}.items()))
 
 
 def is_a(value: object, module: str, *classes: str) -> bool:
@@ -32,6 +32,13 @@ def begin(value: Any, encoder: Encoder) -> list[object]:
         return [plain(value)]
     if type(value).__name__ in ("NAType", "NaTType"):
         return [None]
+    # These equal the plain value that they stand for.
+    if is_a(value, "collections", "UserDict", "UserList", "UserString"):
+        return [value.data]
+    if isinstance(value, type({}.keys())):
+        return [set(value)]
+    if is_a(value, "pandas", "Timestamp") and not value.nanosecond:
+        return [value.to_pydatetime()]
     if is_a(value, "decimal", "Decimal") and not value.is_finite():
         return [float("nan") if value.is_nan() else float(value)]
     if is_a(value, "decimal", "Decimal"):

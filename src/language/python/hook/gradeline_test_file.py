@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import traceback
 import unittest
@@ -62,10 +63,15 @@ class TestFile:
         if type(error).__name__ == "FixtureLookupError":
             return f"there is no fixture {vars(error).get('argname')}"
         # After `from lab import *`, an unknown name may be a function that the student did not write.
-        is_misspelt = isinstance(error, NameError) and "import *" not in self.source
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        is_here = bool(frames) and frames[-1].f_code.co_filename == self.path
+        is_misspelt = is_here and isinstance(error, NameError) and "import *" not in self.source
         owner = getattr(error, "obj", None) if isinstance(error, AttributeError) else None
         is_ours = isinstance(owner, unittest.TestCase) or owner in (unittest, sys.modules.get("pytest", unittest))
-        return f"{type(error).__name__}: {error}" if is_misspelt or is_ours else None
+        # `setUp` may assign a field only if the program has what it needs.
+        is_never_set = is_ours and not re.search(rf"\.{getattr(error, 'name', '')}\s*=[^=]", self.source)
+        is_misused = isinstance(error, TypeError) and str(error).startswith("TestCase.")
+        return f"{type(error).__name__}: {error}" if is_misspelt or is_never_set or is_misused else None
 
 
 class Results:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import ast
+import builtins
 import importlib.util
 import sys
 
 import gradeline_pytest
 import gradeline_unittest
 from gradeline_guard import Guard
+from gradeline_load import SCOPES, walk
 from gradeline_test_file import Results, TestFile
 
 TYPE_CHECKING = False
@@ -34,6 +37,27 @@ class StandIn:
         return ()
 
 
+class LateImport:
+    """A finder and loader for a test that imports the program itself, to see what its top level does."""
+
+    def __init__(self, modules: list[str], program: Any, loads_whole: bool) -> None:
+        self.modules, self.program, self.loads_whole = modules, program, loads_whole
+        self.keyboard = (builtins.input, sys.stdin)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
+        loader: Any = self
+        return importlib.util.spec_from_loader(name, loader) if name in self.modules else None
+
+    def create_module(self, spec: object) -> object:
+        return self.program
+
+    def exec_module(self, module: Any) -> None:
+        """A top level that asks for input runs only if the test has an answer ready."""
+        if self.loads_whole or self.keyboard != (builtins.input, sys.stdin):
+            with open(module.__file__, "rb") as file:
+                exec(compile(file.read(), module.__file__, "exec", dont_inherit=True), vars(module))
+
+
 class Session:
     """Made before the student's file is loaded, so that it sees the test file and the framework untouched."""
 
@@ -47,11 +71,15 @@ class Session:
             gradeline_pytest.prepare()
         self.guard = Guard(folder)
 
-    def answer(self, requests: list, program: Any, send: Callable[[dict], None]) -> None:
+    def answer(self, requests: list, program: Any, loads_whole: bool, send: Callable[[dict], None]) -> None:
         """`program` is None if the tests are to get a stand-in."""
-        program = program or StandIn()
-        for name in self.modules:
-            sys.modules[name] = program
+        if program and self.imports_late():
+            for name in self.modules:
+                sys.modules.pop(name, None)
+            finders: list[Any] = sys.meta_path
+            finders.insert(0, LateImport(self.modules, program, loads_whole))
+        else:
+            sys.modules.update(dict.fromkeys(self.modules, program or StandIn()))
         self.guard.look_after_loading()
         self.file.restore()
         if requests == ["list-tests"]:
@@ -61,6 +89,19 @@ class Session:
         # A program that raises KeyboardInterrupt ends the framework's run, which then starts again with the next test.
         while results.waiting:
             (gradeline_pytest if self.framework == "pytest" else gradeline_unittest).run(self.file, results)
+
+    def imports_late(self) -> bool:
+        """Whether the file imports the program in its functions, and only there."""
+
+        def imports(node: ast.AST) -> bool:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            return any(name in self.modules for name in [*names, getattr(node, "module", None)])
+
+        try:
+            tree = ast.parse(self.file.content)
+        except SyntaxError:
+            return False
+        return any(map(imports, walk(tree))) and not any(map(imports, walk(tree, SCOPES)))
 
     def list_tests(self) -> dict:
         try:

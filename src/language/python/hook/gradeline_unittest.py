@@ -88,9 +88,11 @@ class Listener(unittest.TestResult):
 
     def stopTest(self, test: unittest.TestCase) -> None:
         # An interrupt passes through here on its way out, before any outcome is known.
-        if self.error or self.has_passed:
-            self.finish(self.error)
-        self.error, self.has_passed = None, False
+        # The last test waits for `tearDownClass`, which may still fail it.
+        if len(self.tests) > 1:
+            if self.error or self.has_passed:
+                self.finish(self.error)
+            self.error, self.has_passed = None, False
 
     def addSuccess(self, test: unittest.TestCase) -> None:
         self.has_passed = True
@@ -114,8 +116,8 @@ class Listener(unittest.TestResult):
         self.addSkip(test, "it is marked as an expected failure")
 
     def pass_over(self) -> None:
-        """A test that never started, as `setUpClass` failed."""
-        self.finish(self.error or BrokenTest("unittest did not run it"))
+        """The last test, or one that never started, as `setUpClass` failed."""
+        self.finish(self.error or (None if self.has_passed else BrokenTest("unittest did not run it")))
 
     def finish(self, error: BaseException | None) -> None:
         self.tests.pop(0)
@@ -123,15 +125,15 @@ class Listener(unittest.TestResult):
 
 
 def run(file: TestFile, results: Results) -> None:
-    """Runs at least the first test that is waiting."""
+    """Runs the first test that is waiting, and those of its class that follow."""
     try:
         found = collect(file.load())
     except BaseException as error:
         results.fail_all(error)
         return
-    tests = []
+    tests: list[unittest.TestCase] = []
     for name in results.waiting:
-        if name not in found:
+        if name not in found or (tests and type(found[name]) is not type(tests[0])):
             break
         tests.append(found[name])
     if not tests:
