@@ -120,6 +120,12 @@ rubric:
         steps:
           - type: ${bad}
           - asks: true
+          # The answer is often read in a second place, after a wrong number.
+          - type: "987654"
+          - if: not ended
+            steps:
+              - type: ${bad}
+              - asks: true
         hint: Put the conversion in try, catch ValueError, and ask again.
 
   - id: guarded-inputs

@@ -182,7 +182,10 @@ rubric:
         steps:
           - do: choose
           - type: Austin Riley
-          - reject: [does not play, typo, not found]
+          # A farewell may use these words too. They are wrong only if a stranger gets the same.
+          - set:
+              farewell: 'output | words | without(["austin", "riley", "austins", "rileys"])'
+              sounds_unknown: saw("does not play") or saw("typo") or saw("not found")
           # His stats may be shown as he leaves, or in the roster as it was before.
           - set:
               his: output | lines | select("saying", "615") | reject("matching", "(?i).*(remov|delet|releas|bye).*") | list
@@ -201,6 +204,12 @@ rubric:
               - type: ["1", Austin Riley]
               - assert: output | words != answer_to_3
                 message: Choice 3 does the same as choice 1. It should remove the player, and say so.
+          - if: sounds_unknown
+            steps:
+              - restart: true
+              - type: ["3", Mike Trout]
+              - assert: output | words | without(["mike", "trout", "mikes", "trouts"]) != farewell
+                message: Austin Riley is on the team, but your program says that he is not.
         hint: Call delete_in_dict, and keep the roster that it returns.
       - name: An unknown player gets another answer
         seed: remove

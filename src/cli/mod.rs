@@ -13,6 +13,7 @@ mod merge;
 mod output;
 mod play;
 mod publish;
+mod recite;
 mod record;
 mod similar;
 mod verify;
@@ -68,6 +69,8 @@ enum Command {
     Play(play::Options),
     /// Start a game of bulls and cows or make a guess, as JSON
     Game(game::Options),
+    #[command(hide = true)]
+    Recite(recite::Options),
     /// Show the toolchains found, the isolation in force, and how turns are detected
     Doctor(doctor::Options),
     /// Print a script that completes gradeline's commands in a shell
@@ -177,6 +180,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
             Command::Completions { shell } => completions(shell),
             Command::Export(options) => export::run(&options),
             Command::Init(options) => init::run(&options),
+            Command::Recite(options) => recite::run(&options),
             Command::Record(options) => record::run(&options),
             Command::Import(options) => import::run(&options),
             Command::Verify(options) => verify::run(&options),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Exit, Failure, RunOptions, emit};
-use crate::author::verify::{self, FaultTrial, Finding};
+use crate::author::verify::{self, FaultTrial, Finding, LazyTrial};
 use crate::spec::DEFAULT_NAME;
 use crate::text::printable;
 
@@ -27,6 +27,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     };
     let passes = verify::run(&request, &mut |finding| match finding {
         Finding::Claim(claim, problems) => report_claim(&claim, problems),
+        Finding::Lazy(trial) => report_lazy(trial),
         Finding::Faults(trial) => report_faults(trial),
     })?;
     emit(
@@ -48,6 +49,26 @@ fn report_claim(claim: &str, problems: &[String]) -> Result<(), Failure> {
     };
     emit(
         &format!("{verdict} {}\n{}", printable(claim), indented(problems)),
+        None,
+    )
+}
+
+fn report_lazy(mut trial: LazyTrial) -> Result<(), Failure> {
+    if !trial.items.is_empty() {
+        trial.items.push(trial.fix.to_owned());
+    }
+    let LazyTrial {
+        habit,
+        earned,
+        possible,
+        items,
+        ..
+    } = trial;
+    emit(
+        &format!(
+            "- A program that {habit} earns {earned} of the dialogs' {possible} points\n{}",
+            indented(&items)
+        ),
         None,
     )
 }

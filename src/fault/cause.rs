@@ -79,6 +79,20 @@ pub enum Cause {
     ExtraLines {
         lines: String,
     },
+    DrawingDiffers {
+        expected: String,
+        actual: String,
+    },
+    /// Of a CSV or TSV file.
+    WrongRow {
+        expected: String,
+        actual: String,
+    },
+    WrongLayout {
+        problem: Layout,
+        line: String,
+    },
+    ControlCodes,
     NeverShown {
         pattern: String,
         output: Option<String>,
@@ -162,6 +176,16 @@ pub enum Cause {
     /// What the program changed, or which of its classes equals anything.
     TestDisturbed(String),
     WonByChance,
+    /// The expected number is one of many on its line.
+    AnswerAmongOthers {
+        expected: String,
+        line: String,
+    },
+    /// The program replied to a guess, in words that the spec's `clues` do not have.
+    CluesUnreadable {
+        guess: String,
+        reply: String,
+    },
     /// The verdict depends on whether this prompt is a question or only waits for Enter.
     PauseOrQuestion(String),
     OtherInputThanSolution,
@@ -235,6 +259,16 @@ pub struct WrongValue {
     pub types_count: bool,
 }
 
+/// What is wrong with a line whose text is right.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Layout {
+    StrayText,
+    LinesJoined,
+    Indented,
+    BlankLines { expected: usize, actual: usize },
+    LineEnd,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Bound {
     AtLeast(u32),
@@ -279,6 +313,10 @@ impl Cause {
             | TextUnwanted { .. }
             | OtherAnswer { .. }
             | ExtraLines { .. }
+            | DrawingDiffers { .. }
+            | WrongRow { .. }
+            | WrongLayout { .. }
+            | ControlCodes
             | NeverShown { .. }
             | FileMissing { .. }
             | ConditionFalse { .. }
@@ -306,6 +344,8 @@ impl Cause {
             | NoAnswer
             | TestDisturbed(_)
             | WonByChance
+            | AnswerAmongOthers { .. }
+            | CluesUnreadable { .. }
             | PauseOrQuestion(_)
             | OtherInputThanSolution
             | NotLoaded(_) => Blame::Unclear,

@@ -1,5 +1,6 @@
 //! A fault as a student reads it.
 
+use super::layout;
 use super::{limits, values, withheld};
 use crate::fault::{Bound, Cause, Crash, Fault, Moment, Note};
 use crate::outcome::Finding;
@@ -77,6 +78,16 @@ fn says(message: impl Into<String>) -> Finding {
     Finding {
         message: message.into(),
         ..Finding::default()
+    }
+}
+
+/// Two texts in which every character counts.
+fn compared(message: String, expected: &str, actual: &str) -> Finding {
+    Finding {
+        expected: Some(expected.to_owned()),
+        actual: Some(actual.to_owned()),
+        exact: true,
+        ..says(message)
     }
 }
 
@@ -210,6 +221,14 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
             format!("Your program printed \"{expected}\", but also another answer:"),
             Some(line),
         ),
+        Cause::DrawingDiffers { expected, actual } => compared(layout::drawing(expected, actual), expected, actual),
+        Cause::WrongRow { expected, actual } => compared(
+            "A row of the file does not have the cells that we expected.\nCheck where each separator and each line break goes.".to_owned(),
+            expected,
+            actual,
+        ),
+        Cause::WrongLayout { problem, line } => quoting(layout::problem(*problem), Some(line)),
+        Cause::ControlCodes => says("Your program printed colour codes or carriage returns (\\r).\nHere every character counts, so print plain text."),
         Cause::ExtraLines { lines } => quoting(
             format!("Your program {printed} more than it should:"),
             Some(lines),

@@ -45,6 +45,14 @@ pub fn reason(cause: &Cause) -> Option<String> {
         Cause::OtherInputThanSolution => "The steps typed other input to this program than to the solution, so their output \
                                           cannot be compared."
             .to_owned(),
+        Cause::AnswerAmongOthers { expected, line } => format!(
+            "The program printed \"{expected}\" amid many other numbers: {line}\nPrint only the answer. If the assignment \
+             asks for such a list, the spec should set `other_answers: true` in `match`, or name a `solution`."
+        ),
+        Cause::CluesUnreadable { guess, reply } => format!(
+            "We could not read the reply to the guess {guess}: {reply}\nWord it as the assignment does. If this \
+             wording is allowed, the spec should add it to `clues` or `won`."
+        ),
         Cause::NotLoaded(name) => format!(
             "The program does not get as far as defining `{name}` without input. Define it above the code that asks."
         ),

@@ -93,7 +93,11 @@ impl<'a> Grader<'a> {
     }
 
     pub fn grade_solution(&self, solution: &Solution) -> Outcome {
-        self.finish(self.blank("solution"), self.solution_program(solution))
+        self.grade_program("solution", self.solution_program(solution))
+    }
+
+    pub fn grade_program(&self, name: &str, program: Result<Program, Fault>) -> Outcome {
+        self.finish(self.blank(name), program)
     }
 
     /// A submission whose files could not be taken in, such as a broken zip.
@@ -154,7 +158,7 @@ impl<'a> Grader<'a> {
     }
 
     fn finish(&self, mut outcome: Outcome, program: Result<Program, Fault>) -> Outcome {
-        // The reference game has no files, so it is the solution to the dialogs alone.
+        // The reference game and the lazy students have no files, so they take the dialogs alone.
         let is_game = program
             .as_ref()
             .is_ok_and(|program| program.sources().is_empty());
@@ -196,13 +200,69 @@ impl<'a> Grader<'a> {
         outcome.program = Some(program.path().to_owned());
         outcome.notes.extend(program.notes.iter().cloned());
         outcome.provenance.toolchain.clone_from(&program.toolchain);
-        let results = plan::run(checks, &self.programs().subject(program), self.workers);
+        let run = || plan::run(checks, &self.programs().subject(program), self.workers);
+        let is_unknown = |planned: &Planned| {
+            planned
+                .check
+                .dialog()
+                .is_some_and(|dialog| dialog.solution_runs.get().is_none())
+        };
+        let was_unknown = Vec::from_iter(checks.iter().map(is_unknown));
+        let mut results = run();
+        // What the solution prints is no other answer. It is run only when that matters.
+        let doubtful = (0..checks.len())
+            .filter(|at| was_unknown[*at] && has_other_answer(&results.judgements[*at]));
+        let doubtful = Vec::from_iter(doubtful.map(|at| checks[at].check));
+        if !doubtful.is_empty() && !self.spec.solutions.is_empty() {
+            doubtful
+                .into_iter()
+                .for_each(|check| self.learn_solution_runs(check));
+            results = run();
+        }
         outcome.provenance.turn_detection = results.turn_detection.map(str::to_owned);
         if results.has_run_properly == Some(false) {
             self.programs().prove_toolchain(program)?;
         }
         Ok(results.judgements)
     }
+
+    fn learn_solution_runs(&self, check: &Check) {
+        let programs = self
+            .spec
+            .solutions
+            .iter()
+            .filter_map(|solution| self.solution_program(solution).ok());
+        let judgements = programs.flat_map(|program| {
+            plan::run(
+                &[Planned { check, item: 0 }],
+                &self.programs().subject(&program),
+                1,
+            )
+            .judgements
+        });
+        let runs = judgements
+            .flatten()
+            .flat_map(|judgement| judgement.runs)
+            .map(|run| run.exchanges);
+        if let Some(dialog) = check
+            .dialog()
+            .filter(|dialog| dialog.solution_runs.get().is_none())
+        {
+            // Another worker may have learnt the same meanwhile.
+            let runs = runs.collect();
+            dialog.solution_runs.get_or_init(|| runs);
+        }
+    }
+}
+
+fn has_other_answer(judgements: &[Judgement]) -> bool {
+    let mut faults = judgements.iter().flat_map(|judgement| &judgement.faults);
+    faults.any(|fault| {
+        matches!(
+            *fault.cause,
+            Cause::OtherAnswer { .. } | Cause::AnswerAmongOthers { .. }
+        )
+    })
 }
 
 fn in_words((check, judgements): (&Check, Vec<Judgement>)) -> impl Iterator<Item = CheckResult> {

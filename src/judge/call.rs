@@ -226,7 +226,7 @@ impl CallJudge<'_> {
         if let Some(SolutionRun::Returned { printed, .. } | SolutionRun::Raised { printed, .. }) =
             self.solution
         {
-            lists.push(lines_of(printed, &self.call.strictness));
+            lists.push(lines_of(printed, &self.call.strictness, false));
         }
         if lists.iter().all(Vec::is_empty) {
             return Ok(());

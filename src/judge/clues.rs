@@ -94,8 +94,7 @@ fn right_wording(rules: &Secret, printed: &ClueText, right: i64) -> Option<Strin
             piece
         }
     };
-    let pieces: Vec<_> = text
-        .text
+    let pieces: Vec<_> = text.wordings[0]
         .template
         .pieces(&Variables::new())
         .ok()?

@@ -6,7 +6,9 @@ use super::blame::Context;
 use super::clues::Solved;
 use super::condition::{never_shown, untrue};
 use super::judgement::Judgement;
+use super::other_answers::OtherAnswers;
 use super::text::{self, Search, overlap};
+use super::{layout, rows};
 use crate::fault::{Cause, Fault, Moment, Note};
 use crate::process::Ending;
 use crate::record::{
@@ -100,15 +102,30 @@ impl DialogJudge<'_> {
         context: Context,
     ) -> Result<(), ExprError> {
         let record = self.record;
-        for claim in &record.claims {
-            self.judge_claim(claim)?;
+        for (index, claim) in record.claims.iter().enumerate() {
+            self.judge_claim(claim, &record.claims[index + 1..])?;
         }
         let has_other_input = solution.is_some_and(|solution| !self.compare(solution));
         self.judge_stop()?;
         for (run, game) in &record.games {
             self.judge_game(*run, game, context)?;
         }
-        self.judge_turns()?;
+        self.judge_turns(context)?;
+        if self.dialog.strictness.verbatim && record.has_control_codes {
+            self.judgement.faults.push(Cause::ControlCodes.into());
+        }
+        let has_crashed = self
+            .judgement
+            .faults
+            .iter()
+            .any(|fault| fault.cause.is_root());
+        if let Some(cause) = record
+            .unread_clue
+            .clone()
+            .filter(|_| !self.judgement.passes() && !has_crashed)
+        {
+            self.judgement.faults = vec![cause.into()];
+        }
         if self.dialog.secret.is_some() && record.has_read_input && !record.is_pinned {
             self.judgement.notes.push(Note::SecretNotPinned);
         }
@@ -146,7 +163,7 @@ impl DialogJudge<'_> {
         self.turns[index].matched.push((wanted.clone(), found.span));
     }
 
-    fn judge_claim(&mut self, claim: &Claim) -> Result<(), ExprError> {
+    fn judge_claim(&mut self, claim: &Claim, later: &[Claim]) -> Result<(), ExprError> {
         let (turn, state) = (&self.record.turns[claim.turn], &mut self.turns[claim.turn]);
         let output = || crate::text::excerpt(claim.output.text());
         let cause = match &claim.requirement {
@@ -155,7 +172,14 @@ impl DialogJudge<'_> {
                     self.accept(claim.turn, wanted, found);
                     None
                 }
-                None => Some(state.search.why_not(wanted, &claim.output)),
+                None => {
+                    let later = later.iter().take_while(|later| later.turn == claim.turn);
+                    let later = later.filter_map(|later| match &later.requirement {
+                        Requirement::Printed(wanted) => Some(wanted),
+                        _ => None,
+                    });
+                    Some(state.search.why_not(wanted, &claim.output, later))
+                }
             },
             Requirement::NotPrinted(pattern) => {
                 pattern
@@ -207,13 +231,20 @@ impl DialogJudge<'_> {
                 return false;
             }
             let mut search = Search::default();
-            for wanted in text::lines_of(&expected.printed, &self.dialog.strictness)
-                .iter()
-                .filter(|_| !turn.is_broken)
-            {
+            let lines = text::lines_of(
+                &expected.printed,
+                &self.dialog.strictness,
+                turn.ending.is_none(),
+            );
+            for (at, wanted) in lines.iter().enumerate().filter(|_| !turn.is_broken) {
                 match search.find(wanted, &turn.output) {
                     Some(found) => self.accept(index, wanted, found),
-                    None => self.report(index, search.why_not(wanted, &turn.output).into()),
+                    None => self.report(
+                        index,
+                        search
+                            .why_not(wanted, &turn.output, lines[at + 1..].iter())
+                            .into(),
+                    ),
                 }
             }
         }
@@ -271,6 +302,9 @@ impl DialogJudge<'_> {
             self.judgement.faults.push(cause.into());
             return Ok(());
         };
+        self.judgement
+            .faults
+            .extend(game.unread_clue.clone().map(Fault::from));
         let (solved, mut named) = (
             Solved {
                 rules,
@@ -316,7 +350,7 @@ impl DialogJudge<'_> {
     }
 
     /// Judges what needs all the expectations of a turn: `never`, other answers, and extra lines.
-    fn judge_turns(&mut self) -> Result<(), ExprError> {
+    fn judge_turns(&mut self, context: Context) -> Result<(), ExprError> {
         let record = self.record;
         let mut never = Vec::new();
         for ban in &self.dialog.never {
@@ -340,17 +374,26 @@ impl DialogJudge<'_> {
                 })
                 .collect();
             if !state.has_fault && !turn.is_broken {
+                let (dialog, matched) = (self.dialog, &state.matched[..]);
                 causes.extend(
-                    state
-                        .matched
-                        .iter()
-                        .find_map(|(wanted, span)| other_answer(wanted, span, turn, state)),
+                    OtherAnswers {
+                        spec: context.spec,
+                        dialog,
+                        record,
+                        turn,
+                        matched,
+                    }
+                    .first(),
                 );
-                causes.extend(extra_lines(
-                    turn,
-                    state,
-                    self.dialog.strictness.forbid_extra_lines,
-                ));
+                let is_forbidden = dialog.strictness.forbid_extra_lines
+                    || matched
+                        .iter()
+                        .any(|(wanted, _)| wanted.strictness.forbid_extra_lines);
+                if !turn.allows_extra_lines {
+                    let extra_text =
+                        || is_forbidden.then(|| layout::extra_text(&turn.output, matched))?;
+                    causes.extend(layout::extra_row(&turn.output, matched).or_else(extra_text));
+                }
             }
             for cause in causes {
                 self.report(index, cause.into());
@@ -358,55 +401,6 @@ impl DialogJudge<'_> {
         }
         Ok(())
     }
-}
-
-/// Printing every possible answer must not pass.
-fn other_answer(
-    wanted: &Wanted,
-    span: &Range<usize>,
-    turn: &Turn,
-    state: &TurnState,
-) -> Option<Cause> {
-    if wanted.strictness.allow_other_answers {
-        return None;
-    }
-    let text = turn.output.text();
-    // In "Round 3 is over. / Round 4:" the first line is a remark before a numbered prompt, and no answer.
-    let is_prompt = turn.ending.is_none() && !text[span.end..].trim_end().contains('\n');
-    let is_remark =
-        |end: usize| is_prompt && end <= span.start && text[end..span.start].contains('\n');
-    let rivals = wanted
-        .pattern
-        .rivals(&turn.output)
-        .into_iter()
-        .map(|rival| rival.span);
-    let is_fixed = !wanted.pattern.has_wildcards() && !turn.allows_extra_lines;
-    let mut rivals = rivals.chain(
-        is_fixed
-            .then(|| turn.output.other_answers(span))
-            .into_iter()
-            .flatten(),
-    );
-    let rival = rivals.find(|rival| !state.was_expected(rival) && !is_remark(rival.end))?;
-    Some(Cause::OtherAnswer {
-        expected: wanted.pattern.shown(),
-        line: turn.line_of(&rival),
-    })
-}
-
-fn extra_lines(turn: &Turn, state: &TurnState, is_forbidden_throughout: bool) -> Option<Cause> {
-    let is_forbidden = is_forbidden_throughout
-        || state
-            .matched
-            .iter()
-            .any(|(wanted, _)| wanted.strictness.forbid_extra_lines);
-    if !is_forbidden || turn.allows_extra_lines {
-        return None;
-    }
-    text::extra_lines(
-        &turn.output,
-        &Vec::from_iter(state.matched.iter().map(|(_, span)| span.clone())),
-    )
 }
 
 fn judge_file(file: &FileClaim, forgiven: &mut Vec<String>) -> Vec<Fault> {
@@ -431,7 +425,8 @@ fn judge_file(file: &FileClaim, forgiven: &mut Vec<String>) -> Vec<Fault> {
             ];
         }
     };
-    let missing = text::first_missing(std::slice::from_ref(&file.expected), &output, forgiven);
+    let missing = text::first_missing(std::slice::from_ref(&file.expected), &output, forgiven)
+        .or_else(|| rows::wrong_row(name, &file.expected, output.text()));
     let rejected = file
         .rejected
         .iter()

@@ -29,18 +29,18 @@ pub struct Program {
 
 /// Our own executable, playing a mode of the reference game.
 #[derive(Debug)]
-struct ReferenceGame {
+struct OwnCommand {
     executable: PathBuf,
-    mode: String,
+    args: Vec<String>,
+    takes_seed: bool,
 }
 
-impl Runtime for ReferenceGame {
+impl Runtime for OwnCommand {
     fn launch(&self, start: &Start, _: &Site) -> Result<Launch, Cause> {
+        let seed = self.takes_seed.then(|| format!("--seed={}", start.seed));
         Ok(Launch {
             program: self.executable.clone(),
-            args: ["play", &self.mode, "--seed", &start.seed.to_string()]
-                .map(str::to_owned)
-                .into(),
+            args: self.args.iter().cloned().chain(seed).collect(),
             ..Launch::default()
         })
     }
@@ -48,6 +48,20 @@ impl Runtime for ReferenceGame {
 
 impl Program {
     pub fn reference_game(mode: &str) -> Result<Self, Cause> {
+        Self::own(
+            format!("gradeline play {mode}"),
+            vec!["play".to_owned(), mode.to_owned()],
+            true,
+        )
+    }
+
+    /// Prints the first of these texts, and the next after each line of input.
+    pub fn reciter(turns: Vec<String>) -> Result<Self, Cause> {
+        let args = ["recite", "--"].map(str::to_owned).into_iter().chain(turns);
+        Self::own("gradeline recite".to_owned(), args.collect(), false)
+    }
+
+    fn own(name: String, args: Vec<String>, takes_seed: bool) -> Result<Self, Cause> {
         let executable = std::env::current_exe().map_err(|error| {
             Cause::System(format!("cannot find gradeline's own executable: {error}"))
         })?;
@@ -60,7 +74,7 @@ impl Program {
                 ..Capabilities::NONE
             },
             sources: Sources {
-                main: format!("gradeline play {mode}"),
+                main: name,
                 ..Sources::default()
             },
             files: Files::new(),
@@ -68,9 +82,10 @@ impl Program {
                 readable: vec![executable.clone()],
                 ..Access::default()
             },
-            runtime: Box::new(ReferenceGame {
+            runtime: Box::new(OwnCommand {
                 executable,
-                mode: mode.to_owned(),
+                args,
+                takes_seed,
             }),
         })
     }

@@ -98,6 +98,13 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Names the key that lifts the rule, where the spec may be to blame. Students are not told this.
+    pub fn advice_for_staff(&self) -> Option<&'static str> {
+        (self.kind == "other-answer").then_some(
+            "The rule on other answers failed this. If such lines are fine here, set `match: {other_answers: true}` in the check.",
+        )
+    }
+
     /// The message with its caption.
     pub fn text(&self) -> String {
         match &self.caption {

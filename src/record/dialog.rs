@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::game::{Game, LuckyWin};
+use super::wanted::Wanted;
 use crate::fault::{Cause, Moment};
 use crate::language::harness::Lack;
 use crate::outcome::{Exchange, Typed};
 use crate::process::{Ending, Input};
-use crate::spec::{Expectation, ExprError, Scope, Strictness, Variables};
+use crate::spec::{Expectation, ExprError, Variables};
 use crate::text::{Output, Pattern, excerpt, shorten};
 
 #[derive(Default)]
@@ -30,6 +31,10 @@ pub struct DialogRecord {
     pub typed_at_pause: Option<(String, usize)>,
     /// We pressed Enter where no step did.
     pub has_paused: bool,
+    /// It printed a carriage return, a colour code or another control character that the turns' text lacks.
+    pub has_control_codes: bool,
+    /// Set if the secret may have been missed because a clue could not be read.
+    pub unread_clue: Option<Cause>,
     pub is_pinned: bool,
     /// The clues do not fit the pinned secret.
     pub doubts_pin: bool,
@@ -91,29 +96,6 @@ pub enum Requirement {
     /// An `assert`, with its variables.
     True(crate::spec::Expr, Variables),
     File(Box<FileClaim>),
-}
-
-/// An expectation whose values have been worked out.
-#[derive(Clone)]
-pub struct Wanted {
-    pub pattern: Pattern,
-    pub strictness: Strictness,
-}
-
-impl Wanted {
-    pub fn new(expectation: &Expectation, scope: &dyn Scope) -> Result<Self, ExprError> {
-        Ok(Self {
-            pattern: expectation.pattern(scope)?,
-            strictness: expectation.strictness.clone(),
-        })
-    }
-
-    pub fn all(expectations: &[Expectation], scope: &dyn Scope) -> Result<Vec<Self>, ExprError> {
-        expectations
-            .iter()
-            .map(|expectation| Self::new(expectation, scope))
-            .collect()
-    }
 }
 
 pub struct FileClaim {

@@ -10,6 +10,8 @@ pub struct Reading {
     pub guess: String,
     /// For each clue that was found under its own label: its index in the spec, its value, and its line.
     pub clues: Vec<(usize, i64, String)>,
+    /// If those are not all the clues, and the game went on: what the program replied.
+    pub unread: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -22,6 +24,8 @@ pub struct Game {
     pub readings: Vec<Reading>,
     /// Why there is no secret, if the clues contradict each other.
     pub contradiction: Option<Cause>,
+    /// Set if the clues that must be right could not be read at all.
+    pub unread_clue: Option<Cause>,
     /// The clues of this many guesses must be right.
     pub judged_guesses: usize,
     /// The turns from here on were typed only to find the secret.

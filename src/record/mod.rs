@@ -3,9 +3,11 @@
 mod dialog;
 mod game;
 mod reply;
+mod wanted;
 
 pub use dialog::{
-    Claim, DialogRecord, FileClaim, Requirement, RunLog, Stop, Turn, Wanted, as_typed, last_line,
+    Claim, DialogRecord, FileClaim, Requirement, RunLog, Stop, Turn, as_typed, last_line,
 };
 pub use game::{Game, History, LuckyWin, Reading};
 pub use reply::{Answer, CommandRecord, Reply};
+pub use wanted::Wanted;

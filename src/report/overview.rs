@@ -49,6 +49,7 @@ pub struct Row {
 pub struct Tally {
     pub judged: usize,
     pub failed: Vec<usize>,
+    pub advice: Option<&'static str>,
 }
 
 /// Students who failed in the same way.
@@ -132,7 +133,11 @@ impl Overview {
             .or_default();
         tally.judged += usize::from(any(Verdict::Passed) || any(Verdict::Failed));
         tally.failed.extend(any(Verdict::Failed).then_some(row));
-        let Some(finding) = cases.iter().flat_map(|case| &case.findings).next() else {
+        let mut findings = cases.iter().flat_map(|case| &case.findings);
+        tally.advice = tally
+            .advice
+            .or(findings.clone().find_map(Finding::advice_for_staff));
+        let Some(finding) = findings.next() else {
             return;
         };
         let (check, example) = (format!("{item}: {name}"), in_brief(finding));

@@ -7,7 +7,7 @@ use minijinja::{Environment, Expression, UndefinedBehavior, Value};
 
 use super::filters;
 use crate::fault::Cause;
-use crate::text::{CaptureKind, Piece, parse_template};
+use crate::text::{CaptureKind, Matching, Piece, parse_template};
 
 /// Enough to go through all that a program may print.
 const FUEL: u64 = 5_000_000;
@@ -131,6 +131,8 @@ pub struct Expr {
     source: Arc<str>,
     compiled: Arc<Expression<'static, 'static>>,
     names: Arc<[String]>,
+    /// How `saying` and `saw` match in it.
+    matching: Value,
 }
 
 impl Expr {
@@ -159,7 +161,15 @@ impl Expr {
             source: source.into(),
             compiled: compiled.into(),
             names: names.into(),
+            matching: Value::UNDEFINED,
         })
+    }
+
+    pub fn with_matching(self, matching: &Matching) -> Self {
+        Self {
+            matching: Value::from_object(matching.clone()),
+            ..self
+        }
     }
 
     pub fn source(&self) -> &str {
@@ -181,7 +191,8 @@ impl Expr {
         let known = self
             .names
             .iter()
-            .filter_map(|name| Some((name.as_str(), scope.variable(name)?.value)));
+            .filter_map(|name| Some((name.as_str(), scope.variable(name)?.value)))
+            .chain([(filters::MATCHING, self.matching.clone())]);
         self.compiled
             .eval(Value::from_pairs(known))
             .map(Variable::new)

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use minijinja::value::ValueKind;
-use minijinja::{Environment, Error, ErrorKind, Value};
+use minijinja::value::{Object, ValueKind};
+use minijinja::{Environment, Error, ErrorKind, State, Value};
 use regex::Regex;
 
 use crate::text::{Matching, Output, Pattern, parse_template, words};
@@ -25,9 +25,17 @@ pub fn add_to(environment: &mut Environment) {
         sift(list, &others, false)
     });
     environment.add_test("matching", matching);
-    environment.add_test("saying", |text: &str, pattern: &str| {
-        says(text, pattern, &Matching::default())
-    });
+    environment.add_test("saying", says);
+}
+
+/// The variable in which an expression carries the `match` that applies where it is written.
+pub const MATCHING: &str = "$match";
+
+impl Object for Matching {}
+
+/// The function `saw("text")`, for a turn with this output.
+pub fn saw(output: String) -> Value {
+    Value::from_function(move |state: &State, pattern: &str| says(state, &output, pattern))
 }
 
 fn numbers(text: &str) -> Vec<f64> {
@@ -46,7 +54,11 @@ fn sift(mut list: Vec<Value>, others: &[Value], keep_those: bool) -> Vec<Value> 
 }
 
 /// Whether a text holds a pattern, as `expect` would find it.
-pub fn says(text: &str, pattern: &str, matching: &Matching) -> bool {
+fn says(state: &State, text: &str, pattern: &str) -> bool {
+    let matching = state
+        .lookup(MATCHING)
+        .and_then(|value| value.downcast_object::<Matching>());
+    let matching = &matching.unwrap_or_default();
     parse_template(pattern).is_ok_and(|pieces| {
         Pattern::new(&pieces, matching)
             .find(&Output::new(text), 0)

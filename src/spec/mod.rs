@@ -8,11 +8,13 @@ mod generate;
 mod mistake;
 mod model;
 mod node;
+mod outline;
 mod place;
 mod reader;
 mod recording;
 mod schema;
 mod source;
+mod spacing;
 mod syntax;
 pub mod transcript;
 mod tree;
@@ -25,14 +27,16 @@ pub use compile::is_id;
 pub use expr::{
     Expr, ExprError, ExprErrorKind, Scope, Template, Variable, Variables, describe_case,
 };
-pub use filters::says;
+pub use filters::saw;
 pub use generate::seed_for;
 pub use mistake::suggestion;
 pub use model::*;
 pub use node::Node;
+pub use outline::Outline;
 pub use recording::{Recording, SolutionRun, SolutionTurn};
 pub use schema::{SCHEMA_NAME, schema};
 pub use source::{BUILT_INS, DEFAULT_NAME, Source, built_in};
+pub use spacing::Spacing;
 pub use tree::first_entry;
 
 use mistake::{At, Mistake};

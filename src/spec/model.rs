@@ -1,18 +1,20 @@
 //! A spec that has been checked, ready to grade with.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::expected::Expected;
 use super::expr::{Expr, ExprError, Scope, Template, Variable, Variables};
+use super::outline::Outline;
 use super::recording::Recording;
+use super::spacing::Spacing;
 use crate::fault::Cause;
 use crate::game::{Clue, Puzzle};
 use crate::language::harness::TestFile;
 use crate::language::syntax::ConstructKind;
 use crate::language::{Language, Recipe};
-use crate::outcome::Points;
+use crate::outcome::{Exchange, Points};
 use crate::process::{Files, Limits};
 use crate::text::{CaptureKind, Matching, Pattern, decode};
 
@@ -85,7 +87,7 @@ pub struct Secret {
     pub puzzle: Puzzle,
     pub pin: Option<String>,
     pub clues: Vec<ClueText>,
-    pub won: Option<Expectation>,
+    pub won: Vec<Expectation>,
 }
 
 impl Secret {
@@ -102,7 +104,7 @@ impl Secret {
 #[derive(Debug)]
 pub struct ClueText {
     pub clue: Clue,
-    pub text: Expectation,
+    pub wordings: Vec<Expectation>,
     /// What the words alone mean, as "too high" means 1. Otherwise the text captures the value.
     pub means: Option<i64>,
 }
@@ -242,6 +244,9 @@ pub struct Dialog {
     /// The variables that are read once the dialog is over, by `never` and by the closing `assert`.
     pub closing_names: Vec<String>,
     pub answers: Vec<Answer>,
+    /// These two are worked out when a program first seems to give several answers.
+    pub outlines: OnceLock<Vec<Outline>>,
+    pub solution_runs: OnceLock<Vec<Vec<Exchange>>>,
     pub strictness: Strictness,
 }
 
@@ -300,6 +305,7 @@ pub enum Action {
 pub struct Expectation {
     pub template: Template,
     pub strictness: Strictness,
+    pub spacing: Spacing,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -308,6 +314,8 @@ pub struct Strictness {
     pub forbid_extra_lines: bool,
     pub allow_other_answers: bool,
     pub any_order: bool,
+    /// Nothing at all is free.
+    pub verbatim: bool,
 }
 
 impl Expectation {
@@ -317,6 +325,14 @@ impl Expectation {
             &self.strictness.matching,
         ))
     }
+    /// A prompt such as `:` or `?` is punctuation, which is free.
+    pub fn is_bare_prompt(&self) -> bool {
+        self.spacing.is_prompt
+            && self
+                .pattern(&Variables::new())
+                .is_ok_and(|pattern| pattern.has_no_tokens())
+    }
+
     /// Whether any output would match it.
     pub fn says_nothing(&self) -> bool {
         let fixed = self.template.pieces(&Variables::new());

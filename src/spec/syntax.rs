@@ -61,6 +61,8 @@ pub struct Matching {
     pub at: At,
     /// Letter case, spacing and punctuation count.
     pub exact: Option<bool>,
+    /// Output must be the expected text, byte for byte.
+    pub verbatim: Option<bool>,
     /// Lines that no step expects are free (the default).
     pub extra_lines: Option<bool>,
     /// One wrong letter in each pattern is free.
@@ -112,22 +114,22 @@ pub struct Secret {
     /// The Python function that makes the secret.
     pub pin: Option<String>,
     pub clues: Clues,
-    /// What the program says when a guess wins.
-    pub won: Option<String>,
+    /// What the program says when a guess wins, in one wording or several.
+    pub won: Vec<String>,
 }
 
-/// How the program prints its clues.
+/// How the program prints its clues. Each takes one wording or several.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Clues {
     /// Symbols that are in the secret, with an `${:int}` capture.
-    pub found: Option<String>,
+    pub found: Vec<String>,
     /// Symbols in the right place.
-    pub placed: Option<String>,
+    pub placed: Vec<String>,
     /// Symbols that are in the secret, but elsewhere.
-    pub misplaced: Option<String>,
-    pub too_high: Option<String>,
-    pub too_low: Option<String>,
+    pub misplaced: Vec<String>,
+    pub too_high: Vec<String>,
+    pub too_low: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

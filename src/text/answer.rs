@@ -1,4 +1,4 @@
-//! Answers that are a letter rather than a number, as in `Grade: A-`.
+//! Answers that are a letter, as in `Grade: A-`, and numbers that stand in a row with the answer.
 
 use std::ops::Range;
 
@@ -67,7 +67,38 @@ impl Output {
             .filter_map(|line| self.label_and_answer(line));
         let others = lines
             .filter(|(its_label, its_answer)| same(label, its_label) && !same(answer, its_answer));
-        others.map(|(_, answer)| answer[0].span.clone()).collect()
+        others
+            .map(|(label, answer)| label[0].span.start..answer[answer.len() - 1].span.end)
+            .collect()
+    }
+
+    /// If a match has one number, at an end: the numbers that go on from there, along its line.
+    pub fn numbers_beside(&self, span: &Range<usize>) -> Vec<Range<usize>> {
+        let (first, end) = (self.token_from(span.start), self.token_from(span.end));
+        let is_number = |token: &&Token| token.kind == TokenKind::Number && !token.continues;
+        let own = &self.tokens[first..end];
+        let mut numbers = own.iter().filter(is_number);
+        let (Some(answer), None) = (numbers.next(), numbers.next()) else {
+            return Vec::new();
+        };
+        let is_in_row = |token: &&Token| {
+            token.line == answer.line
+                && (token.kind == TokenKind::Number || ["or", "|", "/"].contains(&&*token.key))
+        };
+        let is_first = answer.span.start == own[0].span.start;
+        let is_last = own[own.len() - 1].kind == TokenKind::Number;
+        let before = self.tokens[..first]
+            .iter()
+            .rev()
+            .take_while(|token| is_first && is_in_row(token));
+        let after = self.tokens[end..]
+            .iter()
+            .take_while(|token| is_last && is_in_row(token));
+        let others = before
+            .chain(after)
+            .filter(is_number)
+            .filter(|token| token.key != answer.key);
+        others.map(|token| token.span.clone()).collect()
     }
 
     /// An answer is a line's last word, if that is a capital letter after a colon. Other words may well be a list.

@@ -1,5 +1,7 @@
 //! Turns a pattern's pieces into the sequence of things to look for.
 
+use super::punctuation::counted_brackets;
+use super::symbols::Run;
 use super::token::{Token, TokenKind, is_hyphen, tokenize, unit_end, units};
 use super::{CaptureKind, Piece};
 use std::ops::Range;
@@ -13,6 +15,8 @@ pub struct Wording {
     /// The text, without its captures.
     pub source: String,
     pub nodes: Vec<Node>,
+    /// The bytes of the source at which a bracket counts.
+    pub brackets: Vec<usize>,
     /// A note for each synonym used.
     pub notes: Vec<String>,
 }
@@ -37,7 +41,7 @@ pub enum Want {
         key: String,
         groups: Vec<String>,
     },
-    Symbol(String),
+    Symbols(Run),
     /// The node's source, character for character.
     Verbatim,
     Capture {
@@ -86,6 +90,7 @@ impl Wording {
             }
         }
         wording.add_text(done, &values, exact);
+        wording.brackets = counted_brackets(&wording);
         wording
     }
 
@@ -174,7 +179,7 @@ impl Wording {
                     );
                 }
                 _ if exact || is_hyphen(&text, &unit) => {}
-                TokenKind::Symbol => self.push(Want::Symbol(unit.key), span),
+                TokenKind::Symbol => self.add_symbol(Run::one(unit.key, span)),
                 TokenKind::Word => {
                     let computed = values
                         .iter()
@@ -185,6 +190,21 @@ impl Wording {
         }
         if exact && done < self.source.len() {
             self.push(Want::Verbatim, done..self.source.len());
+        }
+    }
+
+    fn add_symbol(&mut self, symbol: Run) {
+        if let Some(Node {
+            want: Want::Symbols(run),
+            span,
+            ..
+        }) = self.nodes.last_mut()
+            && run.extend(&symbol, &self.source, true)
+        {
+            span.end = symbol.span.end;
+        } else {
+            let span = symbol.span.clone();
+            self.push(Want::Symbols(symbol), span);
         }
     }
 

@@ -25,6 +25,54 @@ struct Item {
 
 /// Both texts in segments. A loose diff marks only what counts in a loose match.
 pub fn word_diff(expected: &str, actual: &str, exact: bool) -> (Vec<Segment>, Vec<Segment>) {
+    if exact && expected.contains('\n') {
+        return by_lines(expected, actual);
+    }
+    let (wanted, printed) = by_words(expected, actual, exact);
+    // The fault lies in a bracket, a separator or the length of a run, which only an exact diff shows.
+    if !exact && !wanted.iter().chain(&printed).any(|segment| segment.differs) {
+        return by_words(expected, actual, true);
+    }
+    (wanted, printed)
+}
+
+/// Pairs the lines first, so that no mark strays into another row of a drawing.
+fn by_lines(expected: &str, actual: &str) -> (Vec<Segment>, Vec<Segment>) {
+    let lines = |text| Vec::from_iter(str::lines(text).take(MOST_ITEMS));
+    let (old, new) = (lines(expected), lines(actual));
+    let (mut wanted, mut printed) = (Vec::new(), Vec::new());
+    let add = |side: &mut Vec<Segment>, line: Vec<Segment>| {
+        side.extend((!side.is_empty()).then(|| Segment {
+            text: "\n".to_owned(),
+            differs: false,
+        }));
+        side.extend(line);
+    };
+    let mut stretches = vec![(0..old.len(), 0..new.len())];
+    if old.len() != new.len() {
+        let ops = capture_diff_slices(Algorithm::Myers, &old, &new);
+        stretches = ops
+            .iter()
+            .map(|op| (op.old_range(), op.new_range()))
+            .collect();
+    }
+    for (old_range, new_range) in stretches {
+        let (old, new) = (&old[old_range], &new[new_range]);
+        for index in 0..old.len().max(new.len()) {
+            let (one, other) = (old.get(index), new.get(index));
+            let (left, right) = by_words(one.unwrap_or(&""), other.unwrap_or(&""), true);
+            if one.is_some() {
+                add(&mut wanted, left);
+            }
+            if other.is_some() {
+                add(&mut printed, right);
+            }
+        }
+    }
+    (wanted, printed)
+}
+
+fn by_words(expected: &str, actual: &str, exact: bool) -> (Vec<Segment>, Vec<Segment>) {
     let (mut wanted, mut printed) = (items(expected, exact), items(actual, exact));
     fold_placeholders(expected, &mut wanted);
     if !exact {

@@ -6,14 +6,21 @@ use super::search::{Hit, Search, State, Transition};
 use super::token::TokenKind;
 
 impl Search<'_> {
-    /// Whether a match may start or end at a byte without cutting a word or number in two.
+    /// Whether a match may start or end at a byte without cutting a word, a number or a run in two.
     pub fn is_exact_boundary(&self, byte: usize) -> bool {
         let (before, after) = self.out.tokens.split_at(self.out.token_from(byte));
         let cuts = before.last().is_some_and(|token| {
             (token.span.end > byte && token.kind != TokenKind::Symbol)
                 || after.first().is_some_and(|next| next.continues)
         });
-        self.out.text().is_char_boundary(byte) && !cuts
+        let cuts_a_run = !self.in_part
+            && before.last().zip(after.first()).is_some_and(|(one, next)| {
+                one.kind == TokenKind::Symbol
+                    && one.key == next.key
+                    && one.span.end == byte
+                    && next.span.start == byte
+            });
+        self.out.text().is_char_boundary(byte) && !cuts && !cuts_a_run
     }
 
     /// Adds the transitions from a state, best first.

@@ -34,17 +34,23 @@ impl Search<'_> {
             (Want::Words { letters, words }, Some(_)) => {
                 self.word_transitions(state, letters, words, transitions)
             }
-            (Want::Symbol(key), Some(token)) => {
-                if token.key == *key {
-                    transitions.push(state.take(
-                        state.at + 1,
+            (Want::Symbols(wanted), Some(token)) if token.key == wanted.key => {
+                let fits = |count| count == wanted.count || self.in_part && count > wanted.count;
+                let runs = self
+                    .out
+                    .runs_from(state.at, wanted)
+                    .filter(|(_, run)| fits(run.count));
+                transitions.extend(runs.map(|(end, run)| {
+                    state.take(
+                        end,
                         Hit {
-                            span: token.span.clone(),
+                            span: run.span,
                             ..Hit::default()
                         },
-                    ));
-                }
+                    )
+                }));
             }
+            (Want::Symbols(_), Some(_)) => {}
             (want, Some(_)) => transitions.extend(
                 self.values(want, state.at)
                     .into_iter()

@@ -2,6 +2,7 @@
 
 use super::memo::Memo;
 use super::token::{Token, TokenKind, tokenize, units};
+use super::{is_symbols, shorten};
 use std::{cell::RefCell, ops::Range, sync::Arc};
 
 #[derive(Debug, Clone)]
@@ -9,6 +10,8 @@ pub struct Output {
     text: Arc<str>,
     pub(super) tokens: Arc<Vec<Token>>,
     pub(super) lines: Arc<[Range<usize>]>,
+    /// Input was given all at once, so no Enter has ended the lines of the prompts.
+    is_fed: bool,
 }
 
 impl Output {
@@ -33,7 +36,43 @@ impl Output {
             text: text.into(),
             tokens: tokenize(text, ' ').into(),
             lines: lines.collect(),
+            is_fed: false,
         }
+    }
+
+    /// Of a turn in which input was fed.
+    pub fn fed(text: &str) -> Self {
+        Self {
+            is_fed: true,
+            ..Self::new(text)
+        }
+    }
+
+    /// Whether a prompt may stand before this byte, on its line.
+    pub fn has_prompt_at(&self, byte: usize) -> bool {
+        self.is_fed && self.line_around(byte).start < byte
+    }
+
+    /// The lines of symbols around this one.
+    pub fn drawing_around(&self, row: &Range<usize>) -> String {
+        let is_row = |line: &&Range<usize>| is_symbols(&self.text[(*line).clone()]);
+        let (above, below) = self
+            .lines
+            .split_at(self.lines.partition_point(|line| line.end < row.start));
+        let start = above
+            .iter()
+            .rev()
+            .take_while(is_row)
+            .last()
+            .unwrap_or(row)
+            .start;
+        let end = below.iter().take_while(is_row).last().unwrap_or(row).end;
+        shorten(&self.text[start..end], 2000)
+    }
+
+    /// The bytes of each line.
+    pub fn lines(&self) -> &[Range<usize>] {
+        &self.lines
     }
 
     pub fn text(&self) -> &str {
@@ -66,7 +105,7 @@ impl Output {
         self.tokens.partition_point(|token| token.span.start < byte)
     }
 
-    pub(super) fn line_around(&self, byte: usize) -> Range<usize> {
+    pub fn line_around(&self, byte: usize) -> Range<usize> {
         self.lines[self.lines.partition_point(|line| line.end < byte)].clone()
     }
 }

@@ -1,9 +1,11 @@
 //! An expected text, and the ways to look for it in a program's output.
 
 use super::compile::{Want, Wording};
+use super::drawing::{Drawing, is_symbols};
 use super::forgiven::forgiven;
 use super::memo::Memo;
 use super::search::{Hit, Search};
+use super::symbols::SymbolLine;
 use super::token::{TokenKind, tokenize};
 use super::{CaptureKind, Output, Piece, number, words};
 use std::{cell::RefCell, cmp::Reverse, ops::Range, sync::Arc};
@@ -15,6 +17,11 @@ const MOST_WRAPPED_LINES: usize = 4;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Matching {
     pub exact: bool,
+    /// `exact` without extra lines: each pattern is a whole line, whose trailing blanks are free.
+    pub whole_lines: bool,
+    pub trailing_blanks_count: bool,
+    /// For text that must not appear: `$` is then found in `$$`, and no lines are a drawing.
+    pub in_part: bool,
     pub typos: bool,
     pub tolerance: Option<f64>,
     pub synonyms: Arc<Vec<(String, Vec<String>)>>,
@@ -35,7 +42,16 @@ pub struct Pattern {
     /// The first is the pattern as written.
     wordings: Arc<[Wording]>,
     matching: Matching,
+    pieces: Arc<[Piece]>,
     shown: Arc<str>,
+    figure: Option<Arc<Figure>>,
+}
+
+/// A pattern without letters or digits, which is not read as prose.
+#[derive(Debug)]
+enum Figure {
+    Line(SymbolLine),
+    Drawing(Drawing),
 }
 
 impl Pattern {
@@ -55,6 +71,14 @@ impl Pattern {
     }
 
     fn compile(pieces: &[Piece], matching: &Matching) -> Self {
+        let mut pieces = pieces.to_vec();
+        if let Some(Piece::Literal(text) | Piece::Value(text)) = pieces.last_mut()
+            && matching.whole_lines
+            && !matching.trailing_blanks_count
+        {
+            text.truncate(text.trim_end().len());
+        }
+        let pieces = &pieces[..];
         let wordings = if matching.exact {
             vec![Wording::new(pieces, true)]
         } else {
@@ -64,15 +88,57 @@ impl Pattern {
             Piece::Literal(text) | Piece::Value(text) => text.as_str(),
             Piece::Capture { kind, .. } => kind.placeholder(),
         });
+        let shown = String::from_iter(shown);
+        let is_rigid = matching.trailing_blanks_count || matching.in_part;
+        let figure = match Drawing::parse(&shown).filter(|_| !is_rigid) {
+            Some(drawing) => Some(Figure::Drawing(drawing)),
+            None if is_symbols(&shown) && !shown.contains('\n') && !matching.exact => {
+                Some(Figure::Line(SymbolLine::new(&shown)))
+            }
+            None => None,
+        };
         Self {
             wordings: wordings.into(),
             matching: matching.clone(),
-            shown: shown.collect::<String>().into(),
+            pieces: pieces.into(),
+            shown: shown.into(),
+            figure: figure.map(Arc::new),
         }
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// Whether it has no letters, digits or wildcards.
+    pub fn is_symbols(&self) -> bool {
+        !self.shown.is_empty() && self.shown.lines().all(is_symbols)
+    }
+
+    pub fn is_drawing(&self) -> bool {
+        matches!(self.figure.as_deref(), Some(Figure::Drawing(_)))
+    }
+
+    /// The printed lines next to a drawing's match that look like more of it.
+    pub fn extra_rows(&self, out: &Output, span: &Range<usize>) -> Vec<Range<usize>> {
+        match self.figure.as_deref() {
+            Some(Figure::Drawing(drawing)) => drawing.extra_rows(out, span),
+            _ => Vec::new(),
+        }
+    }
+
+    /// A text that it matches.
+    pub fn example(&self) -> String {
+        self.shown_with("x")
     }
 
     /// Whether any output at all would match.
     pub fn is_vacuous(&self) -> bool {
+        self.figure.is_none() && self.has_no_tokens()
+    }
+
+    /// Whether it has nothing but spaces, punctuation and nameless text.
+    pub fn has_no_tokens(&self) -> bool {
         self.wordings.iter().any(|wording| {
             wording.nodes.iter().all(|node| match &node.want {
                 Want::Capture { name, kind } => name.is_empty() && *kind == CaptureKind::Text,
@@ -95,6 +161,9 @@ impl Pattern {
 
     /// The first match that starts at or after byte `from`.
     pub fn find(&self, out: &Output, from: usize) -> Option<Match> {
+        if let Some(figure) = &self.figure {
+            return self.find_figure(figure, out, from);
+        }
         self.best(
             out,
             from,
@@ -103,8 +172,37 @@ impl Pattern {
         )
     }
 
+    /// Every match from byte `from` on.
+    pub fn matches(&self, out: &Output, from: usize) -> impl Iterator<Item = Match> {
+        let next = |found: &Match| self.find(out, found.span.end.max(found.span.start + 1));
+        std::iter::successors(self.find(out, from), next)
+    }
+
+    fn find_figure(&self, figure: &Figure, out: &Output, from: usize) -> Option<Match> {
+        let span = match figure {
+            Figure::Drawing(drawing) => drawing.find(out, from, self.matching.exact)?,
+            Figure::Line(line) => line.find(out, from, self.matching.in_part).or_else(|| {
+                // A synonym may be a word, as "plus" is for `+`.
+                let others = self.wordings[1..]
+                    .iter()
+                    .map(|wording| self.search(wording, out, from));
+                others
+                    .filter_map(|search| Some(finish(&search, search.matches().next()?).span))
+                    .next()
+            })?,
+        };
+        Some(Match {
+            span,
+            captures: Vec::new(),
+            forgiven: Vec::new(),
+        })
+    }
+
     /// The last match that starts at or after byte `from`.
     pub fn find_last(&self, out: &Output, from: usize) -> Option<Match> {
+        if self.figure.is_some() {
+            return self.matches(out, from).last();
+        }
         self.best(
             out,
             from,
@@ -158,7 +256,7 @@ impl Pattern {
 
     /// The printed line, or the few wrapped lines, most like the pattern.
     pub fn nearest(&self, out: &Output) -> Option<String> {
-        let wanted = outline(&self.shown_with_sample_numbers());
+        let wanted = outline(&self.shown_with(""));
         let lines: Vec<_> = out
             .lines
             .iter()
@@ -183,18 +281,20 @@ impl Pattern {
         best.map(|(_, span)| out.text()[span].to_owned())
     }
 
-    fn shown_with_sample_numbers(&self) -> String {
+    /// With a zero for each wildcard that takes a number, and this word for the others.
+    fn shown_with(&self, word: &str) -> String {
         self.shown
             .replace(CaptureKind::Int.placeholder(), "0")
             .replace(CaptureKind::Number.placeholder(), "0")
-            .replace(CaptureKind::Word.placeholder(), "")
-            .replace(CaptureKind::Text.placeholder(), "")
+            .replace(CaptureKind::Word.placeholder(), word)
+            .replace(CaptureKind::Text.placeholder(), word)
     }
 
     fn search<'a>(&self, wording: &'a Wording, out: &'a Output, from: usize) -> Search<'a> {
         let Matching {
             exact,
             typos,
+            in_part,
             tolerance,
             ..
         } = self.matching;
@@ -204,6 +304,7 @@ impl Pattern {
             from,
             exact,
             typos,
+            in_part,
             tolerance,
             rivals: false,
         }

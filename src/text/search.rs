@@ -17,6 +17,7 @@ pub struct Search<'a> {
     pub from: usize,
     pub exact: bool,
     pub typos: bool,
+    pub in_part: bool,
     pub tolerance: Option<f64>,
     /// Look for rival answers: `Total: 5` then also matches `Total: 7`, but only within one line.
     pub rivals: bool,
@@ -133,7 +134,8 @@ impl Search<'_> {
         loop {
             let fresh = state.at == start;
             if state.node == self.wording.nodes.len() {
-                if self.is_boundary(state.at) && !self.leaves_out_a_sign(state.at) {
+                let is_whole = self.is_boundary(state.at) && !self.leaves_out_a_sign(state.at);
+                if is_whole && (self.exact || self.has_punctuation(&hits)) {
                     return Some((hits, state.at));
                 }
             } else if fresh || memory.first_visit(state) {

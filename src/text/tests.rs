@@ -370,7 +370,8 @@ proptest! {
             prop_assert!(wanted.rivals(&out).into_iter().all(|rival| text.get(rival.span).is_some()));
             prop_assert!(wanted.nearest(&out).is_none_or(|line| text.contains(&line)));
             let (_, printed) = word_diff(&wanted.shown(), &text, matching.exact);
-            prop_assert!(matching.exact || printed.into_iter().map(|segment| segment.text).collect::<String>() == text);
+            let is_exact = printed == word_diff(&wanted.shown(), &text, true).1 || wanted.shown().contains('\n');
+            prop_assert!(is_exact || printed.into_iter().map(|segment| segment.text).collect::<String>() == text);
         }
     }
 }

@@ -220,6 +220,11 @@ pub fn is_invisible(c: char) -> bool {
         | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
+/// Whether the character takes up room, and is not a space.
+pub fn is_visible(c: char) -> bool {
+    !(c.is_whitespace() || c.is_control() || is_invisible(c) || is_accent(c))
+}
+
 fn is_ignored(c: char) -> bool {
     if c.is_ascii_alphanumeric() {
         return false;

@@ -227,6 +227,11 @@ fn hold(group: &str) {
 }
 
 #[test]
+fn matching() {
+    hold("matching");
+}
+
+#[test]
 fn core() {
     hold("core");
 }

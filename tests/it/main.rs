@@ -22,6 +22,7 @@ mod limits;
 mod lms;
 mod manual;
 mod marks;
+mod matching;
 mod mindnumber;
 mod pages;
 mod play;

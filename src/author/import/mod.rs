@@ -193,6 +193,7 @@ fn expect(output: &str, mut matching: serde_json::Value) -> Node {
         Expectation {
             template: Template::literal(line),
             strictness: Strictness::default(),
+            spacing: Default::default(),
         }
         .says_nothing()
     }) {

@@ -1,7 +1,9 @@
-//! Tests a spec: on its solution, on an empty program, on its samples and on small faults.
+//! Tests a spec: on its solution, on an empty program, on its samples, on lazy programs and on small faults.
 
+mod lazy;
 mod run;
 mod trials;
 
+pub use lazy::LazyTrial;
 pub use run::{Finding, Request, run};
 pub use trials::{FaultTrial, solutions};

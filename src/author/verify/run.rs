@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::lazy::{self, LazyTrial};
 use super::trials::{self, FaultTrial};
 use crate::author::error::Error;
 use crate::author::solution::first_solution;
@@ -25,6 +26,7 @@ pub struct Request<'a> {
 pub enum Finding<'a> {
     /// The claim holds if there are no problems.
     Claim(String, &'a [String]),
+    Lazy(LazyTrial),
     /// `None` if no solution is in a language that has small faults to try.
     Faults(Option<FaultTrial>),
 }
@@ -72,6 +74,9 @@ pub fn run<E: From<Error>>(
         )?;
     }
     if solution_passes {
+        for trial in lazy::trials(&grader).map_err(Error::Machine)? {
+            report(Finding::Lazy(trial))?;
+        }
         trials::shorten_limits(&mut spec, slowest);
         report(Finding::Faults(
             trials::faults(&Grader::new(&spec, toolchains, &sandbox)).map_err(Error::Machine)?,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::grading::Grader;
 use crate::language::{Language, Mutant};
-use crate::outcome::{ItemResult, ItemStatus, Outcome, Points, Status, Verdict};
+use crate::outcome::{Finding, ItemResult, ItemStatus, Outcome, Points, Status, Verdict};
 use crate::process::{File, Files};
 use crate::report::terminal;
 use crate::spec::{Sample, Solution, Spec};
@@ -18,7 +18,7 @@ const MOST_FAULTS: usize = 400;
 /// What is wrong, a line or a paragraph each. The error is our own failure to grade.
 pub type Problems = Result<Vec<String>, String>;
 
-fn graded(outcome: Outcome) -> Result<Outcome, String> {
+pub(super) fn graded(outcome: Outcome) -> Result<Outcome, String> {
     if outcome.status == Status::NotGraded {
         Err(outcome.problems.join(" "))
     } else {
@@ -130,6 +130,11 @@ fn empty_programs(grader: &Grader) -> Vec<(String, &'static str)> {
 pub fn sample(grader: &Grader, sample: &Sample) -> Problems {
     let outcome = graded(grader.grade(&Submission::of_files(&sample.name, sample.files.clone())))?;
     let wrong = |item: &ItemResult| {
+        let lifting = item
+            .checks
+            .iter()
+            .flat_map(|check| &check.findings)
+            .find_map(Finding::advice_for_staff);
         let declared = sample
             .scores
             .get(&item.id)
@@ -138,8 +143,10 @@ pub fn sample(grader: &Grader, sample: &Sample) -> Problems {
         let score = item.score.filter(|score| *score != declared)?;
         let why = terminal::explain_alone(&outcome, item);
         Some(format!(
-            "{} gets {score} in {}, but should get {declared}.\n{why}",
-            sample.name, item.id
+            "{} gets {score} in {}, but should get {declared}.\n{why}{}",
+            sample.name,
+            item.id,
+            lifting.unwrap_or_default()
         ))
     };
     Ok(outcome

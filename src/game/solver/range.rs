@@ -70,6 +70,16 @@ impl RangeSolver {
         if (self.hints.is_empty() && asked >= SILENT_TURNS) || asked >= 3 * bisections + 4 {
             return Advice::GiveUp;
         }
+        // The two ends get different replies from a program that gives clues in words we cannot read.
+        let ends = [self.range.start(), self.range.end()];
+        let is_untried = |end: &&i128| !self.asked.contains(end) && !self.ruled_out.contains(end);
+        if let Some(end) = ends
+            .into_iter()
+            .find(is_untried)
+            .filter(|_| self.hints.is_empty() && asked > 0)
+        {
+            return Advice::Probe(end.to_string());
+        }
         let fitting = narrow(&self.range, self.hints.iter().copied());
         let open: Vec<i128> = fitting
             .clone()

@@ -36,7 +36,7 @@ pub fn index(overview: &Overview) -> String {
     let check_rows = checks.iter().enumerate().map(|(tag, ((item, name), tally))| {
         let (failed, judged) = (tally.failed.len(), tally.judged);
         let percent = (100.0 * failed as f64 / judged.max(1) as f64).round() as usize;
-        json!({ "tag": tag, "item": item, "name": name, "failed": failed, "judged": judged, "percent": percent })
+        json!({ "tag": tag, "item": item, "name": name, "failed": failed, "judged": judged, "percent": percent, "advice": tally.advice })
     });
     let group_rows = groups.iter().zip(checks.len()..).map(|((_, group), tag)| {
         let named: Vec<_> =

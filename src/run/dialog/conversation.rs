@@ -128,7 +128,7 @@ impl<'a> Conversation<'a> {
                 return Err(self.break_turn(cause));
             }
         }
-        self.state.turn_mut().output = Rc::new(Output::new(&printed));
+        self.state.turn_mut().output = Rc::new(Output::fed(&printed));
         match self.state.turn().ending {
             Some(_) => Ok(self.state.watch()?),
             None => Err(self.break_turn(Cause::AskedAfterEndOfInput)),
@@ -236,6 +236,7 @@ impl<'a> Conversation<'a> {
         DialogRecord {
             turns: self.state.turns,
             values,
+            unread_clue: self.guesser.as_ref().and_then(Guesser::doubt),
             is_pinned: pin.is_some(),
             doubts_pin: pin.is_some_and(|(guesser, pin)| !guesser.fits(pin)),
             has_redrawn: pin.is_some_and(|(guesser, _)| guesser.has_redrawn()),
@@ -345,6 +346,7 @@ impl<'a> Conversation<'a> {
 
     /// Adds a reply to the transcript, and gives its position there.
     fn log(&mut self, typed: Option<&Input>, reply: &Reply) -> (usize, usize) {
+        self.record.has_control_codes |= reply.printed.has_control_codes;
         if let Some(guesser) = self.guesser.as_mut().filter(|_| reply.printed.has_pinned) {
             guesser.hear_draw();
             self.state.secret = guesser.secret_variable();

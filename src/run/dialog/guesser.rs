@@ -1,12 +1,13 @@
 //! The strategy for a guessing game: it sees each turn, and proposes guesses until the secret is known.
 
+use super::clue_reader;
 use crate::fault::Cause;
-use crate::game::{Advice, Clue, Observation, Puzzle, Solver};
+use crate::game::{Advice, Observation, Puzzle, Solver};
 use crate::language::Pin;
 use crate::process::Ending;
-use crate::record::{Game, History, LuckyWin, Reading, Turn};
-use crate::spec::{ClueText, ExprError, Scope, Secret, Variable};
-use crate::text::{Pattern, Piece, words};
+use crate::record::{Game, History, LuckyWin, Reading, Turn, Wanted};
+use crate::spec::{ExprError, Scope, Secret, Variable};
+use crate::text::shorten;
 
 pub struct Guesser<'a> {
     rules: &'a Secret,
@@ -24,6 +25,10 @@ pub struct Guesser<'a> {
     /// A win that no step has yet claimed by typing the secret.
     lucky_win: Option<LuckyWin>,
     judged_guesses: usize,
+    /// Numbers without the spec's labels were taken for the clues.
+    has_guessed_labels: bool,
+    has_given_up: bool,
+    doubts_win: bool,
 }
 
 pub enum Proposal {
@@ -57,6 +62,9 @@ impl<'a> Guesser<'a> {
             assumed_wins,
             lucky_win: None,
             judged_guesses: 0,
+            has_guessed_labels: false,
+            has_given_up: false,
+            doubts_win: false,
         }
     }
 
@@ -124,25 +132,34 @@ impl<'a> Guesser<'a> {
         let Some(guess) = turn.typed_line().filter(earns_clue) else {
             return Ok(());
         };
-        let mut reading = Reading {
+        let labelled = clue_reader::labelled(rules, turn, scope)?;
+        let is_complete = clue_reader::is_complete(rules, labelled.len());
+        let by_label = || {
+            labelled
+                .iter()
+                .map(|(index, value, _)| (rules.clues[*index].clue, *value))
+                .collect()
+        };
+        // Numbers are taken in order only if they agree with the labels that were found.
+        let agrees = |clues: &Vec<_>| {
+            labelled
+                .iter()
+                .all(|(index, value, _)| clues[*index] == (rules.clues[*index].clue, *value))
+        };
+        let in_order = (!is_complete)
+            .then(|| clue_reader::unlabelled(rules, turn))
+            .flatten()
+            .filter(agrees);
+        self.has_guessed_labels |= in_order.is_some();
+        let clues = in_order.unwrap_or_else(by_label);
+        let is_unread = !is_complete && turn.ending.is_none() && !self.says_won(turn, scope)?;
+        let reply = Some(clue_reader::before_prompt(turn).trim()).filter(|reply| !reply.is_empty());
+        let reading = Reading {
             turn: index,
             guess: guess.to_owned(),
-            clues: Vec::new(),
+            clues: labelled,
+            unread: is_unread.then(|| shorten(reply.unwrap_or(turn.prompt()), 300)),
         };
-        for (index, text) in rules.clues.iter().enumerate() {
-            reading
-                .clues
-                .extend(read_clue(text, turn, scope)?.map(|(value, line)| (index, value, line)));
-        }
-        let labelled: Vec<_> = reading
-            .clues
-            .iter()
-            .map(|(index, value, _)| (rules.clues[*index].clue, *value))
-            .collect();
-        let clues = (labelled.len() < rules.clues.len())
-            .then(|| unlabelled_clues(rules, turn))
-            .flatten()
-            .unwrap_or(labelled);
         let observation = Observation {
             guess: guess.to_owned(),
             clues,
@@ -179,7 +196,10 @@ impl<'a> Guesser<'a> {
             Advice::Probe(guess) if turn.ending.is_none() => {
                 (self.rules.puzzle.allows(&guess), guess)
             }
-            _ => return Proposal::GiveUp,
+            _ => {
+                self.has_given_up = true;
+                return Proposal::GiveUp;
+            }
         };
         Proposal::Guess(Guess {
             could_win,
@@ -202,13 +222,7 @@ impl<'a> Guesser<'a> {
         turn: &Turn,
         scope: &dyn Scope,
     ) -> Result<(), ExprError> {
-        let won = self
-            .rules
-            .won
-            .as_ref()
-            .map(|won| won.pattern(scope))
-            .transpose()?;
-        let has_said_so = won.is_some_and(|won| won.find(&turn.output, 0).is_some());
+        let has_said_so = self.says_won(turn, scope)?;
         let had_attempts_left = match &self.rules.puzzle {
             Puzzle::Code { rules, .. } => turn.number + 1 < rules.attempts() as usize,
             Puzzle::Range { .. } => self
@@ -221,6 +235,10 @@ impl<'a> Guesser<'a> {
                 && had_attempts_left
                 && matches!(turn.ending, Some(Ending::Exited(_)))
         {
+            // After a win that we could not read, this guess may only have answered "Play again?".
+            let earlier = self.readings.iter().rev().nth(1);
+            self.doubts_win =
+                !has_said_so && earlier.is_some_and(|reading| reading.unread.is_some());
             self.known = Some(guess.text.clone());
             self.lucky_win = Some(LuckyWin {
                 history: guess.history,
@@ -231,6 +249,49 @@ impl<'a> Guesser<'a> {
             self.history.ruled_out.push(guess.text);
         }
         Ok(())
+    }
+
+    fn says_won(&self, turn: &Turn, scope: &dyn Scope) -> Result<bool, ExprError> {
+        let wordings = Wanted::all(&self.rules.won, scope)?;
+        Ok(wordings
+            .iter()
+            .any(|won| won.pattern.find(&turn.output, 0).is_some()))
+    }
+
+    /// The first reply that may hold clues in other words. One reply to every guess, such as "Wrong", holds none.
+    fn unread(readings: &[Reading]) -> Option<Cause> {
+        let said = |reading: &Reading| Some(reading.unread.as_ref()?.replace(&reading.guess, ""));
+        // If some clues were read, the trouble began after the last of them.
+        let last_read = readings
+            .iter()
+            .rposition(|reading| reading.unread.is_none() && !reading.clues.is_empty());
+        let is_unread = |reading: &&Reading| reading.unread.is_some();
+        let first = readings[last_read.unwrap_or(0)..]
+            .iter()
+            .find(is_unread)
+            .or(readings.iter().find(is_unread))?;
+        let varies = readings.iter().any(|other| match said(other) {
+            Some(reply) => Some(reply) != said(first),
+            None => !other.clues.is_empty(),
+        });
+        let (guess, reply) = (first.guess.clone(), first.unread.clone()?);
+        varies.then_some(Cause::CluesUnreadable { guess, reply })
+    }
+
+    /// Set if we may have missed or mistaken the secret, because a clue could not be read.
+    pub fn doubt(&self) -> Option<Cause> {
+        let has_lost_with = |secret: &String| {
+            self.readings
+                .iter()
+                .any(|reading| reading.guess == *secret && reading.unread.is_some())
+        };
+        let is_mistaken = self
+            .known
+            .as_ref()
+            .is_some_and(|secret| self.has_guessed_labels && has_lost_with(secret));
+        (self.secret().is_none() && self.has_given_up || is_mistaken || self.doubts_win)
+            .then(|| Self::unread(&self.readings))
+            .flatten()
     }
 
     /// The fewest turns whose clues no secret fits.
@@ -257,7 +318,19 @@ impl<'a> Guesser<'a> {
 
     pub fn game(&mut self, first_extra_turn: usize) -> Game {
         let secret = self.secret().cloned().or_else(|| self.solver.fitting());
+        // Numbers in order will do, if they are the right ones.
+        let fits_in_order =
+            self.has_guessed_labels && self.secret().is_some_and(|secret| self.fits(secret));
+        let judged = &self.readings[..self.judged_guesses];
+        let is_unjudged = !fits_in_order && judged.iter().all(|reading| reading.clues.is_empty());
+        let unread = judged
+            .iter()
+            .find(|reading| is_unjudged && reading.unread.is_some());
         Game {
+            unread_clue: unread.map(|reading| Cause::CluesUnreadable {
+                guess: reading.guess.clone(),
+                reply: reading.unread.clone().unwrap_or_default(),
+            }),
             is_certain: self.secret().is_some(),
             is_outside_rules: secret
                 .as_ref()
@@ -269,56 +342,4 @@ impl<'a> Guesser<'a> {
             first_extra_turn,
         }
     }
-}
-
-/// The clue's value and its line.
-fn read_clue(
-    text: &ClueText,
-    turn: &Turn,
-    scope: &dyn Scope,
-) -> Result<Option<(i64, String)>, ExprError> {
-    let name_capture = |piece| match piece {
-        Piece::Capture { kind, .. } => Piece::Capture {
-            name: "clue".to_owned(),
-            kind,
-        },
-        other => other,
-    };
-    let pieces: Vec<_> = text
-        .text
-        .template
-        .pieces(scope)?
-        .into_iter()
-        .map(name_capture)
-        .collect();
-    let found = Pattern::new(&pieces, &text.text.strictness.matching).find_last(&turn.output, 0);
-    Ok(found.and_then(|found| {
-        let value = text
-            .means
-            .or_else(|| found.captures.first()?.2.parse().ok())?;
-        Some((value, turn.line_of(&found.span)))
-    }))
-}
-
-/// Clues under other labels still let a person win: takes the numbers in order, if there is one for each clue.
-fn unlabelled_clues(rules: &Secret, turn: &Turn) -> Option<Vec<(Clue, i64)>> {
-    let text = turn.output.text().trim_end();
-    let before_prompt = text
-        .rfind(turn.prompt())
-        .map_or(text, |prompt| &text[..prompt]);
-    let numbers: Vec<i64> = words(before_prompt)
-        .iter()
-        .filter_map(|word| word.parse().ok())
-        .collect();
-    let fits = matches!(rules.puzzle, Puzzle::Code { .. })
-        && turn.ending.is_none()
-        && numbers.len() == rules.clues.len();
-    fits.then(|| {
-        rules
-            .clues
-            .iter()
-            .map(|text| text.clue)
-            .zip(numbers)
-            .collect()
-    })
 }

@@ -4,6 +4,7 @@
 //! asks a `Guesser` what to type when it needs the secret.
 
 mod answers;
+mod clue_reader;
 mod conversation;
 mod guesser;
 mod halt;

@@ -221,9 +221,7 @@ impl<'a> Script<'a> {
             Action::Type(line) => self.type_line(line)?,
             Action::Feed(text) => conversation.feed(&text.render(&conversation.state)?)?,
             Action::EndOfFile => conversation.type_input(Input::EndOfFile)?,
-            Action::Expect(expectations) => expectations
-                .iter()
-                .try_for_each(|expectation| self.expect(expectation))?,
+            Action::Expect(expectations) => self.expect(expectations)?,
             Action::Reject(expectations) => {
                 for expectation in expectations {
                     self.prepare(expectation.template.names())?;
@@ -298,29 +296,43 @@ impl<'a> Script<'a> {
         Ok(())
     }
 
-    fn expect(&mut self, expectation: &Expectation) -> Result<(), Halt> {
-        let (template, state) = (&expectation.template, &self.conversation.state);
+    fn expect(&mut self, mut expectations: &[Expectation]) -> Result<(), Halt> {
+        while let Some(first) = expectations.first() {
+            // Lines that neither capture nor wait for the secret go together, as they may form a drawing.
+            let is_plain = |line: &&Expectation| {
+                !self.names_a_clue(line) && line.template.captures().all(str::is_empty)
+            };
+            let plain = expectations.iter().take_while(is_plain).count();
+            let state = &self.conversation.state;
+            if plain > 0 {
+                for wanted in Wanted::all(&expectations[..plain], state)? {
+                    self.claim(Requirement::Printed(wanted));
+                }
+            } else if self.names_a_clue(first) {
+                self.claim(Requirement::Clue(
+                    first.clone(),
+                    state.snapshot(first.template.names()),
+                ));
+            } else {
+                let wanted = Wanted::new(first, state)?;
+                self.capture(&wanted, &first.template);
+                self.claim(Requirement::Printed(wanted));
+            }
+            expectations = &expectations[plain.max(1)..];
+        }
+        Ok(())
+    }
+
+    fn names_a_clue(&self, expectation: &Expectation) -> bool {
         let is_clue = |name: &String| {
             CLUE_VARIABLES.iter().any(|(clue, _)| clue == name)
-                && !state.variables.contains_key(name)
+                && !self.conversation.state.variables.contains_key(name)
         };
-        if self.conversation.guesser.is_some()
-            && template
+        self.conversation.guesser.is_some()
+            && expectation
+                .template
                 .names()
                 .any(|name| is_clue(name) || name == "secret")
-        {
-            self.claim(Requirement::Clue(
-                expectation.clone(),
-                state.snapshot(template.names()),
-            ));
-            return Ok(());
-        }
-        let wanted = Wanted::new(expectation, state)?;
-        if template.captures().any(|name| !name.is_empty()) {
-            self.capture(&wanted, template);
-        }
-        self.claim(Requirement::Printed(wanted));
-        Ok(())
     }
 
     /// Sets the pattern's variables from its last match in the turn, or unsets them.
@@ -357,9 +369,10 @@ impl<'a> Script<'a> {
     ) -> Result<(), Halt> {
         let (files, state) = (self.conversation.files()?, &self.conversation.state);
         let name = name.render(state)?;
-        let text = files
-            .get(&name)
-            .map(|file| decode(&file.bytes).text.replace("\r\n", "\n"));
+        let mut text = files.get(&name).map(|file| decode(&file.bytes).text);
+        if !expected.iter().any(|line| line.strictness.verbatim) {
+            text = text.map(|text| text.replace("\r\n", "\n"));
+        }
         let claim = FileClaim {
             name,
             text: text.ok_or_else(|| files.into_keys().collect()),

@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use minijinja::Value;
-
 use crate::record::Turn;
-use crate::spec::{Dialog, ExprError, Scope, Variable, Variables, says};
+use crate::spec::{Dialog, ExprError, Scope, Variable, Variables, saw};
 use crate::text::{Match, words};
 
 const MOST_SIGHTINGS: usize = 200;
@@ -49,9 +47,7 @@ impl State<'_> {
         let mut seen: Vec<Match> = Vec::new();
         for expectation in &self.dialog.watch {
             let pattern = expectation.pattern(self)?;
-            let next =
-                |found: &Match| pattern.find(output, found.span.end.max(found.span.start + 1));
-            seen.extend(std::iter::successors(pattern.find(output, 0), next).take(MOST_SIGHTINGS));
+            seen.extend(pattern.matches(output, 0).take(MOST_SIGHTINGS));
         }
         let hides = |one: &Match, other: &Match| {
             one.span.len() > other.span.len()
@@ -105,15 +101,6 @@ impl State<'_> {
             .map(|line| line.trim().to_owned())
             .collect()
     }
-
-    /// `saw("text")`: whether the program printed it in this turn.
-    fn saw(&self, turn: &Turn) -> Value {
-        let (output, matching) = (
-            turn.output.text().to_owned(),
-            self.dialog.strictness.matching.clone(),
-        );
-        Value::from_function(move |text: &str| says(&output, text, &matching))
-    }
 }
 
 impl Scope for State<'_> {
@@ -136,7 +123,7 @@ impl Scope for State<'_> {
                 "prompt" => Variable::new(turn.prompt()),
                 "answered" => Variable::new(self.answered.clone()),
                 "ended" => Variable::new(turn.ending.is_some()),
-                "saw" => Variable::new(self.saw(turn)),
+                "saw" => Variable::new(saw(turn.output.text().to_owned())),
                 "secret" => self.secret.clone()?,
                 _ => return None,
             })

@@ -49,6 +49,7 @@ impl Compiler<'_> {
             .cloned()
             .unwrap_or_default();
         let strictness = self.strictness(outer, &common.matching);
+        self.matching = strictness.matching.clone();
         let recording = self.recording(check);
         let seed = recording
             .as_ref()

@@ -55,6 +55,8 @@ impl Compiler<'_> {
             never,
             watch,
             answers: self.answers(strictness),
+            outlines: Default::default(),
+            solution_runs: Default::default(),
             secret: self.optional_text(check.secret.as_ref(), at.key("secret")),
             passes_if_cut_short: check.if_cut_short == Some(CutShort::Pass),
             strictness: Strictness {

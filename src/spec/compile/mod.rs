@@ -28,6 +28,7 @@ use crate::game::Rules;
 use crate::language::{Language, Recipe};
 use crate::outcome::Points;
 use crate::process::Limits;
+use crate::text::Matching;
 
 const HANG_BUDGET: Duration = Duration::from_secs(30);
 /// However high `cpu` is, a function that always loops still gets a score from this many cases.
@@ -43,6 +44,8 @@ struct Compiler<'a> {
     /// The routines being expanded, outermost first.
     routines: Vec<String>,
     step_count: usize,
+    /// The `match` of the step or check in hand.
+    matching: Matching,
     seed: u64,
     /// The file is letter for letter as `export` of format 1 wrote specs.
     is_old_export: bool,
@@ -64,6 +67,7 @@ pub fn spec(
         used: Vec::new(),
         routines: Vec::new(),
         step_count: 0,
+        matching: Matching::default(),
         is_old_export: written.solution.is_empty()
             && !text.starts_with('#')
             && super::yaml::write(tree) == text,

@@ -2,7 +2,8 @@
 
 use super::{Compiler, top};
 use crate::game::{Clue, Counting, Puzzle, Rules};
-use crate::spec::model::{ClueText, Secret, Strictness};
+use crate::spec::mistake::At;
+use crate::spec::model::{ClueText, Expectation, Secret, Strictness};
 use crate::spec::syntax;
 
 impl Compiler<'_> {
@@ -24,12 +25,11 @@ impl Compiler<'_> {
             ("too_low", &texts.too_low, Clue::Direction, Some(-1)),
         ] {
             let at = at.key("clues").key(key);
-            let Some(text) = text
-                .as_ref()
-                .and_then(|text| self.pattern(text, at.clone(), strictness))
-            else {
+            let wordings = self.wordings(text, &at, strictness);
+            if wordings.is_empty() {
                 continue;
-            };
+            }
+            let lacks_capture = |wording: &Expectation| wording.template.captures().count() != 1;
             if is_range != means.is_some() {
                 let help = "a `range` has the clues too_high and too_low; a code has found, placed and misplaced";
                 self.complain(
@@ -37,14 +37,18 @@ impl Compiler<'_> {
                     format!("`{key}` does not go with this kind of secret"),
                     help,
                 );
-            } else if means.is_none() && text.template.captures().count() != 1 {
+            } else if means.is_none() && wordings.iter().any(lacks_capture) {
                 self.complain(
                     at,
                     "this clue needs one capture for its number",
                     "write it as in \"Right: ${:int}\"",
                 );
             }
-            clues.push(ClueText { clue, text, means });
+            clues.push(ClueText {
+                clue,
+                wordings,
+                means,
+            });
         }
         if clues.is_empty() {
             self.missing(
@@ -53,10 +57,7 @@ impl Compiler<'_> {
                 "say how the program prints them, as in clues: {too_high: Too high}",
             );
         }
-        let won = written
-            .won
-            .as_ref()
-            .and_then(|text| self.pattern(text, at.key("won"), strictness));
+        let won = self.wordings(&written.won, &at.key("won"), strictness);
         self.close_scope(&[]);
         Some(Secret {
             puzzle: puzzle?,
@@ -64,6 +65,17 @@ impl Compiler<'_> {
             clues,
             won,
         })
+    }
+
+    fn wordings(
+        &mut self,
+        sources: &[String],
+        at: &At,
+        strictness: &Strictness,
+    ) -> Vec<Expectation> {
+        let wording =
+            |(index, source): (_, &String)| self.pattern(source, at.index(index), strictness);
+        sources.iter().enumerate().filter_map(wording).collect()
     }
 
     fn puzzle(&self, written: &syntax::Secret) -> Option<Puzzle> {

@@ -1,8 +1,9 @@
 //! The steps of a dialog, written out or read from a transcript.
 
 use super::Compiler;
+use crate::spec::Spacing;
 use crate::spec::mistake::{At, Spot, suggestion};
-use crate::spec::model::{Action, Repeat, Step, Strictness};
+use crate::spec::model::{Action, Expectation, Repeat, Step, Strictness};
 use crate::spec::reader::flag;
 use crate::spec::syntax;
 use crate::spec::transcript::{self, Entry};
@@ -41,6 +42,14 @@ impl Compiler<'_> {
     }
 
     fn step(&mut self, step: &syntax::WrittenStep, outer: &Strictness) -> Option<Step> {
+        let strictness = self.strictness(outer, &step.matching);
+        let around = std::mem::replace(&mut self.matching, strictness.matching.clone());
+        let step = self.step_within(step, &strictness);
+        self.matching = around;
+        step
+    }
+
+    fn step_within(&mut self, step: &syntax::WrittenStep, strictness: &Strictness) -> Option<Step> {
         let at = &step.at;
         self.step_count += 1;
         if self.step_count > MOST_STEPS {
@@ -51,7 +60,7 @@ impl Compiler<'_> {
             );
             return None;
         }
-        let mut actions = self.actions(step, &self.strictness(outer, &step.matching));
+        let mut actions = self.actions(step, strictness);
         match actions[..] {
             [] => self.missing(
                 at,
@@ -290,8 +299,9 @@ impl Compiler<'_> {
             forbid_extra_lines: false,
             ..strictness.clone()
         };
-        let mut steps = Vec::new();
+        let (mut steps, mut next) = (Vec::<Step>::new(), Spacing::default());
         for (index, line) in text.lines().enumerate() {
+            next.blank_lines += usize::from(line.trim().is_empty());
             let spot = Spot::Elsewhere {
                 file: self.source.shown(file),
                 line: index + 1,
@@ -299,7 +309,14 @@ impl Compiler<'_> {
             };
             let entries = transcript::read_line(line)
                 .map_err(|problem| self.complain(spot.clone(), problem, ""));
-            for entry in entries.unwrap_or_default() {
+            let entries = entries.unwrap_or_default();
+            let is_prompt = entries.len() > 1;
+            for entry in entries {
+                let spacing = Spacing {
+                    is_prompt,
+                    newlines_after: usize::from(!is_prompt),
+                    ..std::mem::take(&mut next)
+                };
                 let action = match entry {
                     Entry::Typed(typed) => self.text(&typed, spot.clone()).map(Action::Type),
                     Entry::EndOfFile => Some(Action::EndOfFile),
@@ -313,9 +330,19 @@ impl Compiler<'_> {
                             .count();
                         let pattern = self.pattern(&printed, spot.clone(), strictness);
                         let judged = hits > 0 || chosen.is_empty();
-                        pattern
-                            .filter(|pattern| judged && !pattern.says_nothing())
-                            .map(|pattern| Action::Expect(vec![pattern]))
+                        let pattern = pattern
+                            .map(|pattern| Expectation { spacing, ..pattern })
+                            .filter(|pattern| {
+                                judged && !pattern.says_nothing() && !pattern.is_bare_prompt()
+                            });
+                        next.follows = pattern.is_some();
+                        match steps.last_mut().map(|step| &mut step.action) {
+                            Some(Action::Expect(earlier)) => {
+                                earlier.extend(pattern);
+                                None
+                            }
+                            _ => pattern.map(|pattern| Action::Expect(vec![pattern])),
+                        }
                     }
                 };
                 steps.extend(action.map(Step::from));

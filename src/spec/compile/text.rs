@@ -4,7 +4,7 @@ use super::Compiler;
 use crate::spec::expr::{Expr, Template};
 use crate::spec::mistake::{At, Mistake, Spot, suggestion};
 use crate::spec::model::{CLUE_VARIABLES, Expectation, Strictness};
-use crate::spec::syntax;
+use crate::spec::{Spacing, syntax};
 
 impl Compiler<'_> {
     pub(super) fn strictness(&self, outer: &Strictness, written: &syntax::Matching) -> Strictness {
@@ -24,6 +24,20 @@ impl Compiler<'_> {
             .map_or(outer.forbid_extra_lines, |free| !free);
         inner.allow_other_answers = written.other_answers.unwrap_or(outer.allow_other_answers);
         inner.any_order = written.any_order.unwrap_or(outer.any_order);
+        if written.verbatim == Some(true) {
+            if written.exact == Some(false) || written.extra_lines == Some(true) {
+                let help = "take away `exact` and `extra_lines`, or `verbatim`";
+                self.complain(
+                    written.at.key("verbatim"),
+                    "with `verbatim`, nothing can be free",
+                    help,
+                );
+            }
+            (inner.matching.exact, inner.forbid_extra_lines) = (true, true);
+        }
+        inner.matching.whole_lines = inner.matching.exact && inner.forbid_extra_lines;
+        inner.verbatim = written.verbatim.unwrap_or(outer.verbatim) && inner.matching.whole_lines;
+        inner.matching.trailing_blanks_count = inner.verbatim;
         inner
     }
 
@@ -40,7 +54,7 @@ impl Compiler<'_> {
             .map_err(|problem| self.complain(at.clone(), problem, ""))
             .ok()?;
         self.reads(expression.names().iter(), &at.into(), false);
-        Some(expression)
+        Some(expression.with_matching(&self.matching))
     }
 
     /// Text that is typed or shown, and so has no captures.
@@ -77,6 +91,7 @@ impl Compiler<'_> {
         Some(Expectation {
             template,
             strictness: strictness.clone(),
+            spacing: Spacing::default(),
         })
     }
 
@@ -87,18 +102,43 @@ impl Compiler<'_> {
         at: &At,
         strictness: &Strictness,
     ) -> Vec<Expectation> {
-        let mut patterns = Vec::new();
+        let (mut patterns, mut start) = (Vec::new(), Spacing::default());
         for (index, source) in sources.iter().enumerate() {
-            let lines: Vec<_> = source
-                .lines()
-                .filter_map(|line| self.pattern(line, at.index(index), strictness))
-                .collect();
-            if lines.len() == source.lines().count() && lines.iter().all(Expectation::says_nothing)
-            {
-                let help = "write the words to look for; punctuation counts only with `match: {exact: true}`";
-                self.complain(at.index(index), "this text would match any output", help);
+            let (before, mut is_sound) = (patterns.len(), true);
+            let mut is_after_gap = false;
+            for (line, mut spacing) in Spacing::of_lines(source, start) {
+                spacing.follows &= !std::mem::take(&mut is_after_gap);
+                match self.pattern(line, at.index(index), strictness) {
+                    Some(pattern) if pattern.says_nothing() => is_after_gap = true,
+                    Some(pattern) => patterns.push(Expectation { spacing, ..pattern }),
+                    None => is_sound = false,
+                }
             }
-            patterns.extend(lines.into_iter().filter(|line| !line.says_nothing()));
+            // Under `exact`, spaces alone are a text to look for.
+            if strictness.matching.exact && source.trim().is_empty() {
+                let spaces = source
+                    .lines()
+                    .filter_map(|line| self.pattern(line, at.index(index), strictness));
+                patterns.extend(spaces.filter(|pattern| !pattern.says_nothing()));
+                is_sound &= !strictness.matching.whole_lines;
+            }
+            if is_sound && patterns.len() == before {
+                self.complain(
+                    at.index(index),
+                    "this text would match any output",
+                    "write the words or symbols to look for",
+                );
+            }
+            let blank_lines = source
+                .lines()
+                .rev()
+                .take_while(|line| line.trim().is_empty())
+                .count();
+            start = Spacing {
+                follows: !is_after_gap,
+                blank_lines,
+                ..Spacing::default()
+            };
         }
         patterns
     }
@@ -112,6 +152,9 @@ impl Compiler<'_> {
     ) -> Vec<Expectation> {
         let mut bans = self.patterns(sources, at, strictness);
         for ban in &mut bans {
+            ban.strictness.matching.in_part = true;
+            ban.strictness.matching.whole_lines = false;
+            ban.spacing = Spacing::default();
             ban.strictness.matching.typos &= ban.template.source().split_whitespace().count() > 1;
         }
         bans

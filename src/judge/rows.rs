@@ -1,0 +1,109 @@
+//! In a CSV or TSV file, rows and cells count.
+
+use crate::fault::Cause;
+use crate::record::Wanted;
+use crate::submission::split_extension;
+use crate::text::{Output, Pattern, Piece, shorten};
+
+/// The first expected row that is not a row of the file. An expected line without a separator is only text.
+pub fn wrong_row(name: &str, expected: &[Wanted], text: &str) -> Option<Cause> {
+    let has = |mark| {
+        expected
+            .iter()
+            .any(|wanted| wanted.pattern.shown().contains(mark))
+    };
+    let separator = match split_extension(name)
+        .1
+        .to_ascii_lowercase()
+        .trim_start_matches('.')
+    {
+        "tsv" => '\t',
+        "csv" => [';', ',']
+            .into_iter()
+            .filter(|mark| has(*mark))
+            .max_by_key(|mark| {
+                expected
+                    .iter()
+                    .filter(|wanted| wanted.pattern.shown().contains(*mark))
+                    .count()
+            })?,
+        _ => return None,
+    };
+    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
+    let (mut next, mut is_used) = (0, vec![false; lines.len()]);
+    for (index, wanted) in expected.iter().enumerate() {
+        let cells = split_cells(wanted.pattern.pieces(), separator);
+        if cells.len() < 2 || wanted.pattern.shown().contains('\n') {
+            continue;
+        }
+        let matching = &wanted.strictness.matching;
+        let cells = Vec::from_iter(cells.iter().map(|cell| Pattern::new(cell, matching)));
+        // One line on its own may be a part of a row.
+        let is_whole = wanted.spacing.follows
+            || expected
+                .get(index + 1)
+                .is_some_and(|next| next.spacing.follows);
+        let first = if wanted.strictness.any_order { 0 } else { next };
+        let mut unused = (first..lines.len()).filter(|row| !is_used[*row]);
+        let Some(row) = unused
+            .clone()
+            .find(|row| has_cells(lines[*row], separator, &cells, is_whole))
+        else {
+            let alike =
+                unused.find(|row| wanted.pattern.find(&Output::new(lines[*row]), 0).is_some());
+            let line = alike.or((!lines.is_empty()).then(|| first.min(lines.len() - 1)));
+            return Some(Cause::WrongRow {
+                expected: wanted.pattern.shown(),
+                actual: shorten(line.map_or("", |row| lines[row]), 600),
+            });
+        };
+        (next, is_used[row]) = (row + usize::from(is_whole), is_whole);
+    }
+    None
+}
+
+fn has_cells(line: &str, separator: char, wanted: &[Pattern], is_whole: bool) -> bool {
+    let cells = split_cells(&[Piece::Literal(line.to_owned())], separator);
+    let text = |cell: &Vec<Piece>| match &cell[..] {
+        [Piece::Literal(text)] => Output::new(text),
+        _ => Output::new(""),
+    };
+    let cells = Vec::from_iter(cells.iter().map(text));
+    let fills = |(pattern, cell): (&Pattern, &Output)| {
+        pattern.has_wildcards() && pattern.is_vacuous()
+            || pattern
+                .find(cell, 0)
+                .is_some_and(|found| cell.uncovered(&[found.span]).is_empty())
+    };
+    (!is_whole || cells.len() == wanted.len())
+        && cells
+            .windows(wanted.len())
+            .any(|cells| wanted.iter().zip(cells).all(fills))
+}
+
+/// Cuts a row at each separator outside quotes. It works on pieces, as an expected row may hold wildcards.
+fn split_cells(pieces: &[Piece], separator: char) -> Vec<Vec<Piece>> {
+    let (mut cells, mut cell, mut is_quoted) = (Vec::new(), Vec::new(), false);
+    for piece in pieces {
+        let (text, rebuild): (_, fn(String) -> Piece) = match piece {
+            Piece::Literal(text) => (text, Piece::Literal),
+            Piece::Value(text) => (text, Piece::Value),
+            Piece::Capture { .. } => {
+                cell.push(piece.clone());
+                continue;
+            }
+        };
+        let ends_cell = |c| {
+            is_quoted ^= c == '"';
+            c == separator && !is_quoted
+        };
+        for (index, part) in text.split(ends_cell).enumerate() {
+            if index > 0 {
+                cells.push(std::mem::take(&mut cell));
+            }
+            cell.push(rebuild(part.to_owned()));
+        }
+    }
+    cells.push(cell);
+    cells
+}
