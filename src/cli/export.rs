@@ -8,7 +8,7 @@ use super::output::{emit, warn};
 use super::{Exit, Failure, RunOptions};
 use crate::author::export::{Forge, Kit, bundle};
 use crate::author::write_new;
-use crate::grading::prepare;
+use crate::grading::{Grader, prepare};
 use crate::outcome::Points;
 use crate::spec::{self, Source};
 use crate::text::counted;
@@ -70,7 +70,12 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let mut spec = spec::load(&options.spec, options.run.seed)?;
 
     let sandbox = options.run.sandbox(spec.own_paths.clone());
-    prepare(&mut spec, &options.run.toolchains(), &sandbox)?;
+    let toolchains = options.run.toolchains();
+    prepare(&mut spec, &toolchains, &sandbox)?;
+    // This notes the solution's lines that are no other answers, which the copy has to know without it.
+    for solution in &spec.solutions {
+        Grader::new(&spec, &toolchains, &sandbox).grade_solution(solution);
+    }
     let source = Source::find(&options.spec).map_err(Failure::usage)?;
     let keeps_hidden =
         spec_repo.is_some() || matches!(target, Target::Gradescope | Target::Classroom50);

@@ -87,6 +87,7 @@ fn record(check: &Check, session: &mut Session) -> Result<Recording, Fault> {
         }
     }
     Ok(Recording {
+        transcripts: Vec::new(),
         format: FORMAT,
         seed: check.seed,
         cases,

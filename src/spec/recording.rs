@@ -1,8 +1,8 @@
-//! What the solution did in one check, for `compare: solution`. An exported spec keeps it in a file.
+//! What the solution did in one check. An exported spec keeps it in a file.
 
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::Typed;
+use crate::outcome::{Exchange, Typed};
 use crate::value::Value;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -12,6 +12,9 @@ pub struct Recording {
     pub seed: u64,
     /// For each case, each of its runs.
     pub cases: Vec<Vec<SolutionRun>>,
+    /// Its whole dialogs, if they hold lines that would else be taken for other answers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub transcripts: Vec<Vec<Exchange>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

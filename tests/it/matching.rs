@@ -248,6 +248,26 @@ fn a_line_that_the_solution_prints_is_no_other_answer() {
 }
 
 #[test]
+fn an_export_knows_the_solutions_lines_without_it() {
+    let spec = "program: s.py\nsolution: s.py\nrubric: [{id: a, points: 1, checks: {steps: {expect: 'Sum: 6'}}}]";
+    let home = folder(&[
+        ("gradeline.yaml", spec),
+        ("s.py", "print('Sum: 3\\nSum: 6')"),
+    ]);
+    assert_eq!(run_in(&home, &["export", ".", "--out", "copy"]).code, 0);
+    let score = |program| {
+        check(
+            home.path().join("copy"),
+            folder(&[("s.py", program)]).path(),
+        )
+        .0["score"]
+            .clone()
+    };
+    assert_eq!(score("print('Sum: 3\\nSum: 6')"), 1);
+    assert_eq!(score("print('Sum: 4\\nSum: 6')"), 0);
+}
+
+#[test]
 fn a_fed_drawing_may_begin_on_the_line_of_its_prompt() {
     let spec = "program: lab.py\nrubric: [{id: a, points: 1, checks: {steps: [{feed: \"3\\n\"}, {expect: \"  #\\n ##\\n###\"}]}}]";
     let score = |row: &str| {

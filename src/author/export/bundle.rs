@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::feedback;
-use crate::outcome::Points;
+use crate::outcome::{Exchange, FORMAT, Points};
 use crate::process::{File, Files};
 use crate::spec::yaml;
-use crate::spec::{Check, DEFAULT_NAME, Item, Node, Source, Spec};
+use crate::spec::{Check, DEFAULT_NAME, Item, Node, Recording, Source, Spec};
 
 /// Opens every exported spec. One without it is from format 1, which put every key of an expected value in quotes.
 const HEADING: &str = "# Written by `gradeline export`.\n";
@@ -31,7 +31,7 @@ pub fn make(spec: &Spec, source: &Source, keeps_hidden: bool) -> Result<Bundle, 
             }
             // Its name may have come from a path that changes, and seeds are made from names.
             let mut node = node.clone().with("name", Node::text(&check.name));
-            if check.follows_solution {
+            if check.follows_solution || transcripts(check).is_some() {
                 let path = format!("recorded/{}-{}.json", loaded.id, kept.len() + 1);
                 node = node.with("recorded", Node::text(&path));
                 recordings.insert(path, recording(check)?);
@@ -67,11 +67,28 @@ pub fn make(spec: &Spec, source: &Source, keeps_hidden: bool) -> Result<Bundle, 
     })
 }
 
+fn transcripts(check: &Check) -> Option<&Vec<Vec<Exchange>>> {
+    check.dialog()?.solution_runs.get()
+}
+
 fn recording(check: &Check) -> Result<File, String> {
-    match (&check.recording, &check.withheld) {
-        (Some(recording), _) => Ok(File::plain(
-            serde_json::to_vec(recording).map_err(|error| error.to_string())?,
-        )),
+    let nothing = Recording {
+        format: FORMAT,
+        seed: check.seed,
+        cases: Vec::new(),
+        transcripts: Vec::new(),
+    };
+    let recorded = check.recording.as_deref().cloned();
+    match (
+        recorded.or((!check.follows_solution).then_some(nothing)),
+        &check.withheld,
+    ) {
+        (Some(mut recording), _) => {
+            recording.transcripts = transcripts(check).cloned().unwrap_or_default();
+            Ok(File::plain(
+                serde_json::to_vec(&recording).map_err(|error| error.to_string())?,
+            ))
+        }
         (None, cause) => {
             let why = cause
                 .clone()

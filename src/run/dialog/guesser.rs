@@ -2,7 +2,7 @@
 
 use super::clue_reader;
 use crate::fault::Cause;
-use crate::game::{Advice, Observation, Puzzle, Solver};
+use crate::game::{Advice, Clue, Observation, Puzzle, Solver};
 use crate::language::Pin;
 use crate::process::Ending;
 use crate::record::{Game, History, LuckyWin, Reading, Turn, Wanted};
@@ -222,7 +222,16 @@ impl<'a> Guesser<'a> {
         turn: &Turn,
         scope: &dyn Scope,
     ) -> Result<(), ExprError> {
-        let has_said_so = self.says_won(turn, scope)?;
+        let is_all_placed = |(index, value, _): &(usize, i64, String)| {
+            self.rules.clues[*index].clue == Clue::Placed
+                && *value == guess.text.chars().count() as i64
+        };
+        let last = self
+            .readings
+            .last()
+            .filter(|reading| guess.could_win && reading.guess == guess.text);
+        let has_said_so = self.says_won(turn, scope)?
+            || last.is_some_and(|reading| reading.clues.iter().any(is_all_placed));
         let had_attempts_left = match &self.rules.puzzle {
             Puzzle::Code { rules, .. } => turn.number + 1 < rules.attempts() as usize,
             Puzzle::Range { .. } => self

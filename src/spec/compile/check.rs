@@ -51,6 +51,11 @@ impl Compiler<'_> {
         let strictness = self.strictness(outer, &common.matching);
         self.matching = strictness.matching.clone();
         let recording = self.recording(check);
+        let transcripts = recording
+            .as_ref()
+            .map(|recording| recording.transcripts.clone())
+            .filter(|all| !all.is_empty());
+        let recording = recording.filter(|_| check.runs.compare.is_some());
         let seed = recording
             .as_ref()
             .map_or(self.seed, |recording| recording.seed);
@@ -71,7 +76,8 @@ impl Compiler<'_> {
                     .as_ref()
                     .filter(|_| check.runs.compare.is_none());
                 transcript_name = transcript.and_then(|path| path.rsplit(['/', '\\']).next());
-                let dialog = self.dialog(check, keys, assertion.as_ref(), &strictness);
+                let mut dialog = self.dialog(check, keys, assertion.as_ref(), &strictness);
+                dialog.solution_runs = transcripts.map(Into::into).unwrap_or_default();
                 self.check_chosen_secret(at, &dialog, &cases, secret);
                 Some(CheckKind::Dialog(dialog))
             }
@@ -165,13 +171,6 @@ impl Compiler<'_> {
             return None;
         };
         let at = check.at.key("recorded");
-        if check.runs.compare.is_none() {
-            self.complain(
-                Spot::Key(at.clone()),
-                "`recorded` goes with `compare: solution`",
-                "add that, or remove this",
-            );
-        }
         let text = self.readable(self.source.text(file), at.clone())?;
         let recording = serde_json::from_str::<Recording>(&text)
             .ok()
