@@ -24,7 +24,7 @@ pub fn feed(parser: &str, bytes: &[u8], scratch: &Path) -> std::io::Result<()> {
         "output" => output(bytes, &text),
         "table" => table(&saved("table.csv")?),
         "names" => lms::parse_names(&text),
-        "import" => drop(author::import::read(&saved("cases")?)),
+        "import" => drop(author::import::read(&saved("cases")?, Default::default())),
         "game" => drop((
             game::Game::load(&game::Modes::default(), &text),
             game::Modes::from_yaml(&text),

@@ -2,6 +2,7 @@
 
 use crate::outcome::{Blame, Place};
 use crate::process::{self, Ending, Limit, Limits};
+use crate::text::whole::Comparison;
 use crate::value::{Difference, Value};
 
 /// A variant's name is the `kind` in the result JSON, so a released one is never renamed.
@@ -83,6 +84,7 @@ pub enum Cause {
         pattern: String,
         output: Option<String>,
     },
+    WrongOutput(Box<WrongOutput>),
     FileMissing {
         name: String,
         near: Option<String>,
@@ -235,6 +237,16 @@ pub struct WrongValue {
     pub types_count: bool,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub struct WrongOutput {
+    pub comparison: Comparison,
+    pub expected: String,
+    /// The number of the first line, word or other unit that differs, as expected and as printed.
+    /// `None` if the expected text need not be all of the output.
+    pub first_difference: Option<(usize, Option<String>, Option<String>)>,
+    pub output: Option<String>,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Bound {
     AtLeast(u32),
@@ -280,6 +292,7 @@ impl Cause {
             | OtherAnswer { .. }
             | ExtraLines { .. }
             | NeverShown { .. }
+            | WrongOutput(_)
             | FileMissing { .. }
             | ConditionFalse { .. }
             | SecretRedrawn { .. }

@@ -3,5 +3,5 @@
 mod cause;
 mod located;
 
-pub use cause::{Bound, Cause, Crash, Feature, WrongValue};
+pub use cause::{Bound, Cause, Crash, Feature, WrongOutput, WrongValue};
 pub use located::{Fault, Moment, Note};

@@ -54,7 +54,9 @@ fn when(moment: &Moment) -> String {
         } => {
             let did = match input {
                 Input::Line(line) if line.is_empty() => "typed an empty line".to_owned(),
-                Input::Line(line) => format!("typed \"{}\"", shorten(line, 200)),
+                Input::Line(line) | Input::Rest(line) => {
+                    format!("typed \"{}\"", shorten(line, 200))
+                }
                 Input::EndOfFile => "sent end-of-file".to_owned(),
             };
             format!("After we {did} (input {number})")
@@ -224,6 +226,7 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
                 says(message)
             }
         }
+        Cause::WrongOutput(wrong) => super::output::wrong_output(wrong),
         Cause::FileMissing { name, near } => {
             let advice = match near {
                 Some(near) => format!(

@@ -2,6 +2,7 @@
 
 mod finding;
 mod limits;
+mod output;
 mod result;
 mod values;
 mod withheld;

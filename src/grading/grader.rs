@@ -96,7 +96,8 @@ impl<'a> Grader<'a> {
             earned: Points::ZERO,
             pending: Points::ZERO,
             penalty: Points::ZERO,
-            max_score: Points::ZERO,
+            max_score: self.spec.deducts_from.unwrap_or_default(),
+            deducted_from: self.spec.deducts_from,
             title: self.spec.title.clone(),
             student: None,
             late: None,
@@ -144,6 +145,9 @@ impl<'a> Grader<'a> {
         let is_run =
             |item: &Item| self.is_chosen(item) && (!is_game || item.checks.iter().all(is_dialog));
         let checks = self.planned(&is_run);
+        let has_nothing_to_run = program
+            .as_ref()
+            .is_err_and(|fault| fault.blame() == Blame::Student);
         let judgements = program
             .and_then(|program| self.run(&checks, &program, &mut outcome))
             .unwrap_or_else(|fault| {
@@ -163,6 +167,9 @@ impl<'a> Grader<'a> {
                     .collect()
             });
             outcome.items.push(score::item(item, results));
+        }
+        if has_nothing_to_run {
+            score::forfeit_start(&mut outcome);
         }
         score::total(&mut outcome);
         outcome

@@ -58,14 +58,31 @@ pub fn add_up(outcome: &mut Outcome) {
         .filter(|item| item.score.is_none())
         .map(|item| item.max_score)
         .sum();
-    outcome.max_score = items()
-        .filter(|item| !item.bonus)
-        .map(|item| item.max_score)
-        .sum();
+    let regular = || items().filter(|item| !item.bonus);
+    let most: Points = regular().map(|item| item.max_score).sum();
+    match outcome.deducted_from {
+        None => outcome.max_score = most,
+        Some(start) => {
+            let left = |kept: Points| (start - (most - kept)).max(Points::ZERO);
+            let sure: Points = regular().filter_map(|item| item.score).sum();
+            let unscored = regular().filter(|item| item.score.is_none());
+            let open: Points = unscored.map(|item| item.max_score).sum();
+            // Bonus points stay as they were added up.
+            outcome.earned = outcome.earned - sure + left(sure);
+            outcome.pending = outcome.pending - open + left(sure + open) - left(sure);
+        }
+    }
     outcome.penalty = outcome.penalty.min(outcome.earned + outcome.pending);
     outcome.score = items()
         .all(|item| item.score.is_some())
         .then_some(outcome.earned - outcome.penalty);
+}
+
+/// Under `deduct`, work with nothing to run does not get the points that no item can take away.
+pub fn forfeit_start(outcome: &mut Outcome) {
+    let regular = outcome.items.iter().filter(|item| !item.bonus);
+    let most = regular.map(|item| item.max_score).sum();
+    outcome.deducted_from = outcome.deducted_from.map(|start| start.min(most));
 }
 
 /// Sets the totals, and the status if a check could not be graded.

@@ -181,6 +181,7 @@ impl DialogJudge<'_> {
                 actual: *actual,
                 expected: *expected,
             }),
+            Requirement::Output(whole) => super::output::output(whole, claim.output.text())?,
             Requirement::True(test, scope) => (!test.holds(scope)?).then(|| untrue(test, scope)),
             Requirement::File(file) => {
                 let faults = judge_file(file, &mut self.judgement.forgiven);

@@ -7,6 +7,7 @@ mod command;
 mod condition;
 mod dialog;
 mod judgement;
+mod output;
 mod source;
 mod text;
 mod unit_test;

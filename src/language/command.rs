@@ -13,6 +13,8 @@ use super::toolchains::Toolchains;
 const PLACEHOLDER: &str = "${program}";
 /// What a shell says of a name that is no command. A path, such as `./a.out`, may be the student's to make.
 const NOT_FOUND: &str = r"^sh: (?:line )?\d+: [^/\s]+: (?:command )?not found$";
+/// What it says of a script that is not there.
+const NO_SCRIPT: &str = r"^sh: 0: (?:cannot|Can't) open (?<file>[^\s:]+)";
 
 fn shell() -> Result<String, String> {
     let found = if cfg!(unix) {
@@ -43,7 +45,7 @@ pub fn has_failed_to_start(output: &str, is_students: &dyn Fn(&str) -> bool) -> 
             .into_iter()
             .flat_map(|language| language.profile().failed_start_signs);
         signs
-            .chain(&[NOT_FOUND])
+            .chain(&[NOT_FOUND, NO_SCRIPT])
             .map(|sign| Regex::new(&format!("(?m){sign}")).expect("a valid pattern"))
             .collect()
     });

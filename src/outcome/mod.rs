@@ -31,6 +31,9 @@ pub struct Outcome {
     pub pending: Points,
     /// Without bonus points.
     pub max_score: Points,
+    /// Under a spec's `deduct`: the points that the items' losses come off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deducted_from: Option<Points>,
     #[serde(default)]
     pub penalty: Points,
     pub title: String,

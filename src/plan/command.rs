@@ -4,10 +4,11 @@ use super::session::Session;
 use super::subject::Case;
 use crate::fault::Cause;
 use crate::judge::{self, Judgement};
-use crate::language::Start;
+use crate::language::{Program, Start};
 use crate::process::Input;
 use crate::record::CommandRecord;
 use crate::spec::{Template, Variable};
+use crate::text::base_name;
 
 pub fn judge_case(
     command: &[Template],
@@ -25,6 +26,10 @@ pub fn judge_case(
     };
     let mut values = case.variables().clone();
     values.insert("program".to_owned(), Variable::new(word));
+    values.insert(
+        "root".to_owned(),
+        Variable::new(root(subject.program, command)),
+    );
     let words = command
         .iter()
         .map(|word| word.render(&values))
@@ -53,4 +58,22 @@ pub fn judge_case(
             subject.context(),
         )
     })
+}
+
+/// The way from the program's folder to the top of the student's work.
+/// A folder around all the files is a zip's wrapping, unless the command names it.
+fn root(program: &Program, command: &[Template]) -> String {
+    let path = program.path();
+    let is_named = |folder: &str| {
+        let mut words = command
+            .iter()
+            .flat_map(|word| word.source().split([' ', '/', ';', '"', '\'']));
+        words.any(|word| word == folder)
+    };
+    let is_wrapping = |(end, _): &(usize, &str)| {
+        let mut files = program.sources().keys();
+        files.all(|file| file.starts_with(&path[..=*end])) && !is_named(base_name(&path[..*end]))
+    };
+    let depth = path.match_indices('/').skip_while(is_wrapping).count();
+    format!(".{}", "/..".repeat(depth))
 }

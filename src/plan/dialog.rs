@@ -148,6 +148,7 @@ impl DialogPlan<'_, '_, '_> {
                         claim.requirement,
                         Requirement::Printed(_)
                             | Requirement::Clue(..)
+                            | Requirement::Output(_)
                             | Requirement::File(_)
                             | Requirement::Ended { .. }
                     )

@@ -127,6 +127,8 @@ pub struct Launch {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Input {
     Line(String),
+    /// The last of the input, which does not end in a newline. Only end-of-file may follow.
+    Rest(String),
     EndOfFile,
 }
 

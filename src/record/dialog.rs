@@ -8,7 +8,7 @@ use crate::fault::{Cause, Moment};
 use crate::language::harness::Lack;
 use crate::outcome::{Exchange, Typed};
 use crate::process::{Ending, Input};
-use crate::spec::{Expectation, ExprError, Scope, Strictness, Variables};
+use crate::spec::{Accepted, Expectation, ExprError, Scope, Strictness, Variables};
 use crate::text::{Output, Pattern, excerpt, shorten};
 
 #[derive(Default)]
@@ -52,6 +52,8 @@ pub struct Turn {
     pub typed: Option<Input>,
     /// The rest of the input, if it was given all at once in this turn.
     pub fed: Option<String>,
+    /// How much of the output had been printed when each piece of that was given.
+    pub reads: Vec<usize>,
     /// How many inputs this run has had, this one included.
     pub number: usize,
     /// The indexes of its run, and of its exchange in that.
@@ -78,6 +80,7 @@ pub struct Claim {
 pub enum Requirement {
     Printed(Wanted),
     NotPrinted(Pattern),
+    Output(OutputClaim),
     /// An expectation that names the secret or a clue, with its other variables. It has a pattern once the secret is known.
     Clue(Expectation, Variables),
     Asked {
@@ -114,6 +117,14 @@ impl Wanted {
             .map(|expectation| Self::new(expectation, scope))
             .collect()
     }
+}
+
+pub struct OutputClaim {
+    pub accepted: Vec<Accepted>,
+    pub values: Variables,
+    pub ending: Option<Ending>,
+    /// How much of the output had been printed when each piece of fed input was given.
+    pub reads: Vec<usize>,
 }
 
 pub struct FileClaim {
@@ -183,7 +194,7 @@ pub fn last_line(text: &str) -> &str {
 
 pub fn as_typed(input: &Input) -> Typed {
     match input {
-        Input::Line(line) => Typed::Line(line.clone()),
+        Input::Line(line) | Input::Rest(line) => Typed::Line(line.clone()),
         Input::EndOfFile => Typed::EndOfFile,
     }
 }

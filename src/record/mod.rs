@@ -5,7 +5,8 @@ mod game;
 mod reply;
 
 pub use dialog::{
-    Claim, DialogRecord, FileClaim, Requirement, RunLog, Stop, Turn, Wanted, as_typed, last_line,
+    Claim, DialogRecord, FileClaim, OutputClaim, Requirement, RunLog, Stop, Turn, Wanted, as_typed,
+    last_line,
 };
 pub use game::{Game, History, LuckyWin, Reading};
 pub use reply::{Answer, CommandRecord, Reply};

@@ -14,6 +14,7 @@ use crate::language::syntax::ConstructKind;
 use crate::language::{Language, Recipe};
 use crate::outcome::Points;
 use crate::process::{Files, Limits};
+use crate::text::whole::Comparison;
 use crate::text::{CaptureKind, Matching, Pattern, decode};
 
 #[derive(Debug)]
@@ -36,6 +37,8 @@ pub struct Spec {
     pub modules: Vec<String>,
     pub secret: Option<Secret>,
     pub items: Vec<Item>,
+    /// The total that lost points come off, if the score is not the sum of the items.
+    pub deducts_from: Option<Points>,
     /// Of the YAML file and of every file that it names.
     pub hash: String,
     /// Those files on disk, which no student's program may be given.
@@ -279,6 +282,8 @@ pub enum Action {
     Feed(Template),
     Expect(Vec<Expectation>),
     Reject(Vec<Expectation>),
+    /// Any one of these will do.
+    Output(Vec<Accepted>),
     /// A file that the program wrote: what it must hold, and what it must not.
     File(Template, Vec<Expectation>, Vec<Expectation>),
     Asks,
@@ -293,6 +298,47 @@ pub enum Action {
     /// Lifts the ban on extra lines for this turn.
     AllowExtraLines,
     Group(Arc<[Step]>),
+}
+
+/// One way to pass an `output` step.
+#[derive(Debug, Clone)]
+pub enum Accepted {
+    Printed {
+        expected: Template,
+        comparison: Comparison,
+        ignores_prompts: bool,
+    },
+    Status(i32),
+}
+
+impl Accepted {
+    /// The variables that it reads.
+    pub fn names(&self) -> Vec<&String> {
+        match self {
+            Self::Printed { expected, .. } => expected.names().collect(),
+            Self::Status(_) => Vec::new(),
+        }
+    }
+}
+
+impl Step {
+    /// Whether it, or a step inside it, has to tell prompts from answers.
+    pub fn ignores_prompts(&self) -> bool {
+        let ignores = |accepted: &Accepted| {
+            matches!(
+                accepted,
+                Accepted::Printed {
+                    ignores_prompts: true,
+                    ..
+                }
+            )
+        };
+        match &self.action {
+            Action::Output(accepted) => accepted.iter().any(ignores),
+            Action::Group(steps) => steps.iter().any(Self::ignores_prompts),
+            _ => false,
+        }
+    }
 }
 
 /// Text to look for in a program's output.

@@ -8,6 +8,7 @@ use super::mistake::At;
 use super::node::Node;
 use crate::game::Counting;
 use crate::language::syntax::ConstructKind;
+use crate::text::whole::Extent;
 
 /// Any YAML value, with its spelling.
 #[derive(Debug, Clone, Deserialize)]
@@ -30,6 +31,8 @@ pub struct Spec {
     pub libraries: Vec<String>,
     /// What the points should add up to, without bonus points.
     pub total: Option<f64>,
+    /// The points that items lose come off `total`, down to 0. The items need not add up to it.
+    pub deduct: bool,
     /// A file or folder that earns full marks, or `{game: MODE}` for the reference game.
     pub solution: Vec<Literal>,
     /// For `verify`: files or folders, each with the items in which it does not earn full marks, and its points there.
@@ -169,7 +172,7 @@ pub struct WrittenStep {
     /// Type this line, or each of these.
     #[serde(rename = "type")]
     pub lines: Vec<String>,
-    /// Give all of this input and then end-of-file, as a pipe would. All that is printed counts as one turn.
+    /// Give exactly this input and then end-of-file, as a pipe would. All that is printed counts as one turn.
     pub feed: Option<String>,
     /// Send end-of-file.
     pub send: Option<Signal>,
@@ -177,6 +180,8 @@ pub struct WrittenStep {
     pub expect: Vec<String>,
     /// The program printed none of this since the last input.
     pub reject: Vec<String>,
+    /// All that the program printed since the last input, by a fixed rule. Of several, any one will do.
+    pub output: Vec<WrittenOutput>,
     /// With `expect` or `reject`: look in this file, which the program wrote. This ends the run.
     pub file: Option<String>,
     /// `true`: the program waits for input. A key of `answer`: it has asked for that.
@@ -212,6 +217,42 @@ pub struct WrittenStep {
     pub message: Option<String>,
     #[serde(rename = "match")]
     pub matching: Matching,
+}
+
+/// One rule for a whole output, and its options.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(rename = "Output")]
+pub struct WrittenOutput {
+    #[serde(rename = "$at")]
+    #[schemars(skip)]
+    pub place: At,
+    /// These characters. The output may add a final newline.
+    pub text: Option<String>,
+    /// These runs of letters and digits, in any case, whatever stands between them.
+    pub words: Option<String>,
+    /// These numbers, whatever stands between them: integers exactly, decimals within one part in 10,000.
+    pub numbers: Option<String>,
+    /// These parts, split at white space, in any case.
+    pub tokens: Option<String>,
+    /// A regular expression that matches somewhere.
+    pub regex: Option<String>,
+    /// An exit status that will do, whatever was printed.
+    pub status: Option<u32>,
+    /// Where in the output it must be; `whole` by default.
+    pub at: Option<Extent>,
+    /// For `text` and `regex`: white space at both ends does not count.
+    pub trim: bool,
+    /// For `tokens`: letter case counts.
+    pub case_sensitive: bool,
+    /// For `tokens`: white space counts.
+    pub space_sensitive: bool,
+    /// For `tokens`: each number may be this far off.
+    pub tolerance: Option<f64>,
+    /// For `tokens`: each number may be off by this share of itself.
+    pub relative_tolerance: Option<f64>,
+    /// After `feed`, the output also passes if it is right without the prompts.
+    pub ignore_prompts: bool,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]

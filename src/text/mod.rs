@@ -23,6 +23,7 @@ mod template;
 mod tests;
 pub mod time;
 mod token;
+pub mod whole;
 
 pub use brief::{excerpt, shorten};
 pub use decode::{decode, decode_lines, decode_output};

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Imported;
+use super::{Choices, Imported, any_program};
 use crate::author::solution::SolutionFiles;
 use crate::author::{Error, init, write_new};
 use crate::grading::DEFAULT_SEED;
-use crate::language::Language;
 use crate::spec::yaml;
 use crate::spec::{self, DEFAULT_NAME};
 
@@ -18,8 +17,13 @@ pub struct Converted {
 }
 
 /// Writes the spec in the folder `out`. Without a `solution`, it takes a program in any language.
-pub fn run(tests: &Path, solution: Option<&Path>, out: &Path) -> Result<Converted, Error> {
-    let imported = super::read(tests).map_err(Error::Usage)?;
+pub fn run(
+    tests: &Path,
+    solution: Option<&Path>,
+    out: &Path,
+    choices: Choices,
+) -> Result<Converted, Error> {
+    let imported = super::read(tests, choices).map_err(Error::Usage)?;
     let mut files = imported.files.clone();
     let heading = match solution {
         Some(path) => {
@@ -28,19 +32,19 @@ pub fn run(tests: &Path, solution: Option<&Path>, out: &Path) -> Result<Converte
             init::heading(&solution.place, &solution.main)
         }
         None => {
-            let any = Language::ALL
-                .map(|language| format!("*.{}", language.profile().extensions[0]))
-                .join(", ");
-            let names = imported.program.as_deref().unwrap_or(&any).split(", ");
+            let names = match &imported.program[..] {
+                [] => any_program(),
+                names => names.to_vec(),
+            };
             format!(
                 "format: 1\ntitle: Assignment\nprogram: [{}]\n",
-                Vec::from_iter(names.map(yaml::quoted)).join(", ")
+                Vec::from_iter(names.iter().map(|name| yaml::quoted(name))).join(", ")
             )
         }
     };
     write_new(
         out,
-        &init::with_schema(files, &(heading + "\n" + &imported.rubric())),
+        &init::with_schema(files, &(heading + &imported.body())),
     )
     .map_err(Error::Usage)?;
     let spec = out.join(DEFAULT_NAME);

@@ -2,17 +2,23 @@
 
 mod classroom;
 pub mod convert;
+mod dialect;
+mod kattis;
 mod pairs;
+mod shell;
 mod vpl;
+mod vpl_file;
 
 use std::path::Path;
 
 use indexmap::IndexSet;
 use serde_json::json;
 
+use crate::language::Language;
+use crate::outcome::Points;
 use crate::process::Files;
 use crate::spec::yaml;
-use crate::spec::{Expectation, Expr, Node, Strictness, Template};
+use crate::spec::{Node, Template};
 use crate::text::{bounded, decode_lines};
 
 const MOST_MEGABYTES: u64 = 8;
@@ -21,10 +27,22 @@ const MOST_EXPECTED_LINES: usize = 1_000;
 /// Leaves a spec well within what can be loaded.
 const MOST_SPEC_BYTES: usize = 3 << 20;
 
+/// What the instructor asks for, beyond the old tool's rules.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Choices {
+    pub exact: bool,
+    pub ignore_prompts: bool,
+    /// A VPL activity's maximum grade, which its file does not give.
+    pub total: Option<Points>,
+}
+
 #[derive(Default)]
 pub struct Imported {
-    /// The file to run, if the tests tell.
-    pub program: Option<String>,
+    choices: Choices,
+    /// The names of the file to run, if the tests tell.
+    pub program: Vec<String>,
+    /// Further top-level keys.
+    keys: Vec<(&'static str, Node)>,
     items: Vec<Node>,
     bytes: usize,
     pub files: Files,
@@ -45,16 +63,23 @@ struct Case {
     keys: Vec<(&'static str, Node)>,
 }
 
-pub fn read(path: &Path) -> Result<Imported, String> {
+pub fn read(path: &Path, choices: Choices) -> Result<Imported, String> {
     let inside = [
         ".github/classroom/autograding.json",
         "autograding.json",
         "vpl_evaluate.cases",
     ]
     .map(|name| path.join(name));
-    let mut imported = Imported::default();
+    // Many folders have a tests.json of some other kind.
+    let classroom50 = Some(path.join("tests.json"))
+        .filter(|file| read_text(file).is_ok_and(|text| text.contains("\"run\"")));
+    let mut imported = Imported {
+        choices,
+        ..Imported::default()
+    };
     match inside
         .iter()
+        .chain(&classroom50)
         .map(|path| &**path)
         .chain([path])
         .find(|path| path.is_file())
@@ -63,14 +88,20 @@ pub fn read(path: &Path) -> Result<Imported, String> {
             text if text.trim_start().starts_with(['{', '['])
                 || file.extension().is_some_and(|end| end == "json") =>
             {
-                classroom::read(&text, &mut imported)?
+                classroom::read(&text, file, &mut imported)?
             }
             text => vpl::read(&text, &mut imported),
         },
         None if path.is_dir() => pairs::read(path, &mut imported)?,
         None => return Err(format!("there is no file or folder `{}`", path.display())),
     }
-    if imported.items.is_empty() {
+    if imported.choices.total.is_some() && imported.count() > 0 {
+        return Err(
+            "--total is only for a VPL cases file; leave it out, and edit the spec's points"
+                .to_owned(),
+        );
+    }
+    if imported.count() == 0 {
         let why: String = imported
             .left_out
             .iter()
@@ -95,11 +126,15 @@ fn read_text(path: &Path) -> Result<String, String> {
 
 impl Imported {
     pub fn count(&self) -> usize {
-        self.items.len()
+        let has_checks = |item: &&Node| item.get("checks").is_some();
+        self.items.iter().filter(has_checks).count()
     }
 
-    pub fn rubric(&self) -> String {
-        yaml::write(&Node::map([("rubric", Node::List(self.items.clone()))]))
+    /// The spec, from after its heading.
+    pub fn body(&self) -> String {
+        let write = |entry| yaml::write(&Node::map([entry]));
+        let keys: String = self.keys.iter().cloned().map(write).collect();
+        keys + "\n" + &write(("rubric", Node::List(self.items.clone())))
     }
 
     fn differ(&mut self, how: &str) {
@@ -110,7 +145,31 @@ impl Imported {
         self.left_out.push(format!("{name}: {why}"));
     }
 
-    fn add_case(&mut self, case: Case) {
+    /// For a test that cannot be carried over. Its points wait for a person, so that no grade is given without them.
+    fn leave_to_marker(&mut self, name: &str, points: f64, why: &str) {
+        if points > 0.0 {
+            self.add_item(name, points, ("manual", true.into()));
+            self.leave_out(name, &format!("{why}. Until then it is a manual item"));
+        } else {
+            self.leave_out(name, why);
+        }
+    }
+
+    /// An `output` step that any of these alternatives passes.
+    fn output_step(&self, mut alternatives: Vec<Node>) -> Node {
+        for one in &mut alternatives {
+            if self.choices.ignore_prompts && one.get("status").is_none() {
+                *one = one.clone().with("ignore_prompts", true.into());
+            }
+        }
+        let value = match alternatives.len() {
+            1 => alternatives.remove(0),
+            _ => Node::List(alternatives),
+        };
+        Node::map([("output", value)])
+    }
+
+    fn add_case(&mut self, case: Case) -> Result<(), String> {
         let steps = [Node::map([("feed", literal(&case.input))])]
             .into_iter()
             .chain(case.steps)
@@ -119,10 +178,10 @@ impl Imported {
             &case.name,
             case.points,
             Node::map(case.keys).with("steps", Node::List(steps)),
-        );
+        )
     }
 
-    fn add(&mut self, name: &str, points: f64, check: Node) {
+    fn add(&mut self, name: &str, points: f64, check: Node) -> Result<(), String> {
         let bytes = yaml::write(&check).len();
         let lines = check
             .list("steps")
@@ -133,12 +192,17 @@ impl Imported {
             || lines > MOST_EXPECTED_LINES
             || self.bytes + bytes > MOST_SPEC_BYTES
         {
-            return self.leave_out(
-                name,
-                "it is too large for a spec; judge it with a `command` check and `files`",
+            return Err(
+                "it is too large for a spec; judge it with a `command` check and `files`"
+                    .to_owned(),
             );
         }
         self.bytes += bytes;
+        self.add_item(name, points, ("checks", Node::List(vec![check])));
+        Ok(())
+    }
+
+    fn add_item(&mut self, name: &str, points: f64, (key, value): (&str, Node)) {
         let words: Vec<_> = name
             .split(|letter: char| !letter.is_alphanumeric())
             .filter(|word| !word.is_empty())
@@ -157,13 +221,16 @@ impl Imported {
                 .iter()
                 .all(|item| item.get("id").and_then(Node::spelling) != Some(id))
         });
-        let points =
-            crate::outcome::Points::from_f64((points * 100.0).round() / 100.0).unwrap_or_default();
-        self.items.push(
-            Node::from(json!({"id": id, "title": name, "points": points}))
-                .with("checks", Node::List(vec![check])),
-        );
+        let points = Points::from_f64((points * 100.0).round() / 100.0).unwrap_or_default();
+        self.items
+            .push(Node::from(json!({"id": id, "title": name, "points": points})).with(key, value));
     }
+}
+
+/// A program in any language.
+fn any_program() -> Vec<String> {
+    let glob = |language: Language| format!("*.{}", language.profile().extensions[0]);
+    Language::ALL.map(glob).into()
 }
 
 fn literal(text: &str) -> Node {
@@ -174,57 +241,17 @@ fn literals(words: &[String]) -> Node {
     Node::List(words.iter().map(|word| literal(word)).collect())
 }
 
-/// A step that expects this output. `matching` is its `match` key.
-fn expect(output: &str, mut matching: serde_json::Value) -> Node {
-    let lines: Vec<_> = output
-        .lines()
-        .map(str::trim_end)
-        .filter(|line| !line.is_empty())
-        .map(str::to_owned)
-        .collect();
-    if lines.is_empty() {
-        return assertion(
-            "not output | trim",
-            "Your program should print nothing here.",
-        );
+/// An alternative of an `output` step: the key of its rule, the expected text, and its options.
+fn accepted(rule: &str, text: &str, options: serde_json::Value) -> Result<Node, String> {
+    let is_hidden = |letter: char| letter.is_control() && !"\n\t".contains(letter);
+    if rule == "text" && text.contains(is_hidden) {
+        return Err("its output holds a control character, and gradeline compares what a screen shows; remove that".to_owned());
     }
-    // Loose matching does not see a line of punctuation.
-    if lines.iter().any(|line| {
-        Expectation {
-            template: Template::literal(line),
-            strictness: Strictness::default(),
-        }
-        .says_nothing()
-    }) {
-        matching["exact"] = true.into();
-    }
-    matching["other_answers"] = true.into();
-    Node::map([("expect", literals(&lines)), ("match", matching.into())])
-}
-
-fn assertion(test: &str, message: &str) -> Node {
-    Node::map([("assert", Node::text(test)), ("message", literal(message))])
-}
-
-/// Text as a part of an expression, which may not hold `${`.
-fn string(text: &str) -> String {
-    json!(text).to_string().replace("${", "$\" ~ \"{")
-}
-
-/// A condition that the output has a match of this regular expression somewhere.
-fn searches(pattern: &str, flags: &str) -> Result<String, String> {
-    let whole = format!("(?s:.*)(?{flags}:{pattern})(?s:.*)");
-    let test = format!("output is matching({})", string(&whole));
-    let is_usable = regex::Regex::new(&whole).is_ok() && Expr::parse(&test).is_ok();
-    is_usable
-        .then_some(test)
-        .ok_or_else(|| format!("gradeline's regular expressions cannot say `{pattern}`"))
-}
-
-/// Splits at spaces; quotes group.
-fn shell_words(line: &str) -> Vec<String> {
-    let word = regex::Regex::new(r#""([^"]*)"|'([^']*)'|(\S+)"#).expect("a valid pattern");
-    word.captures_iter(line)
-        .map(|found| found.extract::<1>().1[0].to_owned())
-        .collect()
+    let options = options.as_object().into_iter().flatten();
+    let given = options.filter(|(_, value)| !value.is_null() && **value != false);
+    Ok(
+        given.fold(Node::map([(rule, literal(text))]), |node, (key, value)| {
+            node.with(key, value.clone().into())
+        }),
+    )
 }

@@ -1,30 +1,25 @@
-//! A folder of `.in` files, each with an `.out` or `.ans`, and perhaps Kattis's validator flags.
+//! A folder of `.in` files, each with an `.out` or `.ans`.
 
 use std::path::Path;
 
 use serde_json::json;
 
-use super::{Case, Imported, expect, literals, read_text};
-use crate::spec::Node;
+use super::kattis::{self, Validator};
+use super::{Case, Imported, accepted, literals, read_text};
+use crate::spec::{Expectation, Node, Strictness, Template};
 use crate::submission::Submission;
 
 const MOST_DEPTH: usize = 8;
-const SETTINGS: [&str; 3] = ["problem.yaml", "testdata.yaml", "test_group.yaml"];
-const FLAG_KEYS: [&str; 3] = [
-    "validator_flags",
-    "output_validator_flags",
-    "output_validator_args",
-];
 
 pub fn read(folder: &Path, imported: &mut Imported) -> Result<(), String> {
-    imported.differ("Each case is worth 1 point. Punctuation, and unless a flag says otherwise spacing and letter case, cost nothing.");
-    read_folder(folder, "", &[], imported)
+    imported.differ("Each case is worth 1 point.");
+    read_folder(folder, "", &Validator::around(folder)?, imported)
 }
 
 fn read_folder(
     folder: &Path,
     prefix: &str,
-    outer_flags: &[String],
+    outer: &Validator,
     imported: &mut Imported,
 ) -> Result<(), String> {
     let entries = folder
@@ -32,24 +27,11 @@ fn read_folder(
         .map_err(|error| format!("cannot read `{}`: {error}", folder.display()))?;
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     paths.sort();
-    let settings: Vec<_> = SETTINGS
-        .iter()
-        .filter_map(|name| settings(&folder.join(name)))
-        .collect();
-    if settings
-        .iter()
-        .flat_map(|one| [one.list("validation"), one.list("type")].concat())
-        .any(|kind| !matches!(kind.spelling(), Some("default" | "pass-fail" | "scoring")))
-    {
-        imported.leave_out(
-            "problem.yaml",
-            "its own validator is not run; the output is compared with the answer",
-        );
+    let validator = outer.inside(folder)?;
+    // A package's other folders hold attachments and programs.
+    if folder.join("problem.yaml").is_file() && folder.join("data").is_dir() {
+        paths = vec![folder.join("data")];
     }
-    let flags = settings
-        .iter()
-        .find_map(flags_of)
-        .unwrap_or_else(|| outer_flags.to_vec());
     let has_ending = |path: &Path, wanted: &str| {
         path.extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case(wanted))
@@ -73,15 +55,17 @@ fn read_folder(
                 } else {
                     format!("{name}/")
                 },
-                &flags,
+                &validator,
                 imported,
             )?;
+        } else if has_ending(path, "interaction") {
+            return Err(kattis::refusal(path, kattis::INTERACTIVE));
         } else if has_ending(path, "in") {
             let answer = beside("ans")
                 .or(beside("out"))
                 .ok_or("it has no .out or .ans beside it".to_owned());
             if let Err(why) =
-                answer.and_then(|answer| add_case(&name, path, answer, &flags, imported))
+                answer.and_then(|answer| add_case(&name, path, answer, &validator, imported))
             {
                 imported.leave_out(&name, &why);
             }
@@ -92,76 +76,59 @@ fn read_folder(
     Ok(())
 }
 
-fn settings(path: &Path) -> Option<Node> {
-    Node::parse(&read_text(path).ok()?).ok()
-}
-
-fn flags_of(settings: &Node) -> Option<Vec<String>> {
-    let given = FLAG_KEYS
-        .iter()
-        .map(|key| settings.list(key))
-        .find(|given| !given.is_empty())?;
-    Some(
-        given
-            .iter()
-            .filter_map(Node::spelling)
-            .flat_map(str::split_whitespace)
-            .map(str::to_owned)
-            .collect(),
-    )
+/// A step that expects these lines and no others, matched as in any dialog.
+fn expect_loosely(answer: &str, imported: &mut Imported) -> Result<Node, String> {
+    let lines = answer.lines().map(str::trim_end);
+    let lines: Vec<_> = lines
+        .filter(|line| !line.is_empty())
+        .map(str::to_owned)
+        .collect();
+    if lines.is_empty() {
+        return Ok(imported.output_step(vec![accepted("tokens", "", json!({}))?]));
+    }
+    imported.differ("In .out files, spacing, letter case and sentence punctuation cost nothing; --exact makes them count.");
+    let says_nothing = |line: &String| {
+        let expectation = Expectation {
+            template: Template::literal(line),
+            strictness: Strictness::default(),
+        };
+        expectation.says_nothing()
+    };
+    let mut matching = json!({"extra_lines": false, "other_answers": true});
+    if lines.iter().any(says_nothing) {
+        matching["exact"] = true.into();
+    }
+    Ok(Node::map([
+        ("expect", literals(&lines)),
+        ("match", matching.into()),
+    ]))
 }
 
 fn add_case(
     name: &str,
     input: &Path,
     answer: &Path,
-    flags: &[String],
+    validator: &Validator,
     imported: &mut Imported,
 ) -> Result<(), String> {
-    let (own, answer) = (
-        settings(&input.with_extension("yaml")).unwrap_or(Node::map([])),
-        read_text(answer)?,
-    );
-    let flags = flags_of(&own).unwrap_or_else(|| flags.to_vec());
-    let amount = |flag: &str| {
-        flags
-            .windows(2)
-            .find(|pair| pair[0] == flag)
-            .and_then(|pair| pair[1].parse::<f64>().ok())
+    let own = kattis::settings(&input.with_extension("yaml"))?.unwrap_or(Node::map([]));
+    let validator = validator.with(&own);
+    let is_kattis = validator.is_declared
+        || answer
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("ans"));
+    let answer = read_text(answer)?;
+    let judge = if imported.choices.exact {
+        let text = answer
+            .strip_suffix('\n')
+            .filter(|text| !text.ends_with('\n'));
+        imported.output_step(vec![accepted("text", text.unwrap_or(&answer), json!({}))?])
+    } else if is_kattis || imported.choices.ignore_prompts {
+        imported.output_step(vec![accepted("tokens", &answer, validator.options()?)?])
+    } else {
+        expect_loosely(&answer, imported)?
     };
-    let mut matching = json!({"extra_lines": false});
-    if flags.iter().any(|flag| flag.ends_with("_sensitive")) {
-        imported.differ(
-            "case_sensitive and space_change_sensitive each make both case and spacing count, but not blank lines.",
-        );
-        matching["exact"] = true.into();
-    }
-    let largest = answer
-        .split_whitespace()
-        .filter_map(|word| word.parse::<f64>().ok())
-        .filter(|it| it.is_finite())
-        .map(f64::abs)
-        .fold(0.0, f64::max);
-    let relative = amount("float_relative_tolerance")
-        .or(amount("float_tolerance"))
-        .map(|share| share * largest);
-    if relative.is_some() {
-        imported.differ(
-            "A relative tolerance became an absolute one, from the largest number in each answer.",
-        );
-    }
-    if let Some(tolerance) = [
-        amount("float_absolute_tolerance"),
-        amount("float_tolerance"),
-        relative,
-    ]
-    .into_iter()
-    .flatten()
-    .reduce(f64::max)
-    {
-        matching["tolerance"] = tolerance.into();
-    }
-    let steps = vec![expect(&answer, matching), Node::from(json!({"ends": 0}))];
+    let steps = vec![judge, Node::from(json!({"ends": 0}))];
     let mut case = Case {
         name: name.to_owned(),
         points: 1.0,
@@ -201,6 +168,5 @@ fn add_case(
                 .map(|(file, content)| (place(file), content.clone())),
         );
     }
-    imported.add_case(case);
-    Ok(())
+    imported.add_case(case)
 }

@@ -128,7 +128,7 @@ impl Player for ShownScript<'_> {
     fn answer(&mut self) -> Option<Input> {
         let input = self.script.answer()?;
         match &input {
-            Input::Line(line) => self.show(&format!("{line}\n")),
+            Input::Line(line) | Input::Rest(line) => self.show(&format!("{line}\n")),
             Input::EndOfFile => self.show("\n"),
         }
         Some(input)

@@ -177,7 +177,7 @@ pub fn generalise(stage: &Stage, first: &Recording) -> Result<General, String> {
             &mut general.notes,
         );
         let typed = first.inputs.get(turn).map(|input| match input {
-            Input::Line(line) => crate::spec::transcript::typed(line),
+            Input::Line(line) | Input::Rest(line) => crate::spec::transcript::typed(line),
             Input::EndOfFile => "<<^D>>".to_owned(),
         });
         match lines

@@ -38,6 +38,7 @@ const PROFILE: Profile = Profile {
     ],
     failed_start_signs: &[
         r"^\S*python\S*: No module named (?<module>\w+)$",
+        r"^\S*python\S*: can't open file '(?<file>[^']+)'",
         r#"^  File "(?<file>[^"]+)", line \d+.*\n(?:    .*\n)*ModuleNotFoundError: No module named '(?<module>\w+)"#,
         r#"^  File "(?<file>[^"<]+)", line \d+\n(?:    .*\n)*(?:Syntax|Indentation|Tab)Error: "#,
     ],

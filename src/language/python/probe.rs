@@ -34,6 +34,7 @@ pub const HOOK: &[(&str, &str)] = hook_modules!(
     "gradeline_values",
     "gradeline_imports",
     "gradeline_pipes",
+    "gradeline_stdin",
     "gradeline_server"
 );
 

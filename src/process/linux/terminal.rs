@@ -95,10 +95,15 @@ impl Terminal {
         let by_line = modes.local_modes.contains(LocalModes::ICANON);
         (self.untyped, self.offered, self.own_echo) = match input {
             Input::EndOfFile => ([vec![END_OF_FILE]].into(), Some(0), None),
-            Input::Line(line) => {
+            Input::Rest(text) if by_line => {
+                let offered = text.len().min(PIECE) as u64;
+                (keystrokes(text, by_line), Some(offered), None)
+            }
+            // A line editor hands over a line only at Enter, which it does not pass on.
+            Input::Line(line) | Input::Rest(line) => {
                 let offered = (line.len() + 1).min(PIECE) as u64;
                 (
-                    keystrokes(line, by_line),
+                    keystrokes(&format!("{line}\n"), by_line),
                     Some(offered),
                     (!by_line).then(|| line.clone()),
                 )
@@ -158,12 +163,8 @@ impl Terminal {
     }
 
     pub fn strip_own_echo(&mut self, output: &mut Vec<u8>) {
-        if let Some(length) = self
-            .own_echo
-            .take()
-            .and_then(|line| echo_length(output, &line))
-        {
-            output.drain(..length);
+        if let Some(typed) = self.own_echo.take() {
+            *output = without_echo(output, &typed);
         }
     }
 }
@@ -186,7 +187,7 @@ fn make_verbatim(modes: &mut Termios) -> bool {
     relevant(modes) != before
 }
 
-fn keystrokes(line: &str, by_line: bool) -> VecDeque<Vec<u8>> {
+fn keystrokes(text: &str, by_line: bool) -> VecDeque<Vec<u8>> {
     let piece = |bytes: &[u8]| {
         let mut keys = Vec::with_capacity(bytes.len() + 1);
         for &byte in bytes {
@@ -201,11 +202,25 @@ fn keystrokes(line: &str, by_line: bool) -> VecDeque<Vec<u8>> {
         }
         keys
     };
-    [line.as_bytes(), b"\n"]
-        .concat()
-        .chunks(PIECE)
-        .map(piece)
-        .collect()
+    text.as_bytes().chunks(PIECE).map(piece).collect()
+}
+
+/// The first line's echo opens the output. Each later one follows whatever was printed in between.
+fn without_echo(output: &[u8], typed: &str) -> Vec<u8> {
+    let (mut kept, mut rest) = (Vec::new(), output);
+    for (index, line) in typed.split('\n').enumerate() {
+        let start = match rest.iter().position(|&byte| byte == b'\r') {
+            Some(end) if index > 0 => end.saturating_sub(line.len()),
+            _ => 0,
+        };
+        let Some(length) = echo_length(&rest[start..], line) else {
+            break;
+        };
+        kept.extend(&rest[..start]);
+        rest = &rest[start + length..];
+    }
+    kept.extend(rest);
+    kept
 }
 
 /// A line editor ends its echo with a carriage return. Without one, the program itself printed the same text.
@@ -262,5 +277,6 @@ mod tests {
         assert_eq!(echo_length(b"12\r\r\nok", "12"), Some(5));
         assert_eq!(echo_length(b"12 is even\r\n", "12"), None);
         assert_eq!(echo_length(b"12\n", "12"), None);
+        assert_eq!(without_echo(b"1\r\nB? 2\r\n3\n", "1\n2"), b"B? 3\n");
     }
 }

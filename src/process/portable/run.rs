@@ -64,15 +64,17 @@ impl Run {
     pub fn send(&mut self, input: &Input) {
         let bytes = match input {
             Input::Line(line) => format!("{line}\n").into_bytes(),
+            Input::Rest(text) => text.clone().into_bytes(),
             Input::EndOfFile if self.wanted > 0 => END_OF_FILE.to_vec(),
             Input::EndOfFile => Vec::new(),
         };
         self.wanted -= 1;
         self.last_input_bytes = bytes.len() as u64;
-        if bytes.is_empty() {
-            self.pipes.close_input()
-        } else {
-            self.pipes.type_in(bytes)
+        // Only the end of the pipe shows a reader that an unfinished line is all there is.
+        let is_last = bytes.is_empty() || matches!(input, Input::Rest(_));
+        self.pipes.type_in(bytes);
+        if is_last {
+            self.pipes.close_input();
         }
     }
 

@@ -106,9 +106,15 @@ impl<'a> Conversation<'a> {
     }
 
     /// The program need not read it all. What it prints is added to the turn in hand.
-    pub fn feed(&mut self, text: &str) -> Result<(), Halt> {
-        let lines = (!text.is_empty())
-            .then(|| Input::Line(text.strip_suffix('\n').unwrap_or(text).to_owned()));
+    /// Giving it `by_line` is slower, and shows where the program waits for each line.
+    pub fn feed(&mut self, text: &str, by_line: bool) -> Result<(), Halt> {
+        let lines: Vec<_> = text
+            .split_inclusive(|letter| by_line && letter == '\n')
+            .map(|piece| match piece.strip_suffix('\n') {
+                Some(line) => Input::Line(line.to_owned()),
+                None => Input::Rest(piece.to_owned()),
+            })
+            .collect();
         let mut printed = self.state.turn().output.text().to_owned();
         self.state.turn_mut().fed = Some(text.to_owned());
         for input in lines
@@ -117,6 +123,9 @@ impl<'a> Conversation<'a> {
         {
             if self.state.turn().ending.is_some() {
                 break;
+            }
+            if *input != Input::EndOfFile {
+                self.state.turn_mut().reads.push(printed.len());
             }
             let reply = self.console.send(input)?;
             let position = self.log(Some(input), &reply);
@@ -325,6 +334,7 @@ impl<'a> Conversation<'a> {
         self.state.turns.push(Turn {
             typed,
             fed: None,
+            reads: Vec::new(),
             number,
             position,
             output: Rc::new(Output::new(&text)),

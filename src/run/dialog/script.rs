@@ -6,10 +6,11 @@ use super::halt::Halt;
 use crate::fault::Cause;
 use crate::judge::Search;
 use crate::process::Input;
-use crate::record::{Claim, DialogRecord, FileClaim, Requirement, Stop, Wanted};
+use crate::record::{Claim, DialogRecord, FileClaim, OutputClaim, Requirement, Stop, Wanted};
 use crate::run::console::{Console, Interruption};
 use crate::spec::{
-    Action, CLUE_VARIABLES, Dialog, Expectation, Expr, Repeat, Spec, Step, Template, Variables,
+    Accepted, Action, CLUE_VARIABLES, Dialog, Expectation, Expr, Repeat, Spec, Step, Template,
+    Variables,
 };
 use crate::text::decode;
 
@@ -219,7 +220,11 @@ impl<'a> Script<'a> {
         let conversation = &mut self.conversation;
         match action {
             Action::Type(line) => self.type_line(line)?,
-            Action::Feed(text) => conversation.feed(&text.render(&conversation.state)?)?,
+            Action::Feed(text) => {
+                let by_line = self.dialog.steps.iter().any(Step::ignores_prompts);
+                conversation.feed(&text.render(&conversation.state)?, by_line)?
+            }
+            Action::Output(accepted) => self.compare_output(accepted)?,
             Action::EndOfFile => conversation.type_input(Input::EndOfFile)?,
             Action::Expect(expectations) => expectations
                 .iter()
@@ -320,6 +325,25 @@ impl<'a> Script<'a> {
             self.capture(&wanted, template);
         }
         self.claim(Requirement::Printed(wanted));
+        Ok(())
+    }
+
+    fn compare_output(&mut self, accepted: &[Accepted]) -> Result<(), Halt> {
+        let names = || accepted.iter().flat_map(Accepted::names);
+        self.prepare(names())?;
+        let state = &self.conversation.state;
+        for one in accepted {
+            // The text is worked out here too, as one that has no value stops the dialog.
+            if let Accepted::Printed { expected, .. } = one {
+                expected.render(state)?;
+            }
+        }
+        self.claim(Requirement::Output(OutputClaim {
+            accepted: accepted.to_vec(),
+            values: state.snapshot(names()),
+            ending: state.turn().ending,
+            reads: state.turn().reads.clone(),
+        }));
         Ok(())
     }
 

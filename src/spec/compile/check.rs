@@ -96,7 +96,7 @@ impl Compiler<'_> {
                 self.source_rule(check, keys).map(CheckKind::Source)
             }
             KindKeys::Command(keys) => {
-                built_in.push("program");
+                built_in.extend(["program", "root"]);
                 Some(CheckKind::Command(
                     self.texts(&keys.command, &at.key("command")),
                 ))

@@ -4,6 +4,7 @@ mod call;
 mod check;
 mod dialog;
 mod keys;
+mod output;
 mod samples;
 mod secret;
 mod source_rule;
@@ -178,6 +179,7 @@ impl Compiler<'_> {
             solutions,
             samples,
             seed: self.seed,
+            deducts_from: self.deducts_from(),
             limits,
             hang_budget: self.hang_budget(&limits),
             secret,
@@ -186,6 +188,18 @@ impl Compiler<'_> {
             own_paths,
             tree: tree.clone(),
         }
+    }
+
+    fn deducts_from(&self) -> Option<Points> {
+        if self.written.deduct && self.written.total.is_none() {
+            self.complain(
+                Spot::Key(top("deduct")),
+                "`deduct` needs `total`",
+                "add the points to start from, such as `total: 100`",
+            );
+        }
+        let total = self.written.total.filter(|_| self.written.deduct)?;
+        Some(self.points(total, top("total")))
     }
 
     fn check_program(&self) {
@@ -382,6 +396,7 @@ impl Compiler<'_> {
         let total = self
             .written
             .total
+            .filter(|_| !self.written.deduct)
             .map(|total| self.points(total, top("total")));
         if let Some(total) = total.filter(|total| all_have_points && *total != sum) {
             let message = format!("the items add up to {sum} points, not {total}");

@@ -8,7 +8,7 @@ use crate::spec::syntax;
 use crate::spec::transcript::{self, Entry};
 use crate::text::words;
 
-const ACTIONS: &str = "type, feed, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
+const ACTIONS: &str = "type, feed, send, expect, reject, output, file, asks, ends, set, assert, find, clues, restart, do, steps";
 const MOST_TIMES: u32 = 10_000;
 /// How often `until` repeats when `times` is not given.
 const TIMES_UNTIL: u32 = 100;
@@ -149,6 +149,9 @@ impl Compiler<'_> {
             actions.extend(
                 (!step.reject.is_empty()).then_some(("reject", Some(Action::Reject(reject)))),
             );
+        }
+        if !step.output.is_empty() {
+            actions.push(("output", self.output(&step.output)));
         }
         if let Some(asks) = &step.asks {
             actions.push(("asks", self.asks(asks, at.key("asks"))));

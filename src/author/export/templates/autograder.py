@@ -64,6 +64,10 @@ def main() -> None:
         "max-score": sum(test["max-score"] for test in tests),
         "tests": tests,
     }
+    if "deducted_from" in graded:
+        most = graded["max_score"]
+        total = as_test({"title": "", "score": min(graded["earned"], most), "max_score": most})
+        result.update({key: total[key] for key in ("score", "max-score")})
     outputs[0].write_text(json.dumps(result), encoding="utf-8")
 
 

@@ -10,6 +10,7 @@ import gradeline_chance
 import gradeline_clock
 import gradeline_imports
 import gradeline_pin
+import gradeline_stdin
 import gradeline_wire as wire
 from gradeline_program import Program
 
@@ -69,6 +70,8 @@ def begin_run() -> Program:
     program = Program(sys.argv[0], store)
     wire.begin(support, run["spec_files"])
     job = run["job"]
+    if not job:
+        gradeline_stdin.begin()
     # A test framework is imported while no file of the student's can stand in for a part of it.
     tests = wire.import_ours("gradeline_tests").Session(job["tests"], folder) if job and job["tests"] else None
     yield_to_students_files(before, tests is not None)
