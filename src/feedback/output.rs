@@ -52,6 +52,8 @@ pub fn wrong_output(wrong: &WrongOutput) -> Finding {
         ),
         (_, Some((place, Some(expected), Some(actual)))) => Finding {
             actual: Some(actual.clone()),
+            caption: None,
+            excerpt: None,
             ..finding(
                 format!("Your program's output differs at {unit} {place}."),
                 Some(expected),

@@ -15,6 +15,8 @@ const PLACEHOLDER: &str = "${program}";
 const NOT_FOUND: &str = r"^sh: (?:line )?\d+: [^/\s]+: (?:command )?not found$";
 /// What it says of a script that is not there.
 const NO_SCRIPT: &str = r"^sh: 0: (?:cannot|Can't) open (?<file>[^\s:]+)";
+/// What bash, or a shell or `make` inside the command, says of a missing tool.
+const NO_TOOL: &str = r"^(?:\S+: line \d+: [^/\s]+: command not found|/bin/sh: \d+: [^/\s]+: not found|make(?:\[\d+\])?: [^/\s]+: (?:No such file or directory|Command not found))$";
 
 fn shell() -> Result<String, String> {
     let found = if cfg!(unix) {
@@ -45,7 +47,7 @@ pub fn has_failed_to_start(output: &str, is_students: &dyn Fn(&str) -> bool) -> 
             .into_iter()
             .flat_map(|language| language.profile().failed_start_signs);
         signs
-            .chain(&[NOT_FOUND, NO_SCRIPT])
+            .chain(&[NOT_FOUND, NO_SCRIPT, NO_TOOL])
             .map(|sign| Regex::new(&format!("(?m){sign}")).expect("a valid pattern"))
             .collect()
     });

@@ -345,6 +345,7 @@ fn a_classroom_command_that_cannot_start_is_no_zero() {
         (json!({"run": "python3 check.py"}), &none),
         (json!({"run": "sh judge.sh"}), &none),
         (json!({"run": "./judge.sh"}), &none),
+        (json!({"run": "bash -c 'no-such-checker || exit 2'"}), &none),
     ] {
         let path = if test.to_string().contains("src/") {
             "src/sum.py"
@@ -374,6 +375,26 @@ fn classroom_commands_build_for_themselves_at_the_top_of_the_work() {
         if has_tool("gcc") {
             grade(&work, &[("lab/src/half.c", &half), driver]).loses(lost);
         }
+    }
+}
+
+#[test]
+fn a_classroom_test_that_cannot_be_kept_is_refused() {
+    for (test, words) in [
+        (json!({"run": "./gradlew test"}), "needs the network"),
+        (json!({"type": "python", "run": "pytest"}), "`tests` check"),
+        (
+            json!({"type": "io", "comparison": "included"}),
+            "expects nothing",
+        ),
+        (json!({"expected-output": "6"}), "`expected-output`"),
+        (
+            json!({"setup": "echo 3 > n.txt", "output": "6"}),
+            "comes first",
+        ),
+    ] {
+        let work = folder(&[("autograding.json", classroom(test))]);
+        run_in(&work, &["import", "."]).exits(2).says(words);
     }
 }
 

@@ -16,6 +16,8 @@ use crate::text::table::number;
 /// Seconds of processor time, at most. The old timeouts also covered installing, and every endless loop takes this long.
 const MOST_FOR_PROGRAM: f64 = 10.0;
 const MOST_FOR_COMMAND: f64 = 60.0;
+/// A command may run a compiler, which needs more than a first program does.
+const MEGABYTES_FOR_COMMAND: u32 = 2048;
 /// Keys that have no bearing on a verdict.
 const DISPLAY_KEYS: [&str; 5] = [
     "show-output",
@@ -111,6 +113,7 @@ struct Reader<'a> {
     named: IndexSet<String>,
     libraries: IndexSet<String>,
     seconds: f64,
+    has_commands: bool,
 }
 
 pub fn read(json: &str, file: &Path, imported: &mut Imported) -> Result<(), String> {
@@ -133,6 +136,7 @@ pub fn read(json: &str, file: &Path, imported: &mut Imported) -> Result<(), Stri
         named: IndexSet::new(),
         libraries: IndexSet::new(),
         seconds: 0.0,
+        has_commands: false,
     };
     let points = tests
         .iter()
@@ -201,6 +205,12 @@ impl Reader<'_> {
             self.allow_time(test, MOST_FOR_PROGRAM);
             return self.imported.add_case(case);
         }
+        if let Some(command) = commands.iter().find(|command| command.needs_network()) {
+            return Err(format!(
+                "`{}` needs the network, which a check does not have; write a `command` that works offline",
+                command.text
+            ));
+        }
         let needs_root = |it: &&Command| it.text.starts_with("sudo ") && !it.installs();
         if let Some(command) = commands.iter().find(needs_root) {
             return Err(format!(
@@ -225,6 +235,7 @@ impl Reader<'_> {
         ];
         let line = judge_line(&parts, test.exit_code.unwrap_or(0));
         self.allow_time(test, MOST_FOR_COMMAND);
+        self.has_commands = true;
         self.imported.add(
             name,
             points,
@@ -357,9 +368,11 @@ impl Reader<'_> {
                 .push(("libraries", Node::List(names.collect())));
         }
         let seconds = self.seconds as u32;
-        imported
-            .keys
-            .push(("limits", json!({ "cpu": seconds }).into()));
+        let mut limits = json!({ "cpu": seconds });
+        if self.has_commands {
+            limits["memory"] = MEGABYTES_FOR_COMMAND.into();
+        }
+        imported.keys.push(("limits", limits.into()));
         imported.differ(&format!("In place of each test's timeout, every run gets {seconds} s of processor time; see `limits`."));
     }
 }

@@ -11,6 +11,10 @@ const COMPILERS: [&str; 9] = [
     "gcc", "g++", "cc", "c++", "clang", "clang++", "javac", "make", "cmake",
 ];
 const INSTALLERS: [&str; 7] = ["pip", "apt", "apt-get", "npm", "yarn", "conda", "brew"];
+/// Tools that fetch what they need, and fail with the status of a failed test if they cannot.
+const DOWNLOADERS: [&str; 8] = [
+    "gradle", "gradlew", "mvn", "mvnw", "dotnet", "npx", "curl", "wget",
+];
 /// Commands that leave nothing which a program could read.
 const HARMLESS: [&str; 9] = [
     "cd", "chmod", "rm", "mkdir", "ls", "pwd", "echo", "true", "clear",
@@ -126,6 +130,11 @@ impl Command {
             .collect()
     }
 
+    pub fn needs_network(&self) -> bool {
+        let is_offline = self.has("--offline") || self.tool().starts_with("mvn") && self.has("-o");
+        DOWNLOADERS.contains(&self.tool()) && !is_offline
+    }
+
     pub fn is_harmless(&self) -> bool {
         self.is_simple && HARMLESS.contains(&self.tool())
     }
@@ -226,7 +235,7 @@ fn built_from(executable: &str, builds: &[Command]) -> Option<Vec<String>> {
     let extension = executable.rsplit_once('.').map(|(_, extension)| extension);
     match &names[..] {
         [_] => Some(names),
-        [] if ["gradlew", "mvnw"].contains(&executable) => None,
+        [] if DOWNLOADERS.contains(&executable) => None,
         [] if extension.is_some_and(|it| !["out", "exe", "o", "bin"].contains(&it)) => None,
         [] => {
             let stem = executable.split('.').next()?;
