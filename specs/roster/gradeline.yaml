@@ -185,7 +185,7 @@ rubric:
           # A farewell may use these words too. They are wrong only if a stranger gets the same.
           - set:
               farewell: 'output | words | without(["austin", "riley", "austins", "rileys"])'
-              sounds_unknown: saw("does not play") or saw("typo") or saw("not found")
+              sounds_unknown: saw("does not play") or saw("not found") or "typo" in farewell
           # His stats may be shown as he leaves, or in the roster as it was before.
           - set:
               his: output | lines | select("saying", "615") | reject("matching", "(?i).*(remov|delet|releas|bye).*") | list

@@ -3,6 +3,7 @@
 mod finding;
 mod layout;
 mod limits;
+mod output;
 mod result;
 mod values;
 mod withheld;

@@ -205,6 +205,7 @@ impl DialogJudge<'_> {
                 actual: *actual,
                 expected: *expected,
             }),
+            Requirement::Output(whole) => super::output::output(whole, claim.output.text())?,
             Requirement::True(test, scope) => (!test.holds(scope)?).then(|| untrue(test, scope)),
             Requirement::File(file) => {
                 let faults = judge_file(file, &mut self.judgement.forgiven);
@@ -390,8 +391,11 @@ impl DialogJudge<'_> {
                         .iter()
                         .any(|(wanted, _)| wanted.strictness.forbid_extra_lines);
                 if !turn.allows_extra_lines {
-                    let extra_text =
-                        || is_forbidden.then(|| layout::extra_text(&turn.output, matched))?;
+                    let extra_text = || {
+                        is_forbidden.then(|| {
+                            layout::extra_text(&turn.output, matched, turn.typed.is_some())
+                        })?
+                    };
                     causes.extend(layout::extra_row(&turn.output, matched).or_else(extra_text));
                 }
             }

@@ -28,7 +28,7 @@ pub fn extra_row(output: &Output, matched: &Matched) -> Option<Cause> {
 }
 
 /// For `extra_lines: false`.
-pub fn extra_text(output: &Output, matched: &Matched) -> Option<Cause> {
+pub fn extra_text(output: &Output, matched: &Matched, follows_input: bool) -> Option<Cause> {
     let spans = Vec::from_iter(matched.iter().map(|(_, span)| span.clone()));
     if let Some(lines) = excerpt(&output.uncovered(&spans).join("\n")) {
         return Some(Cause::ExtraLines { lines });
@@ -37,12 +37,12 @@ pub fn extra_text(output: &Output, matched: &Matched) -> Option<Cause> {
         .iter()
         .all(|(wanted, _)| wanted.strictness.matching.whole_lines);
     keeps_layout
-        .then(|| wrong_layout(output, matched))
+        .then(|| wrong_layout(output, matched, follows_input))
         .flatten()
 }
 
 /// With `exact` too, all that lies between the matches counts.
-fn wrong_layout(output: &Output, matched: &Matched) -> Option<Cause> {
+fn wrong_layout(output: &Output, matched: &Matched, follows_input: bool) -> Option<Cause> {
     // A step may expect a part of a line that the solution supplies whole.
     let mut in_order = Vec::from_iter(matched.iter().rev());
     in_order.sort_by_key(|(_, span)| (span.start, std::cmp::Reverse(span.end)));
@@ -61,13 +61,16 @@ fn wrong_layout(output: &Output, matched: &Matched) -> Option<Cause> {
         // Fed input leaves the next text on the line of its prompt.
         let shares_line = index > 0 && breaks == 0;
         let may_share = !spacing.follows || output.has_prompt_at(span.start);
+        // A program that hides a password has to end the prompt's line itself.
+        let ends_prompt =
+            index == 0 && follows_input && breaks == expected + 1 && !wanted.strictness.verbatim;
         if let Some(stray) = gap.find(|c: char| !c.is_whitespace()) {
             return fault(Layout::StrayText, done + stray);
         } else if shares_line && !may_share {
             return fault(Layout::LinesJoined, span.start);
         } else if !shares_line && !indent.is_empty() {
             return fault(Layout::Indented, span.start);
-        } else if is_placed && !shares_line && breaks != expected {
+        } else if is_placed && !shares_line && breaks != expected && !ends_prompt {
             let (expected, actual) = (spacing.blank_lines, breaks - usize::from(index > 0));
             return fault(Layout::BlankLines { expected, actual }, span.start);
         } else if wanted.strictness.verbatim && gap.contains(|c| c != '\n') {
@@ -81,6 +84,9 @@ fn wrong_layout(output: &Output, matched: &Matched) -> Option<Cause> {
         None if last.strictness.verbatim
             && text[done..] != "\n".repeat(last.spacing.newlines_after) =>
         {
+            fault(Layout::LineEnd, done)
+        }
+        None if text[done..].matches('\n').count() > last.spacing.newlines_after.max(1) => {
             fault(Layout::LineEnd, done)
         }
         None => None,

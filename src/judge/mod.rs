@@ -9,6 +9,7 @@ mod dialog;
 mod judgement;
 mod layout;
 mod other_answers;
+mod output;
 mod rows;
 mod source;
 mod text;

@@ -8,7 +8,7 @@ use crate::fault::Cause;
 use crate::outcome::{Exchange, Typed};
 use crate::record::{DialogRecord, Turn, Wanted, as_typed};
 use crate::spec::{Dialog, Spec};
-use crate::text::{Matching, Output, Pattern, Piece};
+use crate::text::{Match, Matching, Output, Pattern, Piece};
 
 /// Fewer numbers in a row than this are taken for working, as in `2 x 7 = 14`.
 const MANY_NUMBERS: usize = 6;
@@ -62,7 +62,14 @@ impl OtherAnswers<'_> {
             return None;
         }
         let others = self.turn.output.numbers_beside(span);
-        if others.len() < MANY_NUMBERS {
+        // The answer may also stand on its own, after the data that it came from.
+        let stands_alone = |found: Match| self.turn.output.numbers_beside(&found.span).is_empty();
+        if others.len() < MANY_NUMBERS
+            || wanted
+                .pattern
+                .matches(&self.turn.output, span.end)
+                .any(stands_alone)
+        {
             return None;
         }
         let is_stray =

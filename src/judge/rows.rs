@@ -70,10 +70,15 @@ fn has_cells(line: &str, separator: char, wanted: &[Pattern], is_whole: bool) ->
     };
     let cells = Vec::from_iter(cells.iter().map(text));
     let fills = |(pattern, cell): (&Pattern, &Output)| {
+        // A row that was written as a Python list has the same cells, but for its brackets.
+        let has_bracket = |text: &str| text.contains(['[', ']', '(', ')']);
+        let has_stray_bracket =
+            has_bracket(cell.text()) && !has_bracket(&pattern.shown()) && !pattern.has_wildcards();
         pattern.has_wildcards() && pattern.is_vacuous()
-            || pattern
-                .find(cell, 0)
-                .is_some_and(|found| cell.uncovered(&[found.span]).is_empty())
+            || !has_stray_bracket
+                && pattern
+                    .find(cell, 0)
+                    .is_some_and(|found| cell.uncovered(&[found.span]).is_empty())
     };
     (!is_whole || cells.len() == wanted.len())
         && cells

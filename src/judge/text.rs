@@ -112,7 +112,9 @@ fn missing_among(
 ) -> Cause {
     let (expected, text) = (wanted.pattern.shown(), output.text());
     if wanted.pattern.is_drawing()
-        && let Some(row) = lines.iter().find(|line| is_symbols(&text[(*line).clone()]))
+        && let Some(row) = lines
+            .iter()
+            .find(|line| is_symbols(output.without_prompt(line)))
     {
         let actual = output.drawing_around(row);
         if actual.trim_end() != expected.trim_end() {
@@ -170,7 +172,7 @@ pub fn first_missing(
         .iter()
         .any(|(wanted, _)| wanted.strictness.forbid_extra_lines);
     layout::extra_row(output, &matched)
-        .or_else(|| is_forbidden.then(|| layout::extra_text(output, &matched))?)
+        .or_else(|| is_forbidden.then(|| layout::extra_text(output, &matched, false))?)
 }
 
 /// Each line that the solution printed, as an expectation. `is_waiting` says that it then asked for input.

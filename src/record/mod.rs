@@ -6,7 +6,8 @@ mod reply;
 mod wanted;
 
 pub use dialog::{
-    Claim, DialogRecord, FileClaim, Requirement, RunLog, Stop, Turn, as_typed, last_line,
+    Claim, DialogRecord, FileClaim, OutputClaim, Requirement, RunLog, Stop, Turn, as_typed,
+    last_line,
 };
 pub use game::{Game, History, LuckyWin, Reading};
 pub use reply::{Answer, CommandRecord, Reply};

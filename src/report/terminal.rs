@@ -237,11 +237,14 @@ impl Page {
         match (&finding.expected, &finding.actual) {
             (Some(expected), Some(actual)) => {
                 let (expected, actual) = word_diff(expected, actual, finding.exact);
-                self.compared(indent + 2, "expected", &expected, |text| text.green());
-                self.compared(indent + 2, "printed", &actual, |text| text.red());
+                self.compared_rows(indent + 2, "expected:", &expected, |text| text.green());
+                self.compared_rows(indent + 2, "printed:", &actual, |text| text.red());
             }
             (Some(text), None) => {
-                self.line(indent + 2, format!("expected: {}", printable(text).green()))
+                for (index, row) in text.lines().enumerate() {
+                    let label = if index == 0 { "expected:" } else { "" };
+                    self.line(indent + 2, format!("{label:10}{}", printable(row).green()));
+                }
             }
             (None, Some(text)) => {
                 self.line(indent + 2, format!("printed:  {}", printable(text).red()))
@@ -264,6 +267,23 @@ impl Page {
     }
 
     /// Marks the differing words by colour or, without it, by carets below them.
+    /// A drawing keeps its rows. An unmarked line break between them is a segment of its own.
+    fn compared_rows(
+        &mut self,
+        indent: usize,
+        label: &str,
+        segments: &[Segment],
+        paint: fn(&str) -> ColoredString,
+    ) {
+        let has_words = segments
+            .iter()
+            .any(|segment| segment.text.contains(char::is_alphanumeric));
+        let rows = segments.split(|segment| !has_words && segment.text == "\n" && !segment.differs);
+        for (index, row) in rows.enumerate() {
+            self.compared(indent, if index == 0 { label } else { "" }, row, paint);
+        }
+    }
+
     fn compared(
         &mut self,
         indent: usize,
@@ -284,7 +304,7 @@ impl Page {
                 text
             });
         }
-        self.line(indent, format!("{:10}{line}", format!("{label}:")));
+        self.line(indent, format!("{label:10}{line}"));
         if !self.style.colour && carets.contains('^') {
             self.line(indent + 10, carets);
         }

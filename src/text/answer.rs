@@ -81,12 +81,35 @@ impl Output {
         let (Some(answer), None) = (numbers.next(), numbers.next()) else {
             return Vec::new();
         };
+        // A list in brackets is data, and stands apart from an answer outside them.
+        let has_bracket =
+            |span: Range<usize>| self.text()[span].contains(['(', ')', '[', ']', '{', '}']);
         let is_in_row = |token: &&Token| {
+            let is_unit =
+                token.kind == TokenKind::Symbol && own.iter().any(|own| own.key == token.key);
+            let neighbour = self
+                .tokens
+                .get(self.token_from(token.span.end))
+                .filter(|_| token.span.end <= span.start);
+            let gap = match neighbour {
+                Some(next) => token.span.end..next.span.start,
+                None => {
+                    self.tokens[self.token_from(token.span.start) - 1].span.end..token.span.start
+                }
+            };
             token.line == answer.line
-                && (token.kind == TokenKind::Number || ["or", "|", "/"].contains(&&*token.key))
+                && (token.kind == TokenKind::Number
+                    || is_unit
+                    || ["or", "|", "/"].contains(&&*token.key))
+                && !has_bracket(gap)
         };
-        let is_first = answer.span.start == own[0].span.start;
-        let is_last = own[own.len() - 1].kind == TokenKind::Number;
+        let is_word = |token: &Token| token.kind == TokenKind::Word;
+        let is_first = !own
+            .iter()
+            .any(|token| is_word(token) && token.span.start < answer.span.start);
+        let is_last = !own
+            .iter()
+            .any(|token| is_word(token) && token.span.start > answer.span.start);
         let before = self.tokens[..first]
             .iter()
             .rev()

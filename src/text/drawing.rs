@@ -3,13 +3,21 @@
 use std::ops::Range;
 
 use super::Output;
+use super::symbols::SHORTEST_RULE;
 use super::token::is_visible;
 
 const TAB_STOP: usize = 8;
+/// A line that is more than this wider than a drawing is a rule beside it, and not its next row.
+const MOST_GROWTH: usize = 4;
 
 /// Whether a line has only symbols. Three dots stand for "and so on", and are none.
 pub fn is_symbols(line: &str) -> bool {
     !line.chars().any(char::is_alphanumeric) && line.chars().any(is_visible) && line.trim() != "..."
+}
+
+/// As in `*** Size ***`.
+fn is_framed(prompt: &str, symbol: char) -> bool {
+    prompt.starts_with(symbol) && prompt.contains(char::is_alphabetic)
 }
 
 #[derive(Debug, Clone)]
@@ -67,10 +75,22 @@ impl Drawing {
         let reach = 1 + usize::from(is_spaced);
         let above = out.lines.partition_point(|line| line.end < place.start);
         let below = out.lines.partition_point(|line| line.start < place.end);
+        let widest = self
+            .rows
+            .iter()
+            .map(|row| row.indent + row.symbols.chars().count())
+            .max()
+            .unwrap_or(0);
         let is_row = |line: &&Range<usize>| {
-            let text = &out.text()[(*line).clone()];
+            let text = out.without_prompt(line);
             let is_drawn = |c| self.rows.iter().any(|row| row.symbols.contains(c));
-            is_symbols(text) && text.chars().filter(|c| is_visible(*c)).all(is_drawn)
+            let width = text.trim().chars().count();
+            let is_rule = width >= SHORTEST_RULE && width > widest + MOST_GROWTH;
+            let is_prompt = line.end == out.text().len() && text.ends_with(' ');
+            is_symbols(text)
+                && !is_rule
+                && !is_prompt
+                && text.chars().filter(|c| is_visible(*c)).all(is_drawn)
         };
         let above = out.lines[..above].iter().rev().take(reach);
         let below = out.lines[below..].iter().take(reach);
@@ -92,9 +112,12 @@ impl Drawing {
         let is_after_prompt = out.has_prompt_at(line.end) && !prompt.is_empty();
         let mut marks = text.char_indices().filter(|(_, c)| is_visible(*c));
         let start = line.start + marks.nth(prompt.chars().filter(|c| *c != ' ').count())?.0;
-        let is_longer = prompt
-            .trim_end()
-            .ends_with(|c| c != ':' && c != '>' && top.symbols.contains(c));
+        let is_longer = prompt.trim_end().ends_with(|c| {
+            c != ':'
+                && c != '>'
+                && top.symbols.contains(c)
+                && !(is_after_prompt && is_framed(prompt, c))
+        });
         if start < from || !(prompt.is_empty() || is_after_prompt) || is_longer {
             return None;
         }

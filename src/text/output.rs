@@ -53,19 +53,27 @@ impl Output {
         self.is_fed && self.line_around(byte).start < byte
     }
 
+    /// A line's text, after the prompt that fed input has left on it.
+    pub fn without_prompt(&self, line: &Range<usize>) -> &str {
+        let text = &self.text[line.clone()];
+        let tail = text.rsplit(char::is_alphanumeric).next().unwrap_or(text);
+        match tail
+            .split_once([':', '?', '>'])
+            .filter(|_| self.is_fed && tail.len() < text.len())
+        {
+            Some((_, rest)) => rest.strip_prefix(' ').unwrap_or(rest),
+            None => text,
+        }
+    }
+
     /// The lines of symbols around this one.
     pub fn drawing_around(&self, row: &Range<usize>) -> String {
-        let is_row = |line: &&Range<usize>| is_symbols(&self.text[(*line).clone()]);
+        let is_row = |line: &&Range<usize>| is_symbols(self.without_prompt(line));
         let (above, below) = self
             .lines
             .split_at(self.lines.partition_point(|line| line.end < row.start));
-        let start = above
-            .iter()
-            .rev()
-            .take_while(is_row)
-            .last()
-            .unwrap_or(row)
-            .start;
+        let top = above.iter().rev().take_while(is_row).last().unwrap_or(row);
+        let start = top.end - self.without_prompt(top).len();
         let end = below.iter().take_while(is_row).last().unwrap_or(row).end;
         shorten(&self.text[start..end], 2000)
     }

@@ -36,8 +36,9 @@ pub fn counted_brackets(wording: &Wording) -> Vec<usize> {
         } else if OPENING.contains(&c) {
             open.push(at);
         } else if let Some(start) = open.pop() {
-            let is_aside =
-                has_words(start + 1..at) || is_range(&source[start + 1..at]) && has_words(0..start);
+            let is_in_prompt = is_range(&source[start + 1..at])
+                || source[at + 1..].trim_start().starts_with([':', '?']);
+            let is_aside = has_words(start + 1..at) || is_in_prompt && has_words(0..start);
             if !is_aside && !is_label(source, at) {
                 counted.extend([start, at]);
             }
@@ -70,9 +71,10 @@ fn is_range(text: &str) -> bool {
 
 /// Whether the bracket closes the number of a menu's entry, as in `1) Add` or `[1] Add`.
 fn is_label(source: &str, at: usize) -> bool {
-    let before = source[..at].trim_end_matches(|c: char| c.is_ascii_digit());
+    let number = source[..at].trim_end_matches('.');
+    let before = number.trim_end_matches(|c: char| c.is_ascii_digit());
     let lead = before.strip_suffix(OPENING).unwrap_or(before);
-    before.len() < at
+    before.len() < number.len()
         && !lead.ends_with(|c: char| !c.is_whitespace())
         && source[at + 1..]
             .trim_start_matches([' ', '\t', '.', '-', ':'])

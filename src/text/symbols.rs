@@ -6,7 +6,7 @@ use super::Output;
 use super::token::{is_visible, tokenize};
 
 /// A lone line of this many symbols is a rule, and may be printed longer.
-const SHORTEST_RULE: usize = 10;
+pub const SHORTEST_RULE: usize = 10;
 /// What the straight parts of a border such as `+----+----+` are drawn with.
 const RULE_SYMBOLS: [&str; 6] = ["-", "=", "_", "─", "═", "━"];
 

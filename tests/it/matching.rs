@@ -207,6 +207,11 @@ fn punctuation_in_prose_stays_free() {
         ("[1] Add a player", "1. Add a player"),
         ("2 player(s)", "2 players"),
         ("1, 2, 3", "1 2 3"),
+        ("Operator (+, -):", "Operator [+, -]:"),
+        ("1.) Add", "1. Add"),
+        ("*\n**", "********************\n*\n**\n* "),
+        ("5", "Numbers: 1 2 3 4 5 6 7 8 9\nMedian: 5"),
+        ("Max: 9", "Max: 9 [1, 2, 3, 4, 5, 6, 7, 9]"),
         ("+------+-----+", "+---------+-----+"),
         ("*\n**\n\n**\n*", "*\n**\n**\n*"),
         (">=", "3 ≥ 2"),
@@ -280,6 +285,7 @@ fn a_fed_drawing_may_begin_on_the_line_of_its_prompt() {
     };
     assert_eq!(score("('#' * i).rjust(n)"), 1);
     assert_eq!(score("'#' * i"), 0);
+    assert_eq!(score("'  #\\n' * (i == 1) + ('#' * i).rjust(n)"), 0);
 }
 
 #[test]

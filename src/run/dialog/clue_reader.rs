@@ -35,27 +35,34 @@ pub fn labelled(
     scope: &dyn Scope,
 ) -> Result<Vec<Labelled>, ExprError> {
     let reply = Output::new(before_prompt(turn));
-    let mut best = Vec::new();
+    let (mut best, mut complete) = (Vec::new(), None);
     for pairing in [
         Pairing::AsWritten,
         Pairing::Turned,
         Pairing::AcrossPunctuation,
     ] {
         for output in [&reply, &*turn.output] {
-            let mut clues = Vec::new();
+            let (mut clues, mut end) = (Vec::new(), 0);
             for (index, text) in rules.clues.iter().enumerate() {
                 let found = read(text, output, pairing, scope)?;
+                end = end.max(found.as_ref().map_or(0, |(_, found)| found.span.end));
                 clues.extend(found.map(|(value, found)| (index, value, turn.line_of(&found.span))));
             }
             if is_complete(rules, clues.len()) {
-                return Ok(clues);
+                // "Attempt 1 bulls 0 cows 1" can be read both ways. The right one leaves no bare number over.
+                let rest = words(output.text()[end..].lines().next().unwrap_or_default());
+                if !matches!(&rest[..], [number] if number.parse::<u8>().is_ok()) {
+                    return Ok(clues);
+                }
+                complete.get_or_insert(clues);
+                break;
             }
             if clues.len() > best.len() && pairing != Pairing::AcrossPunctuation {
                 best = clues;
             }
         }
     }
-    Ok(best)
+    Ok(complete.unwrap_or(best))
 }
 
 /// A code needs every kind of clue. A number is either too high or too low.

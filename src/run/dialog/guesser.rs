@@ -7,7 +7,7 @@ use crate::language::Pin;
 use crate::process::Ending;
 use crate::record::{Game, History, LuckyWin, Reading, Turn, Wanted};
 use crate::spec::{ExprError, Scope, Secret, Variable};
-use crate::text::shorten;
+use crate::text::{Output, shorten};
 
 pub struct Guesser<'a> {
     rules: &'a Secret,
@@ -262,9 +262,17 @@ impl<'a> Guesser<'a> {
 
     fn says_won(&self, turn: &Turn, scope: &dyn Scope) -> Result<bool, ExprError> {
         let wordings = Wanted::all(&self.rules.won, scope)?;
-        Ok(wordings
-            .iter()
-            .any(|won| won.pattern.find(&turn.output, 0).is_some()))
+        let says_so = |output: &Output| {
+            wordings
+                .iter()
+                .any(|won| won.pattern.find(output, 0).is_some())
+        };
+        if !says_so(&turn.output) {
+            return Ok(false);
+        }
+        // A prompt such as "Guess right and you win:" says nothing, if it follows a clue.
+        Ok(says_so(&Output::new(clue_reader::before_prompt(turn)))
+            || clue_reader::labelled(self.rules, turn, scope)?.is_empty())
     }
 
     /// The first reply that may hold clues in other words. One reply to every guess, such as "Wrong", holds none.

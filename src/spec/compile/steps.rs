@@ -9,7 +9,7 @@ use crate::spec::syntax;
 use crate::spec::transcript::{self, Entry};
 use crate::text::words;
 
-const ACTIONS: &str = "type, feed, send, expect, reject, file, asks, ends, set, assert, find, clues, restart, do, steps";
+const ACTIONS: &str = "type, feed, send, expect, reject, output, file, asks, ends, set, assert, find, clues, restart, do, steps";
 const MOST_TIMES: u32 = 10_000;
 /// How often `until` repeats when `times` is not given.
 const TIMES_UNTIL: u32 = 100;
@@ -159,6 +159,9 @@ impl Compiler<'_> {
                 (!step.reject.is_empty()).then_some(("reject", Some(Action::Reject(reject)))),
             );
         }
+        if !step.output.is_empty() {
+            actions.push(("output", self.output(&step.output)));
+        }
         if let Some(asks) = &step.asks {
             actions.push(("asks", self.asks(asks, at.key("asks"))));
         }
@@ -300,7 +303,8 @@ impl Compiler<'_> {
             ..strictness.clone()
         };
         let (mut steps, mut next) = (Vec::<Step>::new(), Spacing::default());
-        for (index, line) in text.lines().enumerate() {
+        let lines = Vec::from_iter(text.lines());
+        for (index, &line) in lines.iter().enumerate() {
             next.blank_lines += usize::from(line.trim().is_empty());
             let spot = Spot::Elsewhere {
                 file: self.source.shown(file),
@@ -311,10 +315,14 @@ impl Compiler<'_> {
                 .map_err(|problem| self.complain(spot.clone(), problem, ""));
             let entries = entries.unwrap_or_default();
             let is_prompt = entries.len() > 1;
+            let blank_after = lines[index + 1..]
+                .iter()
+                .take_while(|line| line.trim().is_empty())
+                .count();
             for entry in entries {
                 let spacing = Spacing {
                     is_prompt,
-                    newlines_after: usize::from(!is_prompt),
+                    newlines_after: if is_prompt { 0 } else { 1 + blank_after },
                     ..std::mem::take(&mut next)
                 };
                 let action = match entry {
