@@ -15,6 +15,7 @@ mod grade;
 mod handouts;
 mod hangs;
 mod hardship;
+mod harness;
 mod import;
 mod kinds;
 mod languages;

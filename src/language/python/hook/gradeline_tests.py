@@ -79,7 +79,9 @@ class Session:
             finders: list[Any] = sys.meta_path
             finders.insert(0, LateImport(self.modules, program, loads_whole))
         else:
-            sys.modules.update(dict.fromkeys(self.modules, program or StandIn()))
+            program = program or StandIn()
+            for name in self.modules:
+                sys.modules[name] = program
         self.guard.look_after_loading()
         self.file.restore()
         if requests == ["list-tests"]:
