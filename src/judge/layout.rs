@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::text::overlap;
 use crate::fault::{Cause, Layout};
 use crate::record::Wanted;
 use crate::text::{Output, excerpt, shorten};
 
 /// Each expectation, with the bytes that it matched.
 pub type Matched = [(Wanted, Range<usize>)];
+
+pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
 
 /// A drawing has no more rows than expected.
 pub fn extra_row(output: &Output, matched: &Matched) -> Option<Cause> {

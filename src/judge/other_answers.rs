@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::layout::Matched;
-use super::text::overlap;
+use super::layout::{Matched, overlap};
 use crate::fault::Cause;
 use crate::outcome::{Exchange, Typed};
 use crate::record::{DialogRecord, Turn, Wanted, as_typed};
@@ -24,26 +23,29 @@ pub struct OtherAnswers<'a> {
 
 impl OtherAnswers<'_> {
     pub fn first(&self) -> Option<Cause> {
+        let spans = Vec::from_iter(self.matched.iter().map(|(_, span)| span.clone()));
+        let rest = Output::new(&self.turn.output.uncovered(&spans).join("\n"));
         self.matched
             .iter()
             .filter(|(wanted, _)| !wanted.strictness.allow_other_answers)
             .find_map(|(wanted, span)| {
-                self.rival(wanted, span)
+                self.rival(wanted, span, &rest)
                     .or_else(|| self.row_of_numbers(wanted, span))
             })
     }
 
-    /// The same words with another answer.
-    fn rival(&self, wanted: &Wanted, span: &Range<usize>) -> Option<Cause> {
+    /// The same words with another answer. `rest` is the lines with unmatched text, which are far fewer in a long table.
+    fn rival(&self, wanted: &Wanted, span: &Range<usize>, rest: &Output) -> Option<Cause> {
         let (turn, text) = (self.turn, self.turn.output.text());
         // In "Round 3 is over. / Round 4:" the first line is a remark before a numbered prompt, and no answer.
         let is_prompt = turn.ending.is_none() && !text[span.end..].trim_end().contains('\n');
         let is_remark =
             |end: usize| is_prompt && end <= span.start && text[end..span.start].contains('\n');
-        let numbers = wanted
-            .pattern
-            .rivals(&turn.output)
+        let may_have_rivals = !wanted.pattern.rivals(rest).is_empty();
+        let numbers = may_have_rivals
+            .then(|| wanted.pattern.rivals(&turn.output))
             .into_iter()
+            .flatten()
             .map(|rival| rival.span);
         let is_fixed = !wanted.pattern.has_wildcards() && !turn.allows_extra_lines;
         let letters = is_fixed.then(|| turn.output.other_answers(span));

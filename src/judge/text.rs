@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::layout;
+use super::layout::{self, overlap};
 use crate::fault::Cause;
 use crate::record::Wanted;
 use crate::spec::{Expectation, Spacing, Strictness, Template, Variables};
@@ -92,10 +92,6 @@ impl Search {
         }
         cause
     }
-}
-
-pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
-    one.start < other.end && other.start < one.end
 }
 
 /// Sets the expected text beside the nearest line, or else beside all that was printed.

@@ -222,16 +222,24 @@ impl<'a> Guesser<'a> {
         turn: &Turn,
         scope: &dyn Scope,
     ) -> Result<(), ExprError> {
-        let is_all_placed = |(index, value, _): &(usize, i64, String)| {
-            self.rules.clues[*index].clue == Clue::Placed
-                && *value == guess.text.chars().count() as i64
+        // These are the clues that only the secret itself can get.
+        let is_perfect = |reading: &Reading| {
+            let clues = || {
+                reading
+                    .clues
+                    .iter()
+                    .map(|(index, value, _)| (self.rules.clues[*index].clue, *value))
+            };
+            clues().any(|(clue, _)| clue == Clue::Placed)
+                && clues().all(|(clue, value)| {
+                    self.rules.puzzle.clue(clue, &guess.text, &guess.text) == Some(value)
+                })
         };
         let last = self
             .readings
             .last()
             .filter(|reading| guess.could_win && reading.guess == guess.text);
-        let has_said_so = self.says_won(turn, scope)?
-            || last.is_some_and(|reading| reading.clues.iter().any(is_all_placed));
+        let has_said_so = self.says_won(turn, scope)? || last.is_some_and(is_perfect);
         let had_attempts_left = match &self.rules.puzzle {
             Puzzle::Code { rules, .. } => turn.number + 1 < rules.attempts() as usize,
             Puzzle::Range { .. } => self
