@@ -174,8 +174,12 @@ impl Pattern {
 
     /// Every match from byte `from` on.
     pub fn matches(&self, out: &Output, from: usize) -> impl Iterator<Item = Match> {
-        let next = |found: &Match| self.find(out, found.span.end.max(found.span.start + 1));
-        std::iter::successors(self.find(out, from), next)
+        let mut from = from;
+        std::iter::from_fn(move || {
+            let found = self.find(out, from)?;
+            from = found.span.end.max(found.span.start + 1);
+            Some(found)
+        })
     }
 
     fn find_figure(&self, figure: &Figure, out: &Output, from: usize) -> Option<Match> {

@@ -98,8 +98,16 @@ fn read(
                 || pairing == Pairing::AcrossPunctuation
                 || !phrase.contains(|c| breaks(c) && !is_written(c))
         };
-        let other_number = is_count.then(|| with_other_plural(&pieces)).flatten();
-        for pieces in [Some(pieces), other_number].into_iter().flatten() {
+        for is_plural_changed in [false, true] {
+            if is_plural_changed {
+                match (is_count && last.is_none())
+                    .then(|| with_other_plural(&pieces))
+                    .flatten()
+                {
+                    Some(changed) => pieces = changed,
+                    None => break,
+                }
+            }
             let pattern = Pattern::new(&pieces, &wording.strictness.matching);
             for found in pattern.matches(output, 0).filter(is_one_phrase) {
                 let value = text
