@@ -25,6 +25,7 @@ mod plan;
 mod process;
 mod record;
 mod report;
+mod review;
 mod run;
 mod similarity;
 mod spec;

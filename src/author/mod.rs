@@ -1,5 +1,6 @@
 //! Writing, converting, testing and shipping a spec.
 
+pub mod amend;
 mod error;
 pub mod export;
 pub mod import;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::{Memory, OutFolder};
+use super::decisions::Decisions;
+use super::folder::{self, Memory, OutFolder};
 use super::grade::{self, Request};
 use super::publish::INDEX;
 use super::recall::Recall;
@@ -11,7 +12,7 @@ use super::settings::Assignment;
 use super::stored::Stored;
 use super::{Error, findings};
 use crate::grading::{Grader, prepare};
-use crate::lms::{Class, Users};
+use crate::lms::Class;
 use crate::outcome::Outcome;
 use crate::outcome::audit::Audit;
 use crate::spec;
@@ -33,19 +34,15 @@ pub fn run(request: &Request, keeps: bool, examine: Examine) -> Result<Audited, 
     if keeps && Memory::read(out)?.written.is_empty() {
         grade::run(request)?;
     }
-    let spec = spec::load(request.spec, request.seed)?;
+    let _turn = folder::take_turn(out);
+    let spec = spec::load(request.spec, request.flags.seed)?;
     let scratch = tempfile::tempdir()
         .map_err(|error| Error::Machine(format!("cannot make a temporary folder: {error}")))?;
-    let mut not_work = request.not_work(&spec);
-    not_work.push(scratch.path().to_owned());
-    // The gradebook that the folder remembers may say who is who.
     let assignment = Assignment::of(&spec, request.spec, out);
+    let picks = Decisions::read(out, &assignment)?.picks();
     let policy = Recall::new(request.publish, assignment, out).map(|recall| recall.policy);
-    let policy = policy.unwrap_or_default();
-    not_work.extend(policy.files().map(|(_, path)| path.clone()));
-    let users = policy.gradebook.as_deref().map(Users::read);
-    let class = Class::open_for(request.class, &not_work, &users.unwrap_or_default())
-        .map_err(Error::usage)?;
+    let (class, mut not_work) = request.open_class(&spec, &policy.unwrap_or_default())?;
+    not_work.push(scratch.path().to_owned());
     if keeps {
         refuse_other_results(out, &class, &spec.title)?;
     }
@@ -60,6 +57,7 @@ pub fn run(request: &Request, keeps: bool, examine: Examine) -> Result<Audited, 
         grader: &grader,
         class: &class,
         folder: &folder,
+        picks: &picks,
         jobs: request.jobs,
     };
     let plan = kept.plan(&[])?;
@@ -85,6 +83,7 @@ pub fn run(request: &Request, keeps: bool, examine: Examine) -> Result<Audited, 
     let mut written = Vec::new();
     if keeps {
         written.push(findings::store(&mut folder, &audit)?);
+        findings::publish(&mut folder)?;
         let page = std::fs::read_to_string(folder.path(INDEX)).ok();
         if let Some(page) = page.and_then(|page| findings::shown_in(&page, &folder)) {
             folder.write(INDEX, page.as_bytes())?;

@@ -6,9 +6,11 @@ use super::Error;
 use super::folder::OutFolder;
 use super::stored::Stored;
 use crate::outcome::audit::{Audit, FORMAT, Member};
-use crate::report::html;
+use crate::report::{agenda, html};
 
 const NAME: &str = "verify.json";
+/// The findings as groups to decide on. It is apart from the class's data, as `verify --class` does not publish that.
+pub const SCRIPT: &str = "verify.js";
 
 /// Before any program runs, so that a clash costs no time.
 pub fn check_room(folder: &OutFolder) -> Result<(), Error> {
@@ -30,6 +32,14 @@ pub fn store(folder: &mut OutFolder, audit: &Audit) -> Result<PathBuf, Error> {
     folder.claim(&[NAME])?;
     folder.write_with(NAME, |file| Ok(serde_json::to_writer_pretty(file, audit)?))?;
     Ok(folder.path(NAME))
+}
+
+/// Hands the stored findings, if there are any, to the page of decisions.
+pub fn publish(folder: &mut OutFolder) -> Result<(), Error> {
+    let audit = read::<Audit>(folder).filter(|audit| audit.format == FORMAT);
+    let groups = audit.as_ref().map(agenda::of_audit).unwrap_or_default();
+    folder.claim(&[SCRIPT])?;
+    folder.write(SCRIPT, html::staff::findings(&groups).as_bytes())
 }
 
 /// The class's page with the stored findings. `None` if there are none that can be read, or it has no place for them.

@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Error;
+use super::{Error, decisions};
 use crate::outcome::FORMAT;
 
 const MEMORY: &str = "gradeline.json";
 /// Holds the lock, and files until they are whole.
 const SCRATCH: &str = ".gradeline";
+const PARTIAL: &str = "partial";
+const DECIDING: &str = "deciding";
+const TURN: &str = "turn";
 
 /// What one run leaves for the next.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -36,6 +39,8 @@ pub struct Memory {
     /// The name under which a browser keeps this class's marks. It stays when the folder is renamed or the class changes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class_key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_run: Option<super::last_run::LastRun>,
     /// There once a shard has been graded to its end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub share: Option<super::shard::Share>,
@@ -65,15 +70,7 @@ impl OutFolder {
                 root.display()
             )));
         }
-        for left_over in fs::read_dir(&scratch).map_err(unusable)?.flatten() {
-            if left_over
-                .file_name()
-                .to_string_lossy()
-                .starts_with("partial")
-            {
-                fs::remove_file(left_over.path()).map_err(unusable)?;
-            }
-        }
+        clear(&scratch, PARTIAL).map_err(unusable)?;
         // Whatever this run is for, the folder stops being a finished shard.
         let memory = Memory {
             share: None,
@@ -143,23 +140,7 @@ impl OutFolder {
         name: &str,
         fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let write = || {
-            // Made by us rather than by `tempfile`, so that it gets the permissions of any other new file.
-            let partial = tempfile::Builder::new()
-                .prefix("partial")
-                .make_in(self.root.join(SCRATCH), |path| File::create_new(path))?;
-            let mut writer = BufWriter::new(partial.as_file());
-            fill(&mut writer)?;
-            writer.flush()?;
-            drop(writer);
-            let path = self.path(name);
-            path.parent().map(fs::create_dir_all).transpose()?;
-            partial
-                .persist(path)
-                .map(drop)
-                .map_err(|failed| failed.error)
-        };
-        write().map_err(|error| self.failed(name, &error))
+        replace(&self.root, name, fill).map_err(|error| self.failed(name, &error))
     }
 
     fn failed(&self, name: &str, error: &io::Error) -> Error {
@@ -169,6 +150,75 @@ impl OutFolder {
             path.display()
         ))
     }
+}
+
+/// Writes a file of the folder at `root`, which appears whole or not at all.
+pub fn replace(
+    root: &Path,
+    name: &str,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> io::Result<()> {
+    // `review` writes its decisions without the lock, so a run that starts meanwhile must not clear that file away.
+    let prefix = if name == decisions::NAME {
+        DECIDING
+    } else {
+        PARTIAL
+    };
+    // Made by us rather than by `tempfile`, so that it gets the permissions of any other new file.
+    let partial = tempfile::Builder::new()
+        .prefix(prefix)
+        .make_in(root.join(SCRATCH), |path| File::create_new(path))?;
+    let mut writer = BufWriter::new(partial.as_file());
+    fill(&mut writer)?;
+    writer.flush()?;
+    drop(writer);
+    let path = root.join(name);
+    path.parent().map(fs::create_dir_all).transpose()?;
+    partial
+        .persist(path)
+        .map(drop)
+        .map_err(|failed| failed.error)
+}
+
+/// Waits while `review` or a run beside it uses the folder. The turn lasts until the file is dropped.
+pub fn take_turn(root: &Path) -> Option<File> {
+    let turn = File::options()
+        .write(true)
+        .open(root.join(SCRATCH).join(TURN))
+        .ok()?;
+    turn.lock().ok().map(|()| turn)
+}
+
+/// Makes the folder one that runs take turns at. Only one `review` can have the file that this gives.
+pub fn share(root: &Path) -> Result<File, Error> {
+    let scratch = root.join(SCRATCH);
+    let open = |name| {
+        fs::create_dir_all(&scratch)?;
+        let mut options = File::options();
+        options
+            .create(true)
+            .read(true)
+            .write(true)
+            .truncate(false)
+            .open(scratch.join(name))
+    };
+    let unusable = |error| Error::Usage(format!("cannot write to `{}`: {error}", root.display()));
+    let seat = open(TURN).and_then(|_| open("review")).map_err(unusable)?;
+    if let Err(TryLockError::WouldBlock) = seat.try_lock() {
+        return Err(Error::Usage(format!(
+            "`gradeline review` is already running on `{}`; use the address that it printed, or stop it first",
+            root.display()
+        )));
+    }
+    clear(&scratch, DECIDING).map_err(unusable)?;
+    Ok(seat)
+}
+
+/// Removes the files that a killed process had not finished.
+fn clear(scratch: &Path, prefix: &str) -> io::Result<()> {
+    let all = fs::read_dir(scratch)?.flatten();
+    let mut left_over = all.filter(|it| it.file_name().to_string_lossy().starts_with(prefix));
+    left_over.try_for_each(|file| fs::remove_file(file.path()))
 }
 
 impl Memory {

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::folder::is_same_place;
+use super::folder::{self, is_same_place};
 use super::publisher::Publisher;
 use super::recall::Recall;
 use super::roster::Roster;
 use super::run::{Batch, Plan};
 use super::settings::Assignment;
 use super::shard::{Shard, Share};
-use super::warnings::{self, Control};
-use super::{ClassReport, Error, PublishSettings, upload};
+use super::warnings::Control;
+use super::{ClassReport, Error, Inputs, Policy, PublishSettings, RunFlags, upload};
 use crate::grading::{Grader, prepare};
 use crate::language::Toolchains;
 use crate::lms::{Class, Users};
@@ -30,14 +30,10 @@ pub struct Request<'a> {
     pub jobs: usize,
     pub shard: Option<Shard>,
     pub publish: &'a PublishSettings,
-    pub seed: u64,
+    pub flags: &'a RunFlags,
     pub toolchains: &'a Toolchains,
-    /// Makes a sandbox that hides the given paths from programs.
-    pub sandbox: &'a dyn Fn(Vec<PathBuf>) -> Sandbox,
     /// Gives the flaws that running the solution has shown in the spec, for the summary.
     pub find_flaws: fn(&Grader) -> Vec<String>,
-    /// Whether to grade even if the sandbox cannot confine programs.
-    pub allow_unconfined: bool,
     /// Whether the summary is in colour.
     pub colour: bool,
 }
@@ -45,15 +41,13 @@ pub struct Request<'a> {
 /// Every argument and file is checked before the first program runs, so that a mistake costs no time.
 pub fn run(request: &Request) -> Result<ClassReport, Error> {
     request.check_shard()?;
+    let _turn = folder::take_turn(request.out);
     upload::withdraw_earlier(request.out, &request.publish.policy)?;
-    let spec = spec::load(request.spec, request.seed)?;
-    let mut not_work = request.not_work(&spec);
+    let spec = spec::load(request.spec, request.flags.seed)?;
     let assignment = Assignment::of(&spec, request.spec, request.out);
     let recall = Recall::new(request.publish, assignment, request.out)?;
-    not_work.extend(recall.policy.files().map(|(_, path)| path.clone()));
-    let users = recall.policy.gradebook.as_deref().map(Users::read);
-    let users = users.unwrap_or_default();
-    let mut class = Class::open_for(request.class, &not_work, &users).map_err(Error::usage)?;
+    let picks = recall.decisions.picks();
+    let (mut class, not_work) = request.open_class(&spec, &recall.policy)?;
     let download = request
         .class
         .file_name()
@@ -62,8 +56,10 @@ pub fn run(request: &Request) -> Result<ClassReport, Error> {
     let share = request
         .shard
         .map(|shard| Share::take(shard, &mut class, &spec, &download));
-    let publisher =
-        Publisher::read(recall, &class.students, class.lms, &download).map_err(Error::Usage)?;
+    let this_run = request
+        .publish
+        .of_run(class.lms, &download, Some(Inputs::of(request)));
+    let publisher = Publisher::read(recall, &class.students, this_run).map_err(Error::Usage)?;
     let chosen = request.chosen_students(&class)?;
     request.check_out()?;
     let mut folder = publisher.open_folder(request.out)?;
@@ -81,6 +77,7 @@ pub fn run(request: &Request) -> Result<ClassReport, Error> {
         grader: &grader,
         class: &class,
         folder: &folder,
+        picks: &picks,
         jobs,
     };
     let plan = batch.plan(&chosen)?;
@@ -96,13 +93,12 @@ pub fn run(request: &Request) -> Result<ClassReport, Error> {
             grader: &grader,
             class: &class,
             folder: &folder,
+            picks: &picks,
             jobs,
         };
         let solution = batch.grade(&plan)?;
-        folder.memory.control = Control {
-            spec_hash: grader.spec.hash.clone(),
-            warnings: warnings::about(solution.as_ref(), (request.find_flaws)(&grader)),
-        };
+        let flaws = (request.find_flaws)(&grader);
+        folder.memory.control = Control::of(&grader, solution.as_ref(), flaws);
         prepared.spec()
     };
     summary.warnings(&folder.memory.control.warnings);
@@ -123,12 +119,20 @@ impl Request<'_> {
         Ok(())
     }
 
-    /// The paths that are no student's work, also if they lie in the class's folder.
-    pub(super) fn not_work(&self, spec: &Spec) -> Vec<PathBuf> {
+    /// Also gives the paths that are no student's work, even if they lie in the class's folder.
+    pub(super) fn open_class(
+        &self,
+        spec: &Spec,
+        policy: &Policy,
+    ) -> Result<(Class, Vec<PathBuf>), Error> {
         let mut paths = spec.own_paths.clone();
         paths.retain(|path| !(spec.solution_paths.contains(path) && self.is_a_students(path)));
         paths.push(self.out.to_owned());
-        paths
+        paths.extend(policy.files().map(|(_, path)| path.clone()));
+        // The gradebook may say who is who.
+        let users = policy.gradebook.as_deref().map(Users::read);
+        let class = Class::open_for(self.class, &paths, &users.unwrap_or_default());
+        Ok((class.map_err(Error::usage)?, paths))
     }
 
     /// Whether this file lies in a student's folder of the class, as when one student's work is taken for the solution.
@@ -164,8 +168,8 @@ impl Request<'_> {
     /// The sandbox hides the class's download as well as the `private` paths.
     pub(super) fn open_sandbox(&self, mut private: Vec<PathBuf>) -> Result<Sandbox, Error> {
         private.push(self.class.to_owned());
-        let sandbox = (self.sandbox)(private);
-        if !self.allow_unconfined
+        let sandbox = self.flags.sandbox(private);
+        if !self.flags.no_sandbox
             && let Some(why) = sandbox.why_not_confined()
         {
             return Err(Error::Machine(format!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Memory, OutFolder, is_same_place};
+use super::folder::{self, Memory, OutFolder, is_same_place};
 use super::publisher::Publisher;
 use super::recall::Recall;
 use super::settings::Assignment;
@@ -29,12 +29,13 @@ pub fn run(
             "--out is also named as a shard; give the merged results a folder of their own",
         ));
     }
+    let _turn = folder::take_turn(out);
     upload::withdraw_earlier(out, &settings.policy)?;
     let shards = Shards::open(folders)?;
     let whole = &shards.whole;
     let recall = Recall::new(settings, shards.assignment(), out)?;
-    let publisher = Publisher::read(recall, &shards.students, whole.lms, &whole.download)
-        .map_err(Error::usage)?;
+    let this_run = settings.of_run(whole.lms, &whole.download, None);
+    let publisher = Publisher::read(recall, &shards.students, this_run).map_err(Error::usage)?;
     let mut folder = publisher.open_folder(out)?;
     shards.copy_into(&folder)?;
 

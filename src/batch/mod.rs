@@ -5,10 +5,13 @@
 pub mod audit;
 mod changes;
 pub mod deadline;
+pub mod decisions;
 mod error;
 mod findings;
 mod folder;
 pub mod grade;
+pub mod graded;
+mod last_run;
 mod marks;
 pub mod merge;
 mod pages;
@@ -26,5 +29,8 @@ mod upload;
 mod warnings;
 
 pub use error::Error;
+pub use findings::SCRIPT as FINDINGS;
+pub use last_run::{Inputs, RunFlags};
+pub use publish::{CLASS_DATA, REVIEW};
 pub use publisher::ClassReport;
 pub use settings::{Flag, Policy, PublishSettings};

@@ -13,7 +13,9 @@ use super::pending::{Pending, Sheet};
 use super::stored::{self, Stored};
 use super::upload::Export;
 use super::{Error, findings, pages};
+use crate::grading::amend;
 use crate::outcome::Student;
+use crate::report::agenda::Agenda;
 use crate::report::{self, Overview, html};
 
 pub const RESULTS: &str = "results.jsonl";
@@ -21,6 +23,9 @@ pub const GRADEBOOK: &str = "gradebook.csv";
 pub const CHANGES: &str = "changes.csv";
 pub const INDEX: &str = "index.html";
 pub const MARKING: &str = "marking.html";
+pub const REVIEW: &str = "review.html";
+/// The marks and the groups, which those two pages load afresh.
+pub const CLASS_DATA: &str = "class.js";
 pub const FEEDBACK: &str = pages::FEEDBACK;
 pub const FEEDBACK_ZIP: &str = pages::ZIP;
 /// How many students' results are in memory at once.
@@ -36,6 +41,9 @@ pub fn claim_names(folder: &mut OutFolder, export: Option<&Export>) -> Result<()
             CHANGES,
             INDEX,
             MARKING,
+            REVIEW,
+            CLASS_DATA,
+            findings::SCRIPT,
             FEEDBACK,
             pages::STAFF,
             stored::FOLDER,
@@ -76,7 +84,7 @@ pub fn results(
         .marks
         .first_seen
         .clone_from(&folder.memory.marks_first_seen);
-    let mut stamps = Vec::new();
+    let (mut stamps, mut agenda) = (Vec::new(), Agenda::default());
     folder.write_with(RESULTS, |lines| {
         for some in students.chunks(AT_ONCE) {
             let read = |student: &Student| {
@@ -87,6 +95,11 @@ pub fn results(
             for stored in some.par_iter().map(read).collect::<Vec<_>>() {
                 let mut stored = stored.map_err(std::io::Error::other)?;
                 let (index, result) = (overview.rows.len(), &mut stored.result);
+                if !overview.fits(result) {
+                    return Err(std::io::Error::other("a `grade` with another rubric was stopped half-way, and has to be run again"));
+                }
+                let unsettled = amend::unsettled_items(result);
+                agenda.add(result);
                 let waiting = amendments.marks.apply(index, result, &stored.listing);
                 amendments
                     .deadline
@@ -94,7 +107,7 @@ pub fn results(
                     .for_each(|deadline| deadline.apply(index, result));
                 pending.add(result, &waiting);
                 changes.add(result);
-                overview.add(result);
+                overview.add(result, &unsettled);
                 let line = result.without_transcripts(report::json);
                 lines.write_all(line.as_bytes())?;
                 amended.push((stored, line));
@@ -124,13 +137,15 @@ pub fn results(
     pages::remove_others(folder, students)?;
     let zipped = pages::zip(folder, students, &stamps)?;
     let ledger = &amendments.marks.ledger;
-    let index = html::staff::index(&overview, &ledger.doubts, &folder.memory.control.warnings);
+    let warnings = &folder.memory.control.warnings.clone();
+    let index = html::staff::index(&overview, &ledger.doubts, warnings);
     let index = findings::shown_in(&index, folder).unwrap_or(index);
     folder.write(INDEX, index.as_bytes())?;
-    folder.write(
-        MARKING,
-        html::staff::marking(&overview, &ledger.marks, &class_key).as_bytes(),
-    )?;
+    findings::publish(folder)?;
+    folder.write(MARKING, html::staff::marking(&overview).as_bytes())?;
+    folder.write(REVIEW, html::staff::review(&overview).as_bytes())?;
+    let data = html::staff::data(&overview, &agenda.groups(), ledger, &class_key, warnings);
+    folder.write(CLASS_DATA, data.as_bytes())?;
     Ok(Published {
         overview,
         pending,

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Error;
 use super::deadline::Deadline;
 use super::folder::OutFolder;
+use super::last_run::LastRun;
 use super::publish::{self, Amendments, Published};
 use super::recall::Recall;
 use super::roster::Roster;
@@ -17,7 +18,9 @@ use crate::text::counted;
 /// How a run over a class ended.
 pub struct ClassReport {
     pub summary: Summary,
-    pub has_refused_marks: bool,
+    pub refused_marks: Vec<String>,
+    /// A line for each student whose automatic points moved.
+    pub moved: Vec<String>,
     /// Why the gradebook was not filled in, with the fix.
     pub upload_obstacle: Option<String>,
     pub has_ungraded_work: bool,
@@ -27,19 +30,19 @@ pub struct ClassReport {
 pub struct Publisher<'a> {
     recall: Recall<'a>,
     students: &'a [Student],
-    lms: Lms,
+    run: LastRun,
     export: Option<Export>,
     amendments: Amendments,
 }
 
 impl<'a> Publisher<'a> {
-    /// The spec's title or the `download`'s name may pick the gradebook's column.
+    /// The spec's title or the download's name may pick the gradebook's column.
     pub(super) fn read(
         recall: Recall<'a>,
         students: &'a [Student],
-        lms: Lms,
-        download: &str,
+        run: LastRun,
     ) -> Result<Self, String> {
+        let (lms, download) = (run.lms, &run.download);
         let (policy, title) = (&recall.policy, &recall.assignment.title);
         let export = policy.gradebook.as_ref().map(|path| {
             let gradebook = Gradebook::read(path, policy.column.as_deref(), title, download)?;
@@ -64,7 +67,10 @@ impl<'a> Publisher<'a> {
         amendments
             .sheets
             .iter()
-            .try_for_each(|sheet| amendments.marks.read(sheet, &roster))?;
+            .try_for_each(|sheet| amendments.marks.read(sheet, &roster, title))?;
+        for mark in recall.decisions.marks() {
+            amendments.marks.add_decided(mark, &roster);
+        }
         if let Some(due) = &policy.due {
             let deadline = amendments.deadline.insert(Deadline::new(
                 due.parse()?,
@@ -88,7 +94,7 @@ impl<'a> Publisher<'a> {
         Ok(Self {
             recall,
             students,
-            lms,
+            run,
             export,
             amendments,
         })
@@ -97,6 +103,7 @@ impl<'a> Publisher<'a> {
     pub fn open_folder(&self, out: &Path) -> Result<OutFolder, Error> {
         let mut folder = OutFolder::open(out)?;
         publish::claim_names(&mut folder, self.export.as_ref())?;
+        folder.memory.last_run = Some(self.run.clone());
         self.recall.remember(&mut folder)?;
         Ok(folder)
     }
@@ -130,14 +137,13 @@ impl<'a> Publisher<'a> {
         self.report_marks(&published, &mut summary);
         self.recall.report(&mut summary);
 
-        let has_refused_marks = !self.amendments.marks.refused.is_empty();
         let mut written = self.written(&published);
         let upload_obstacle = self.upload_obstacle(overview);
         if upload_obstacle.is_some() {
             upload::withdraw(folder)?;
         } else if let Some(export) = &self.export {
             let filling = Filling {
-                from: self.lms,
+                from: self.run.lms,
                 scales: self.recall.policy.scale == Some(true),
                 replaces: self.recall.settings.replace_grades,
             };
@@ -162,9 +168,18 @@ impl<'a> Publisher<'a> {
         for (name, what) in &written {
             summary.line(&format!("{}: {what}", folder.path(name).display()));
         }
+        if folder.memory.share.is_none() {
+            summary.heading("Next");
+            let out = folder.root().to_string_lossy();
+            let out = shlex::try_quote(&out).unwrap_or_default();
+            summary.line(&format!(
+                "To see what needs a decision: gradeline review {out}"
+            ));
+        }
         Ok(ClassReport {
             summary,
-            has_refused_marks,
+            refused_marks: self.amendments.marks.refused,
+            moved,
             upload_obstacle,
             has_ungraded_work: overview
                 .rows
@@ -194,7 +209,7 @@ impl<'a> Publisher<'a> {
         // Canvas has no times, but says who is late, and such work is withheld.
         let is_untimed = |deadline: &Deadline| deadline.untimed.len() == self.students.len();
         if self.recall.policy.penalty.is_some()
-            && self.lms != Lms::Canvas
+            && self.run.lms != Lms::Canvas
             && deadline.is_some_and(is_untimed)
         {
             return Some("--penalty needs times of submission, and the download has none. Give --times FILE, or add `--forget due`".to_owned());
@@ -251,7 +266,7 @@ impl<'a> Publisher<'a> {
                 format!(
                     "upload {} to {}{advice}",
                     counted(zipped, "page", "pages"),
-                    self.lms
+                    self.run.lms
                 ),
             ));
         }
@@ -287,7 +302,7 @@ impl<'a> Publisher<'a> {
         let advice = "Give the times in a CSV with the columns submission,submitted and pass it as --times FILE.";
         if deadline.untimed.len() == self.students.len() {
             summary.heading("The download has no times of submission, so nobody has a penalty");
-            summary.line(if self.lms == Lms::Moodle {
+            summary.line(if self.run.lms == Lms::Moodle {
                 "Pass Moodle's grading worksheet as --times FILE."
             } else {
                 advice
@@ -304,12 +319,16 @@ impl<'a> Publisher<'a> {
 
     fn report_marks(&self, published: &Published, summary: &mut Summary) {
         let marks = &self.amendments.marks;
-        if !self.recall.policy.marks.is_empty() {
+        if !self.recall.policy.marks.is_empty() || marks.applied > 0 {
             summary.heading(&format!(
                 "Marks: {} entered, {} to give",
                 marks.applied, published.pending.rows
             ));
         }
+        summary.list(
+            "Marks that may be another class's, as their assignment has another title",
+            &marks.other_titles,
+        );
         summary.list("Marks that were refused", &marks.refused);
         summary.list(
             "Marks on work that has since changed, and so left out",

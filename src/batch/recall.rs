@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use indexmap::IndexSet;
 
 use super::changes::{Changes, Scores};
+use super::decisions::Decisions;
 use super::folder::{Memory, OutFolder};
 use super::settings::{Assignment, Flag, Policy, PublishSettings, Remembered, seen_from};
 use super::{Error, marks, publish};
@@ -21,6 +22,7 @@ pub struct Recall<'a> {
     pub assignment: Assignment,
     /// The files that `--marks` leads to.
     pub sheets: Vec<PathBuf>,
+    pub decisions: Decisions,
     pub entered: Entered,
     /// See [`Remembered::unlogged`].
     pub unlogged: Scores,
@@ -90,6 +92,7 @@ impl<'a> Recall<'a> {
         });
         Ok(Self {
             dropped: dropped.map(|(_, typed)| typed).collect(),
+            decisions: Decisions::read(out, &assignment)?,
             others,
             maxima: last.maxima,
             sheets: marks::sheets(&policy.marks),
@@ -141,6 +144,10 @@ impl<'a> Recall<'a> {
         summary.list(
             "Given last time but not now, and so left out",
             self.dropped.iter().chain(&self.unknown_flags),
+        );
+        summary.list(
+            "Decided in `review` for another assignment, and so left out until the spec has that title again",
+            self.decisions.other_titles(),
         );
         for other in &self.others {
             let names: IndexSet<_> = other

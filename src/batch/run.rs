@@ -1,17 +1,20 @@
 //! Grades the students whose stored result is missing or out of date.
 
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::Error;
+use super::decisions::Picks;
 use super::folder::OutFolder;
+use super::graded::Affected;
 use super::stored::Stored;
-use crate::grading::Grader;
+use crate::grading::{Grader, amend};
 use crate::language::Language;
 use crate::lms::Class;
-use crate::outcome::{Outcome, Status, Student};
+use crate::outcome::{Outcome, Status, Student, version_of};
 use crate::spec::Solution;
 use crate::submission::Submission;
 
@@ -19,6 +22,7 @@ pub struct Batch<'a> {
     pub grader: &'a Grader<'a>,
     pub class: &'a Class,
     pub folder: &'a OutFolder,
+    pub picks: &'a Picks,
     pub jobs: usize,
 }
 
@@ -75,7 +79,7 @@ impl Batch<'_> {
         let style = ProgressStyle::with_template("Grading {bar:40} {pos}/{len}, {eta} left");
         let progress = ProgressBar::new(plan.to_grade.len() as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let grade = |index| self.grade_one(index).inspect(|()| progress.inc(1));
+        let grade = |index| self.grade_one(index, &[]).inspect(|()| progress.inc(1));
         // A warm runtime is replaced whenever the next program imports other modules.
         let imports = |&index: &usize| {
             self.class
@@ -95,8 +99,51 @@ impl Batch<'_> {
         graded.map(|()| control)
     }
 
+    /// Grades only these items of these students, and keeps the results of their other items.
+    pub fn grade_items(&self, affected: &Affected) -> Result<(), Error> {
+        let students = self.class.students.iter().enumerate();
+        let chosen: Vec<_> = students
+            .filter_map(|(index, student)| Some((index, affected.get(&student.id)?)))
+            .collect();
+        let grade = |(index, items): (usize, &Vec<String>)| match self.state(index) {
+            State::Unusable => Err(other_rubric()),
+            _ => self.grade_one(index, items),
+        };
+        self.pool()?
+            .install(|| chosen.into_iter().par_bridge().try_for_each(grade))
+    }
+
+    /// The students who have a result that is out of date, but for those in `tried`.
+    pub fn out_of_date(&self, tried: &[usize]) -> Result<Vec<usize>, Error> {
+        let tried: HashSet<_> = tried.iter().collect();
+        // One who has joined the download waits for `grade`, which is what changes the class.
+        let is_known =
+            |index: &usize| Stored::exists(self.folder.root(), &self.class.students[*index].id);
+        let stale = |index| match self.state(index) {
+            State::Current => None,
+            State::Stale => Some(Ok(index)),
+            State::Unusable => Some(Err(other_rubric())),
+        };
+        let all = (0..self.class.students.len()).into_par_iter();
+        let untried = all.filter(|index| !tried.contains(index) && is_known(index));
+        self.pool()?.install(|| untried.filter_map(stale).collect())
+    }
+
+    /// Gives those that it graded before `must_pause`. That is at least one, so that pauses cannot starve it.
+    pub fn grade_until(
+        &self,
+        students: &[usize],
+        must_pause: &(dyn Fn() -> bool + Sync),
+    ) -> Result<HashSet<usize>, Error> {
+        let turns = students.iter().enumerate();
+        let turns = turns.take_while(|(turn, _)| *turn < self.jobs || !must_pause());
+        let grade = |(_, &index)| self.grade_one(index, &[]).map(|()| index);
+        self.pool()?
+            .install(|| turns.par_bridge().map(grade).collect())
+    }
+
     /// Files come before the reference game, as they can be tried on every item.
-    fn grade_solution(&self) -> Option<Outcome> {
+    pub fn grade_solution(&self) -> Option<Outcome> {
         let solution = self
             .grader
             .spec
@@ -153,12 +200,24 @@ impl Batch<'_> {
             .map(|item| (&item.id, item.points, item.bonus)))
     }
 
-    fn grade_one(&self, index: usize) -> Result<(), Error> {
+    /// With `items`, the others keep their results if those are for the same work.
+    fn grade_one(&self, index: usize, items: &[String]) -> Result<(), Error> {
         let student = &self.class.students[index];
         let submission = self.class.load(index);
+        let is_same_work = |earlier: &Stored| {
+            let hash = &earlier.result.provenance.submission_hash;
+            submission.as_ref().is_ok_and(|work| work.hash() == *hash)
+        };
+        let earlier = (!items.is_empty()).then(|| Stored::read(self.folder.root(), &student.id));
+        let earlier = earlier.flatten().filter(is_same_work);
+        let grader = Grader {
+            only: if earlier.is_some() { items } else { &[] },
+            picked: self.picked(student, &submission),
+            ..*self.grader
+        };
         let mut result = match &submission {
             // A fault of ours with one program must not cost the others their results.
-            Ok(submission) => catch_unwind(AssertUnwindSafe(|| self.grader.grade(submission)))
+            Ok(submission) => catch_unwind(AssertUnwindSafe(|| grader.grade(submission)))
                 .unwrap_or_else(|_| {
                     self.grader.give_up(
                         &student.id,
@@ -185,17 +244,30 @@ impl Batch<'_> {
                 earlier.result.provenance.submission_hash
             });
         }
+        let inputs = match earlier {
+            Some(earlier) => {
+                amend::complete(&mut result, earlier.result);
+                String::new()
+            }
+            None => self.inputs(student, &submission, fingerprint.clone()),
+        };
         let listing = submission
             .as_ref()
             .map(|work| work.listing(&result.program_paths()))
             .unwrap_or_default();
-        let inputs = self.inputs(student, &submission, fingerprint.clone());
         let stored = Stored::new(inputs, result, listing);
         Stored {
             fingerprint,
             ..stored
         }
         .write(self.folder)
+    }
+
+    fn picked(&self, student: &Student, submission: &Result<Submission, String>) -> &[String] {
+        let work = submission.as_ref().ok().filter(|_| !self.picks.is_empty());
+        let key = work.map(|work| (student.id.clone(), version_of(&work.hash())));
+        key.and_then(|key| self.picks.get(&key))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// A marker may have opened what we could not, so that is a part of the work's version.
@@ -240,7 +312,14 @@ impl Batch<'_> {
                 .into_iter()
                 .chain(work)
                 .chain(fingerprint)
+                .chain(self.picked(student, submission).to_vec())
                 .chain([serde_json::to_string(student).unwrap_or_default()]),
         )
     }
+}
+
+fn other_rubric() -> Error {
+    Error::usage(
+        "the spec's items or points are not those that the class was graded with; run `gradeline grade` again",
+    )
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::lms::Entered;
+use super::last_run::{Inputs, LastRun};
+use crate::lms::{Entered, Lms};
 use crate::outcome::Points;
 use crate::spec::{self, Spec};
 
@@ -75,6 +76,18 @@ pub struct Remembered {
     /// The folder's scores from before it kept `entered`. An upload of that time held them as they are.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub unlogged: BTreeMap<String, Points>,
+}
+
+impl PublishSettings {
+    pub(super) fn of_run(&self, lms: Lms, download: &str, inputs: Option<Inputs>) -> LastRun {
+        LastRun {
+            lms,
+            download: download.to_owned(),
+            show_hidden: self.show_hidden,
+            replace_grades: self.replace_grades,
+            inputs,
+        }
+    }
 }
 
 impl Assignment {

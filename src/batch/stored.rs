@@ -46,6 +46,10 @@ impl Stored {
         serde_json::from_slice(&std::fs::read(folder.join(name(id))).ok()?).ok()
     }
 
+    pub fn exists(folder: &Path, id: &str) -> bool {
+        folder.join(name(id)).exists()
+    }
+
     pub fn write(&self, folder: &OutFolder) -> Result<(), Error> {
         folder.write_with(&name(&self.result.submission), |file| {
             Ok(serde_json::to_writer(file, self)?)

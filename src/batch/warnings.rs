@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::grading::Grader;
 use crate::outcome::{Outcome, Warning};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -10,8 +11,17 @@ pub struct Control {
     pub warnings: Vec<Warning>,
 }
 
+impl Control {
+    pub fn of(grader: &Grader, solution: Option<&Outcome>, flaws: Vec<String>) -> Self {
+        Self {
+            spec_hash: grader.spec.hash.clone(),
+            warnings: about(solution, flaws),
+        }
+    }
+}
+
 /// A spec that its own solution does not pass is likely to be wrong about others too. No mark changes for that.
-pub fn about(solution: Option<&Outcome>, flaws: Vec<String>) -> Vec<Warning> {
+fn about(solution: Option<&Outcome>, flaws: Vec<String>) -> Vec<Warning> {
     let mut lines = Vec::new();
     if let Some(outcome) = solution {
         let lost = outcome.items.iter().filter(|item| item.lost_points());

@@ -43,11 +43,9 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         jobs: options.jobs.map_or_else(super::cores, usize::from),
         shard: options.shard,
         publish: &options.publish.settings(),
-        seed: options.run.seed,
+        flags: &options.run.flags(),
         toolchains: &options.run.toolchains(),
-        sandbox: &|private| options.run.sandbox(private),
         find_flaws: verify::too_many_outcomes,
-        allow_unconfined: options.run.no_sandbox,
         colour: super::stdout_takes_colour(),
     })?;
     publish::finish(&report)

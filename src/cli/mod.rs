@@ -15,6 +15,7 @@ mod play;
 mod publish;
 mod recite;
 mod record;
+mod review;
 mod similar;
 mod verify;
 mod watch;
@@ -25,6 +26,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::batch::RunFlags;
 use crate::grading::{DEFAULT_SEED, PrepareError};
 use crate::language::Toolchains;
 use crate::process::Sandbox;
@@ -51,6 +53,8 @@ enum Command {
     Check(check::Options),
     /// Grade a class, from a folder or an LMS download
     Grade(Box<grade::Options>),
+    /// Decide on a graded class in your browser: wordings, failures and marks
+    Review(review::Options),
     /// Join the shards of a class that was graded on several machines
     Merge(Box<merge::Options>),
     /// Rank pairs of submissions by how alike they are
@@ -95,16 +99,21 @@ struct RunOptions {
 }
 
 impl RunOptions {
+    fn flags(&self) -> RunFlags {
+        RunFlags {
+            seed: self.seed,
+            python: self.python.clone(),
+            no_sandbox: self.no_sandbox,
+            portable: self.portable,
+        }
+    }
+
     fn toolchains(&self) -> Toolchains {
-        Toolchains::new(self.python.clone())
+        self.flags().toolchains()
     }
 
     fn sandbox(&self, private: Vec<PathBuf>) -> Sandbox {
-        match (self.portable, self.no_sandbox) {
-            (true, _) => Sandbox::portable(),
-            (_, true) => Sandbox::off(),
-            _ => Sandbox::probe(private),
-        }
+        self.flags().sandbox(private)
     }
 }
 
@@ -188,6 +197,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
             Command::Doctor(options) => doctor::run(&options),
             Command::Game(options) => game::run(&options),
             Command::Grade(options) => grade::run(&options),
+            Command::Review(options) => review::run(&options),
             Command::Merge(options) => merge::run(&options),
             Command::Play(options) => play::run(&options),
         },

@@ -93,7 +93,7 @@ pub fn finish(report: &ClassReport) -> Result<Exit, Failure> {
         Err(Failure::usage(format!(
             "the class is graded, but there is no upload: {obstacle}"
         )))
-    } else if report.has_refused_marks {
+    } else if !report.refused_marks.is_empty() {
         Err(Failure::usage(
             "some marks were refused, as listed above; correct them and run the same command again",
         ))

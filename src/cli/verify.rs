@@ -71,11 +71,9 @@ fn run_on_class(options: &Options, class: &Path) -> Result<Exit, Failure> {
         jobs: options.jobs.map_or_else(super::cores, usize::from),
         shard: None,
         publish: &PublishSettings::default(),
-        seed: options.run.seed,
+        flags: &options.run.flags(),
         toolchains: &options.run.toolchains(),
-        sandbox: &|private| options.run.sandbox(private),
         find_flaws: verify::too_many_outcomes,
-        allow_unconfined: options.run.no_sandbox,
         colour: false,
     };
     let audited = batch::audit::run(

@@ -68,6 +68,8 @@ pub enum Cause {
     // The student's: what was printed or written.
     TextMissing {
         expected: String,
+        /// The texts of its values and wildcards.
+        computed: Vec<String>,
         nearest: Option<String>,
         output: Option<String>,
         is_exact: bool,
@@ -88,6 +90,7 @@ pub enum Cause {
     /// As `TextMissing`, where only the words differ.
     Wording {
         expected: String,
+        computed: Vec<String>,
         nearest: Option<String>,
         output: Option<String>,
         is_exact: bool,

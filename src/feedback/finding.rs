@@ -171,6 +171,7 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
 
         Cause::TextMissing {
             expected,
+            computed,
             nearest,
             output,
             is_exact,
@@ -191,6 +192,7 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
             };
             Finding {
                 expected: Some(expected.clone()),
+                computed: computed.clone(),
                 actual: nearest.clone(),
                 exact: *is_exact,
                 ..says(message).quoting(output.as_ref())
@@ -234,12 +236,14 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
         .quoting(Some(line)),
         Cause::Wording {
             expected,
+            computed,
             nearest,
             output,
             is_exact,
             is_answer_right,
         } => Finding {
             expected: Some(expected.clone()),
+            computed: computed.clone(),
             actual: nearest.clone(),
             exact: *is_exact,
             ..says(answers::wording(*is_answer_right, nearest.is_some())).quoting(output.as_ref())

@@ -24,6 +24,14 @@ pub fn result(judgement: Judgement, check: &Check, case: &Variables) -> CheckRes
         result.withheld = Some(Withheld {
             kind: fault.cause.kind().to_owned(),
             blame: fault.blame(),
+            candidates: match &*fault.cause {
+                Cause::SeveralPrograms { paths, .. } => paths.clone(),
+                _ => Vec::new(),
+            },
+            unclear: match &*fault.cause {
+                Cause::AnswerUnclear { expected, line } => Some((expected.clone(), line.clone())),
+                _ => None,
+            },
         });
         result.notes = vec![finding(fault).advised()];
     } else {

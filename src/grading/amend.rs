@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::score;
 use crate::outcome::marks::Reason;
-use crate::outcome::{ItemStatus, Late, Outcome, Points, Status};
+use crate::outcome::{ItemResult, ItemStatus, Late, Outcome, Points, Status};
 
 /// What the markers say of one item.
 #[derive(Debug, Default)]
@@ -80,7 +80,11 @@ pub fn apply_marks(outcome: &mut Outcome, mut marks: BTreeMap<String, Decision>)
         .filter(|item| unsettled.contains(&item.id));
     if !unsettled.is_empty() && items.all(|item| item.marked) {
         outcome.status = Status::Graded;
-        outcome.notes.append(&mut outcome.problems);
+        // The problems ask the student to do what is no longer needed.
+        outcome.problems.clear();
+        outcome.notes.push(
+            "A person has reviewed this work, and given the marks that were in doubt.".to_owned(),
+        );
     }
     doubted
         .into_iter()
@@ -90,13 +94,29 @@ pub fn apply_marks(outcome: &mut Outcome, mut marks: BTreeMap<String, Decision>)
 }
 
 /// The items that a person must score before an ungraded or doubtful result counts.
-fn unsettled_items(outcome: &Outcome) -> Vec<String> {
+pub fn unsettled_items(outcome: &Outcome) -> Vec<String> {
+    if outcome.status == Status::Graded {
+        return Vec::new();
+    }
     let is_doubtful = outcome.status == Status::NeedsReview;
-    let items = outcome
-        .items
-        .iter()
-        .filter(|item| item.status == ItemStatus::NotGraded || is_doubtful && item.lost_points());
-    items.map(|item| item.id.clone()).collect()
+    let ids = |is_meant: &dyn Fn(&ItemResult) -> bool| {
+        let items = outcome.items.iter().filter(|item| is_meant(item));
+        Some(items.map(|item| item.id.clone()).collect::<Vec<_>>()).filter(|ids| !ids.is_empty())
+    };
+    // Where no check shows the doubt, as in a rubric of manual items, it is about all the work.
+    ids(&|item| item.status == ItemStatus::NotGraded || is_doubtful && item.lost_points())
+        .or_else(|| ids(&|_| true))
+        .unwrap_or_default()
+}
+
+/// Puts the earlier results of the items that were skipped into a result for the same work.
+pub fn complete(outcome: &mut Outcome, earlier: Outcome) {
+    for (item, earlier) in outcome.items.iter_mut().zip(earlier.items) {
+        if item.status == ItemStatus::Skipped {
+            *item = earlier;
+        }
+    }
+    score::total(outcome);
 }
 
 /// Keeps the score out of the gradebook until a person has dealt with the problem.

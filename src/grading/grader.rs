@@ -19,6 +19,7 @@ use crate::submission::Submission;
 /// Used unless `--seed` is given, so that the same work gets the same score everywhere.
 pub const DEFAULT_SEED: u64 = 1;
 
+#[derive(Clone, Copy)]
 pub struct Grader<'a> {
     pub spec: &'a Spec,
     pub references: &'a References,
@@ -26,6 +27,8 @@ pub struct Grader<'a> {
     pub sandbox: &'a Sandbox,
     /// The ids of the items to grade; all of them if empty.
     pub only: &'a [String],
+    /// The files that a person has chosen, where several could be a program.
+    pub picked: &'a [String],
     /// How many of one submission's checks run at once.
     pub workers: usize,
 }
@@ -51,6 +54,7 @@ impl<'a> Grader<'a> {
             toolchains,
             sandbox,
             only: &[],
+            picked: &[],
             workers: 1,
         }
     }
@@ -68,6 +72,7 @@ impl<'a> Grader<'a> {
     fn unit(&self, unit: usize) -> UnitGrader<'a> {
         UnitGrader {
             programs: self.programs(unit),
+            picked: self.picked,
             workers: self.workers,
         }
     }

@@ -36,6 +36,8 @@ pub struct Trial<'a> {
 #[derive(Clone, Copy)]
 pub struct UnitGrader<'a> {
     pub programs: Programs<'a>,
+    /// See [`super::Grader::picked`].
+    pub picked: &'a [String],
     /// How many checks run at once.
     pub workers: usize,
 }
@@ -79,6 +81,10 @@ impl<'a> UnitGrader<'a> {
                 trial.notes.splice(..0, note);
                 trial
             }
+            Err(Cause::SeveralPrograms { wanted, paths }) => {
+                let trial = self.among(search, wanted, paths, checks);
+                return self.with_libraries(trial, search);
+            }
             Err(cause) => failed(cause.into(), checks),
         };
         if trial
@@ -89,6 +95,23 @@ impl<'a> UnitGrader<'a> {
         }
         let trial = self.against_rivals(trial, search, checks);
         self.with_libraries(trial, search)
+    }
+
+    /// Only a person can tell which of these files is meant.
+    fn among(
+        &self,
+        search: &Search,
+        wanted: String,
+        paths: Vec<String>,
+        checks: &[Planned<'a>],
+    ) -> Trial<'a> {
+        let Some(path) = self.picked.iter().find(|path| paths.contains(path)) else {
+            return failed(Cause::SeveralPrograms { wanted, paths }.into(), checks);
+        };
+        let mut trial = self.on_file(search, path, checks);
+        let note = format!("Graded {path}, which a person chose among several files.");
+        trial.notes.push(note);
+        trial
     }
 
     fn on_file(&self, search: &Search, path: &str, checks: &[Planned<'a>]) -> Trial<'a> {
@@ -184,7 +207,7 @@ impl<'a> UnitGrader<'a> {
         };
         let convinces = |trial: &Trial| passed(trial) * 2 > telling.len();
         if is_made || passed(&trial) > 0 || !convinces(&best) || better.iter().any(convinces) {
-            return failed(Cause::SeveralPrograms { wanted, paths }.into(), checks);
+            return self.among(search, wanted, paths, checks);
         }
         let path = best.path.as_deref().unwrap_or_default();
         let note =
@@ -250,7 +273,7 @@ impl<'a> UnitGrader<'a> {
                 _ => {
                     let wanted = "the file that a check calls".to_owned();
                     let paths = files.into_iter().map(str::to_owned).collect();
-                    failed(Cause::SeveralPrograms { wanted, paths }.into(), &own)
+                    self.among(search, wanted, paths, &own)
                 }
             };
             let lacks_function = |case: &Judgement| lack_of(case) == Some(Lack::Function);

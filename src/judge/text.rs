@@ -8,7 +8,9 @@ use super::layout::overlap;
 use crate::fault::Cause;
 use crate::record::Wanted;
 use crate::spec::{Expectation, Spacing, Strictness, Template, Variables};
-use crate::text::{Match, Output, excerpt, is_board_row, is_row, is_symbols, shorten, words};
+use crate::text::{
+    Match, Output, Piece, excerpt, is_board_row, is_row, is_symbols, shorten, words,
+};
 
 /// How many printed lines are weighed as the wrong one.
 const MOST_SUSPECTS: usize = 50;
@@ -167,8 +169,11 @@ fn missing_among(
         .map(|line| shorten(&line, 600))
         .filter(|line| is_alike(&expected, line));
     let output = excerpt(output.text()).filter(|_| nearest.is_none());
+    let pieces = wanted.pattern.pieces().iter();
+    let computed = pieces.filter(|piece| !matches!(piece, Piece::Literal(_)));
     Cause::TextMissing {
         expected,
+        computed: computed.map(|piece| piece.shown().to_owned()).collect(),
         nearest,
         output,
         is_exact: wanted.strictness.matching.exact,

@@ -108,6 +108,7 @@ pub fn reworded(
 pub fn as_wording(cause: &Cause, line: Option<String>, is_answer_right: bool) -> Option<Cause> {
     let Cause::TextMissing {
         expected,
+        computed,
         nearest,
         output,
         is_exact,
@@ -120,6 +121,7 @@ pub fn as_wording(cause: &Cause, line: Option<String>, is_answer_right: bool) ->
     let nearest = line.or(nearest.clone()).or(only_line);
     Some(Cause::Wording {
         expected: expected.clone(),
+        computed: computed.clone(),
         output: output.clone().filter(|_| nearest.is_none()),
         nearest,
         is_exact: *is_exact,

@@ -76,6 +76,12 @@ pub enum Verdict {
 pub struct Withheld {
     pub kind: String,
     pub blame: Blame,
+    /// The files that a person must choose among.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<String>,
+    /// An expected message, and the printed line that may mean it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unclear: Option<(String, String)>,
 }
 
 /// Whose fault something is. Only the student's own costs points.
@@ -108,6 +114,9 @@ pub struct Finding {
     pub when: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
+    /// The parts of `expected` that are the spec's `${}` values and wildcards.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub computed: Vec<String>,
     /// What the program gave in place of `expected`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actual: Option<String>,

@@ -147,6 +147,11 @@ pub struct Provenance {
     pub isolation: Vec<String>,
 }
 
+/// Ties a mark to the work that the marker saw. The letter keeps spreadsheets from reading it as a number.
+pub fn version_of(submission_hash: &str) -> String {
+    format!("v{}", submission_hash.get(..8).unwrap_or("0"))
+}
+
 /// The name of each case whose evidence has been removed.
 const CONCEALED: &str = "Hidden checks";
 
@@ -167,10 +172,19 @@ impl Outcome {
         }
     }
 
-    /// The files that were taken for its programs.
+    /// Each set of files that a person must choose among, once.
+    pub fn candidates(&self) -> indexmap::IndexSet<&[String]> {
+        let checks = self.items.iter().flat_map(|item| &item.checks);
+        let sets = checks.filter_map(|check| Some(&check.withheld.as_ref()?.candidates[..]));
+        sets.filter(|set| !set.is_empty()).collect()
+    }
+
+    /// The files that were taken for its programs, or may be one.
     pub fn program_paths(&self) -> Vec<&str> {
         let found = self.programs.iter().flat_map(|program| &program.found);
-        found.chain(&self.program).map(String::as_str).collect()
+        let candidates = self.candidates().into_iter().flatten();
+        let all = found.chain(&self.program).chain(candidates);
+        all.map(String::as_str).collect()
     }
 
     /// Leaves only the verdict of each hidden check. Call it before any report that a student may read.
@@ -206,12 +220,8 @@ impl Outcome {
         }
     }
 
-    /// Ties a mark to the work that the marker saw. The letter keeps spreadsheets from reading it as a number.
     pub fn version(&self) -> String {
-        format!(
-            "v{}",
-            self.provenance.submission_hash.get(..8).unwrap_or("0")
-        )
+        version_of(&self.provenance.submission_hash)
     }
 
     /// Lends the result without its transcripts, pictures and attempts, which are most of its size.

@@ -58,7 +58,12 @@ impl<'a> Digest<'a> {
 
     pub fn of(outcome: &'a Outcome) -> Self {
         let mut causes: IndexMap<Cause, RootCause> = IndexMap::new();
-        for item in &outcome.items {
+        // A fault costs nothing in an item that a person has given full marks.
+        for item in outcome
+            .items
+            .iter()
+            .filter(|item| !item.marked || item.lost_points())
+        {
             for finding in smallest_first(&item.checks).flat_map(|check| &check.findings) {
                 let Some(cause) = cause(finding) else {
                     continue;

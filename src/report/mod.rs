@@ -1,5 +1,6 @@
 //! One file per output format. None of them adds up points.
 
+pub mod agenda;
 mod attempts;
 pub mod audit;
 pub mod changes;

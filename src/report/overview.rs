@@ -26,6 +26,7 @@ pub struct Heading {
     pub id: String,
     pub title: String,
     pub max_score: Points,
+    pub is_manual: bool,
 }
 
 #[derive(Debug)]
@@ -40,8 +41,10 @@ pub struct Row {
     pub items: Vec<Option<Points>>,
     /// What the checks gave, whether or not a person has replaced it.
     pub automatic: Vec<Option<Points>>,
+    /// The ids of the items that need a mark although they may have a score.
+    pub unsettled: Vec<String>,
     pub problems: Vec<String>,
-    /// Nothing ran, as no file was the program or it did not compile.
+    /// Nothing ran, as no file was the program or it did not compile, and no person has given points for that.
     pub lacks_program: bool,
     /// The points that it loses in items which fail for their wording alone.
     pub lost_for_wording: Points,
@@ -100,7 +103,8 @@ impl Row {
 }
 
 impl Overview {
-    pub fn add(&mut self, result: &Outcome) {
+    /// `unsettled` are the items that had to be marked before the result could count.
+    pub fn add(&mut self, result: &Outcome, unsettled: &[String]) {
         if self.rows.is_empty() {
             self.title.clone_from(&result.title);
             self.max_score = result.max_score;
@@ -110,8 +114,14 @@ impl Overview {
                     id: it.id.clone(),
                     title: it.title.clone(),
                     max_score: it.max_score,
+                    is_manual: false,
                 })
                 .collect();
+        }
+        for (item, heading) in result.items.iter().zip(&mut self.items) {
+            let is_judged = |case: &CheckResult| case.verdict != Verdict::NotGraded;
+            heading.is_manual |=
+                item.score_of_checks().is_none() && item.checks.iter().all(is_judged);
         }
         for item in &result.items {
             // Checks that read alike are one row, in which a student counts once.
@@ -125,7 +135,13 @@ impl Overview {
         }
         self.rows.push(Row {
             lost_for_wording: result.items.iter().map(lost_for_wording).sum(),
-            lacks_program: result.status == Status::Graded && result.program.is_none(),
+            lacks_program: result.status == Status::Graded
+                && result.program.is_none()
+                && !result
+                    .items
+                    .iter()
+                    .any(|item| item.marked && !item.checks.is_empty()),
+            unsettled: unsettled.to_vec(),
             student: result.student.clone().unwrap_or_else(|| Student {
                 id: result.submission.clone(),
                 ..Student::default()
@@ -144,6 +160,12 @@ impl Overview {
             items: result.items.iter().map(|item| item.score).collect(),
             problems: distinct_lines(&result.problems),
         });
+    }
+
+    /// Whether the result has the items of those before it.
+    pub fn fits(&self, result: &Outcome) -> bool {
+        let own = self.items.iter().map(|item| (&item.id, item.max_score));
+        self.rows.is_empty() || own.eq(result.items.iter().map(|item| (&item.id, item.max_score)))
     }
 
     /// For the student whose row comes next.
@@ -249,7 +271,7 @@ fn lost_for_wording(item: &ItemResult) -> Points {
     let is_wording = |case: &CheckResult| {
         !case.findings.is_empty() && case.findings.iter().all(Finding::is_about_wording)
     };
-    match item.score {
+    match item.score.filter(|_| !item.marked) {
         Some(score)
             if failed.peek().is_some() && failed.all(is_wording) && score < item.max_score =>
         {
@@ -259,7 +281,7 @@ fn lost_for_wording(item: &ItemResult) -> Points {
     }
 }
 
-fn in_brief(finding: &Finding) -> String {
+pub(super) fn in_brief(finding: &Finding) -> String {
     let message = finding.message.lines().next().unwrap_or_default();
     let sides = [
         ("Expected", &finding.expected),
@@ -275,7 +297,7 @@ fn in_brief(finding: &Finding) -> String {
 }
 
 /// Problems of one kind end in the same advice, which is given once, after the last of them.
-fn distinct_lines(problems: &[String]) -> Vec<String> {
+pub(super) fn distinct_lines(problems: &[String]) -> Vec<String> {
     let lines = problems.iter().flat_map(|problem| problem.lines());
     let last_first: indexmap::IndexSet<_> = lines.rev().collect();
     last_first.into_iter().rev().map(str::to_owned).collect()

@@ -2,6 +2,7 @@
 
 mod compile;
 mod dialog;
+pub mod edit;
 mod elsewhere;
 mod expected;
 mod expr;
@@ -51,7 +52,6 @@ pub use schema::{SCHEMA_NAME, schema};
 pub use secrets::answers;
 pub use source::{BUILT_INS, DEFAULT_NAME, Source, built_in};
 pub use spacing::Spacing;
-pub use tree::first_entry;
 pub use written_dialog::WrittenDialog;
 
 use mistake::{At, Mistake};

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::node::{self, Node};
-use super::place::locate;
 
 impl From<Value> for Node {
     fn from(value: Value) -> Self {
@@ -124,16 +123,4 @@ impl Node {
             .chain(below.into_iter().flat_map(|node| node.values_of(key)))
             .collect()
     }
-}
-
-/// The line and column of the rubric's first item, or of this item's first check.
-pub fn first_entry(yaml: &str, item: Option<usize>) -> (usize, usize) {
-    let rubric = super::mistake::At::default().key("rubric");
-    locate(
-        yaml,
-        &item
-            .map_or(rubric.clone(), |item| rubric.index(item).key("checks"))
-            .index(0),
-        false,
-    )
 }

@@ -51,7 +51,7 @@ fn short(node: &Node) -> Option<String> {
     Some(flow(node)).filter(|line| is_flat && (is_brief || line.len() <= WIDEST_FLOW))
 }
 
-fn flow(node: &Node) -> String {
+pub(super) fn flow(node: &Node) -> String {
     match node {
         Node::Scalar {
             value: Value::String(text),

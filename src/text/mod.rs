@@ -19,6 +19,7 @@ mod number;
 mod output;
 mod pattern;
 mod punctuation;
+pub mod rewording;
 mod screen;
 mod search;
 mod suggest;

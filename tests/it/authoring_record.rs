@@ -208,7 +208,9 @@ fn record_says_why_it_cannot() {
     write(
         &work,
         "gradeline.yaml",
-        "program: a.py\nsolution: solution.py\nrubric: [{id: a, points: 1, manual: true}]",
+        "program: a.py\nsolution: solution.py\nrubric:
+  - {id: wording, points: 1, checks: &same [{steps: {type: 1}}]}
+  - {id: b, points: 1, checks: *same}",
     );
     record(&work, "1\n", &[])
         .exits(2)

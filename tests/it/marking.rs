@@ -29,7 +29,7 @@ pub fn regrade(work: &TempDir) -> Ran {
     grade(work, &["--marks", "marks"])
 }
 
-fn result(work: &TempDir, index: usize) -> Value {
+pub fn result(work: &TempDir, index: usize) -> Value {
     results(work.path().join("out")).remove(index).0
 }
 
@@ -62,13 +62,13 @@ impl Browser {
         std::fs::rename(saved, work.path().join("marks").join(name)).unwrap();
     }
 
-    fn shown(&mut self, student: &str, item: &str) -> Value {
+    pub fn shown(&mut self, student: &str, item: &str) -> Value {
         self.go_to(student, item);
         json!([self.field("#score"), self.field("#comment")])
     }
 }
 
-fn in_each_browser(test: fn(&mut Browser, &TempDir)) {
+pub fn in_each_browser(test: fn(&mut Browser, &TempDir)) {
     for mut browser in Browser::each() {
         let work = class();
         browser.sit_down(&work, "Ann");
@@ -186,7 +186,7 @@ fn the_newest_of_two_tabs_wins_and_a_renamed_folder_keeps_the_marks() {
         assert_eq!(browser.shown("s1", "style"), json!(["6", "Second"]));
         if !browser.shares_storage {
             browser.choose_file("#file", &work.path().join("marks/marks-Ann.csv"));
-            browser.wait_for("document.querySelector('#marker').value == 'Ann'");
+            browser.sees("#notice", "1 of the 2 marks in marks-Ann.csv were new");
         }
         assert_eq!(
             browser.shown("s2", "style"),

@@ -1,4 +1,5 @@
-//! Two markers, resubmissions and regrades in a random order, held to a plain model of who said what.
+//! Two markers, resubmissions and regrades in a random order, held to a plain model of who said what. They mark from
+//! disk, and at a server that is killed at random.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,6 +9,7 @@ use tempfile::TempDir;
 use crate::browser::Browser;
 use crate::grade::{NO_BYE, results, write};
 use crate::marking::{class, regrade};
+use crate::review_server::Server;
 
 const MARKERS: [&str; 2] = ["Ann", "Bo"];
 const STUDENTS: [&str; 2] = ["s1", "s2"];
@@ -104,6 +106,7 @@ fn play(seed: u64, work: &TempDir, browsers: &mut [Browser; 2]) {
             4 | 5 => {
                 browser.save(work, MARKERS[who]);
                 on_disk.files[who] = said[who].clone();
+                pages[who] = graded.clone();
             }
             6 => {
                 write(
@@ -130,9 +133,95 @@ fn play(seed: u64, work: &TempDir, browsers: &mut [Browser; 2]) {
     }
 }
 
-/// Grades, and compares each item with the marks that should stand. `finals` are the last scores in the gradebook.
+#[test]
+fn no_sequence_at_a_server_that_is_killed_loses_a_mark() {
+    let (Some(chromium), Some(firefox)) = (Browser::start(), Browser::firefox()) else {
+        return;
+    };
+    let mut browsers = [chromium, firefox];
+    for seed in 0..2 {
+        play_at_server(seed, &class(), &mut browsers);
+    }
+}
+
+/// Each marker sees the other's marks before giving one, so the last mark on an item stands.
+fn play_at_server(seed: u64, work: &TempDir, browsers: &mut [Browser; 2]) {
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+    let mut state = State::default();
+    let start = |browsers: &mut [Browser; 2]| {
+        let server = Server::start(work);
+        for (browser, name) in browsers.iter_mut().zip(MARKERS) {
+            browser.visit(&server.page("marking.html"));
+            browser.enter("#marker", name);
+            browser.sees("#unsaved", "Saved.");
+        }
+        server
+    };
+    let mut server = start(browsers);
+    for step in 1..=20 {
+        let [who, student, item] = [(); 3].map(|()| random.random_range(0..2));
+        let score = f64::from(random.random_range(0..4)) / 2.0;
+        browsers[who].reload();
+        browsers[who].mark(
+            STUDENTS[student],
+            ITEMS[item].0,
+            &score.to_string(),
+            &format!("#{step}."),
+        );
+        let (version, seen) = (state.versions[student], BTreeSet::new());
+        state.files[0].insert(
+            (student, item),
+            Mark {
+                step,
+                score,
+                version,
+                seen,
+            },
+        );
+        let when = format!("seed {seed}, step {step}");
+        match random.random_range(0..4) {
+            // The kill meets the mark on its way, on disk, or half published.
+            0 | 1 => {
+                std::thread::sleep(std::time::Duration::from_millis(random.random_range(0..40)));
+                drop(server);
+                server = start(browsers);
+            }
+            2 => {
+                let program = format!("{NO_BYE}\n# {step}\n");
+                write(
+                    work,
+                    &format!("class/{}/main.py", STUDENTS[student]),
+                    &program,
+                );
+                state.versions[student] = step;
+                regrade(work).exits(0);
+            }
+            _ => {}
+        }
+        browsers[who].sees("#unsaved", "Saved.");
+        assert_eq!(server.settle()["problems"], serde_json::json!([]), "{when}");
+        compare(work, &state, &when);
+    }
+}
+
+/// Grades, and sees that each score which moved was announced. `finals` are the last scores in the gradebook.
 fn check(work: &TempDir, state: &State, finals: &mut [Option<f64>; 2], when: &str) {
     let summary = regrade(work).stdout;
+    for (student, now) in compare(work, state, when).into_iter().enumerate() {
+        if let Some(before) =
+            std::mem::replace(&mut finals[student], now).filter(|before| Some(*before) != now)
+        {
+            assert!(
+                summary.contains(&format!("{}: {before} → ", STUDENTS[student])),
+                "{when}\n{summary}"
+            );
+        }
+    }
+}
+
+/// Compares each item with the marks that should stand, and gives the final scores.
+fn compare(work: &TempDir, state: &State, when: &str) -> [Option<f64>; 2] {
+    let mut finals = [None; 2];
     for (student, result) in results(work.path().join("out")).iter().take(2).enumerate() {
         let mut expected = Some(8.5);
         for (item, (id, automatic)) in ITEMS.into_iter().enumerate() {
@@ -165,13 +254,7 @@ fn check(work: &TempDir, state: &State, finals: &mut [Option<f64>; 2], when: &st
             .as_f64()
             .filter(|_| result.0["status"] == "graded");
         assert_eq!(now, expected, "{when}");
-        if let Some(before) =
-            std::mem::replace(&mut finals[student], now).filter(|before| Some(*before) != now)
-        {
-            assert!(
-                summary.contains(&format!("{}: {before} → ", STUDENTS[student])),
-                "{when}\n{summary}"
-            );
-        }
+        finals[student] = now;
     }
+    finals
 }

@@ -84,7 +84,12 @@ fn pages_fit_a_phone_and_follow_dark_mode() {
         "Emulation.setDeviceMetricsOverride",
         json!({"width": 360, "height": 640, "deviceScaleFactor": 1, "mobile": false}),
     );
-    for page in ["index.html", "marking.html", "feedback/s3.html"] {
+    for page in [
+        "index.html",
+        "marking.html",
+        "review.html",
+        "feedback/s3.html",
+    ] {
         browser.open(work.path().join("out").join(page));
         assert_eq!(
             browser.value("document.documentElement.scrollWidth <= 360"),
@@ -281,7 +286,12 @@ fn a_students_text_stays_text() {
             .stdout
             .contains('\u{1b}')
     );
-    for page in ["index.html", "marking.html", "feedback/1.html"] {
+    for page in [
+        "index.html",
+        "marking.html",
+        "review.html",
+        "feedback/1.html",
+    ] {
         browser.open(work.path().join("out").join(page));
         browser.wait_for(&format!(
             "[...document.querySelectorAll('.finding')].some(it => it.textContent.includes({markup:?}))"

@@ -1,5 +1,9 @@
 //! A copy of a spec that stands alone: in one folder, without its solution, and perhaps without its hidden checks.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::files;
 use super::secrets::Secrets;
 use crate::feedback;
@@ -185,6 +189,10 @@ fn items(
     ]
 }
 
+/// In a synonym's phrase, it stands for whatever value the check has there.
+static CAPTURE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$\{\w*:\w+\}").expect("a valid pattern"));
+
 /// Routines, synonyms and aliases can give away what a hidden check types, expects or calls.
 fn drop_what_only_hidden_checks_use(
     tree: &mut Node,
@@ -208,8 +216,11 @@ fn drop_what_only_hidden_checks_use(
     for key in ["synonyms", "aliases"] {
         if let Some(Node::Map(entries)) = tree.get_mut(key) {
             entries.retain(|phrase, _| {
-                let phrase = letters(phrase.as_str());
-                shown_text.contains(&phrase) || !hidden_text.contains(&phrase)
+                let holds = |text: &str| {
+                    let mut parts = CAPTURE.split(phrase.as_str());
+                    parts.all(|part| text.contains(&letters(part)))
+                };
+                holds(&shown_text) || !holds(&hidden_text)
             });
         }
     }

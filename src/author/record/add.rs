@@ -320,7 +320,7 @@ impl Request<'_> {
                 .map(|addition| addition.instructions(&tree))
                 .collect();
             return Err(format!(
-                "gradeline adds only to a list with a `- ` on each entry. Add this yourself.\n{lines}"
+                "gradeline cannot add to that list, as when it has an anchor. Add this yourself.\n{lines}"
             ));
         };
         let bom = if old.bom { "\u{feff}" } else { "" };

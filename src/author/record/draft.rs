@@ -29,6 +29,7 @@ impl Draft {
 
     /// Puts it in the spec's place.
     pub fn keep(self) -> std::io::Result<()> {
+        self.file.as_file().sync_all()?;
         self.file.persist(&self.real)?;
         Ok(())
     }

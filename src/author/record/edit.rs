@@ -1,11 +1,9 @@
 //! Adds a check to a spec's text, and leaves every other line as it is.
 
-use std::ops::Range;
-
 use crate::author::WORDING;
 use crate::outcome::Points;
-use crate::spec::yaml;
-use crate::spec::{Node, first_entry};
+use crate::spec::edit::{self, Slot, Step};
+use crate::spec::{Node, yaml};
 
 /// A check for the item `id`. The title, the points and the program are for a new item.
 pub struct Addition<'a> {
@@ -50,49 +48,47 @@ impl Addition<'_> {
         }
     }
 
-    /// Adds to the item, or else makes it. `None` if the list for it is not written with a `- ` on each entry.
+    /// Adds to the item, or else makes it. `None` if the spec's layout does not allow that.
     pub fn applied(&self, text: &str) -> Option<String> {
         let spec = Node::parse(text).ok()?;
-        let item = position(&spec, self.id);
-        let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
-        let (line, column) = first_entry(text, item);
-        let before: String = lines.get(line - 1)?.chars().take(column - 1).collect();
-        let list = List::at(&lines, line - 1).filter(|_| before.trim() == "-")?;
-        match item {
-            Some(item) => self.add_check(&mut lines, &list, &spec.list("rubric")[item]),
-            None => self.add_item(&mut lines, &list, &spec)?,
-        }
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        Some(lines.join(line_end) + line_end)
-    }
-
-    /// A check that differs from one of the item's only in its case joins that one's table.
-    fn add_check(&self, lines: &mut Vec<String>, checks: &List, item: &Node) {
-        let twin = (item.list("checks").iter().zip(&checks.entries))
-            .filter(|(check, _)| is_twin(check, &self.check))
-            .find_map(|(_, entry)| table_in(lines, entry.clone()));
-        match twin.zip(self.check.list("each").first()) {
-            Some((table, case)) => table.insert(lines, table.end(), &entry(case)),
-            None => checks.insert(lines, checks.end(), &entry(&self.check)),
+        match position(&spec, self.id) {
+            Some(item) => with_check(text, &spec, item, &self.check),
+            None => self.with_item(text, &spec),
         }
     }
 
-    fn add_item(&self, lines: &mut Vec<String>, rubric: &List, spec: &Node) -> Option<()> {
-        let item = entry(&self.as_item());
+    fn with_item(&self, text: &str, spec: &Node) -> Option<String> {
+        let count = spec.list("rubric").len();
         // The answers matter more, so the wording stays last.
-        match position(spec, WORDING).filter(|at| at + 1 == rubric.entries.len()) {
-            Some(0) => rubric.insert(lines, rubric.entries[0].start, &format!("{item}\n")),
-            Some(at) => rubric.insert(lines, rubric.entries[at - 1].end, &format!("\n{item}")),
-            None => rubric.insert(lines, rubric.end(), &format!("\n{item}")),
-        }
-        if let Some(total) = spec.get("total").and_then(Node::spelling) {
-            let sum = total.parse::<Points>().ok()? + self.points;
-            for line in lines.iter_mut().filter(|line| line.starts_with("total:")) {
-                *line = line.replacen(total, &sum.to_string(), 1);
-            }
-        }
-        Some(())
+        let at = position(spec, WORDING).filter(|at| at + 1 == count);
+        let slot = Slot::Apart(at.unwrap_or(count));
+        let text = edit::insert(text, &[Step::Key("rubric")], slot, &self.as_item())?;
+        let Some(total) = spec.get("total").and_then(Node::spelling) else {
+            return Some(text);
+        };
+        let sum = (total.parse::<Points>().ok()? + self.points).to_string();
+        let line = |line: &str| match line.starts_with("total:") {
+            true => line.replacen(total, &sum, 1),
+            false => line.to_owned(),
+        };
+        Some(text.split_inclusive('\n').map(line).collect())
     }
+}
+
+/// Adds to the item with this index. A check that differs from one of the item's only in its case joins that one's table.
+pub fn with_check(text: &str, spec: &Node, item: usize, check: &Node) -> Option<String> {
+    let checks = [Step::Key("rubric"), Step::Index(item), Step::Key("checks")];
+    let written = spec.list("rubric").get(item)?.list("checks");
+    let is_table =
+        |own: &Node| is_twin(own, check) && matches!(own.get("each"), Some(Node::List(_)));
+    let in_table = written.iter().position(is_table).and_then(|twin| {
+        let table = [&checks[..], &[Step::Index(twin), Step::Key("each")]].concat();
+        let mut rows = check.list("each").iter();
+        rows.try_fold(text.to_owned(), |text, row| {
+            edit::insert(&text, &table, Slot::Last, row)
+        })
+    });
+    in_table.or_else(|| edit::insert(text, &checks, Slot::Last, check))
 }
 
 fn position(spec: &Node, id: &str) -> Option<usize> {
@@ -117,60 +113,4 @@ fn is_twin(written: &Node, new: &Node) -> bool {
         _ => None,
     };
     rest(written) == rest(new) && columns(new).is_some() && columns(written) == columns(new)
-}
-
-/// The rows of `each` in these lines of a check.
-fn table_in(lines: &[String], check: Range<usize>) -> Option<List> {
-    let mut content = check.filter(|at| is_content(&lines[*at]));
-    content.find(|at| {
-        let code = lines[*at].split('#').next().unwrap_or_default();
-        code.trim_matches([' ', '-']) == "each:"
-    })?;
-    List::at(lines, content.next()?)
-}
-
-/// A list with a `- ` on each entry.
-struct List {
-    /// The indexes of each entry's lines. There is at least one entry.
-    entries: Vec<Range<usize>>,
-    /// Of its dashes.
-    indent: usize,
-}
-
-impl List {
-    /// `first` is the index of its first line.
-    fn at(lines: &[String], first: usize) -> Option<Self> {
-        let indent = indent_of(&lines[first]);
-        let mut entries: Vec<Range<usize>> = Vec::new();
-        for (at, line) in lines.iter().enumerate().skip(first) {
-            if indent_of(line) == indent && line.trim_start().starts_with('-') {
-                entries.push(at..at + 1);
-            } else if indent_of(line) > indent && !line.trim().is_empty() {
-                entries.last_mut()?.end = at + 1;
-            } else if is_content(line) {
-                break;
-            }
-        }
-        (!entries.is_empty()).then_some(Self { entries, indent })
-    }
-
-    fn end(&self) -> usize {
-        self.entries[self.entries.len() - 1].end
-    }
-
-    fn insert(&self, lines: &mut Vec<String>, at: usize, text: &str) {
-        let indented = text.lines().map(|line| {
-            let indent = if line.is_empty() { 0 } else { self.indent };
-            format!("{:indent$}{line}", "")
-        });
-        lines.splice(at..at, indented);
-    }
-}
-
-fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start().len()
-}
-
-fn is_content(line: &str) -> bool {
-    !line.trim().is_empty() && !line.trim_start().starts_with('#')
 }

@@ -12,6 +12,8 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 pub use checks::worded;
+pub use draft::Draft;
+pub use edit::with_check;
 
 use super::Error;
 use crate::language::{Program, Start};

@@ -2,6 +2,7 @@
 //!
 //! The marking page shows what this will decide, so `marks.js` follows the same rules.
 
+mod deductions;
 mod sheet;
 
 use std::collections::{BTreeMap, HashMap};
@@ -11,13 +12,14 @@ use indexmap::IndexSet;
 
 use super::roster::Roster;
 use crate::grading::amend::{self, Decision};
-use crate::outcome::marks::{Doubt, Ledger, Reason};
+use crate::outcome::marks::{Doubt, Ledger, Mark, Reason};
 use crate::outcome::{ItemResult, LineComment, Outcome, Points};
 
 use crate::spec::suggestion;
 use crate::text::{Listing, sha256};
-use sheet::Row;
-pub use sheet::sheets;
+use deductions::Deductions;
+use sheet::standing;
+pub use sheet::{Row, sheets};
 
 /// The work's version and the item's maximum when a row was first read, for rows that state neither.
 /// A later run can then tell that a mark was given before the student handed in again.
@@ -27,12 +29,15 @@ pub type FirstSeen = BTreeMap<String, String>;
 pub struct Marks {
     /// By the student's index.
     rows: HashMap<usize, Vec<Row>>,
+    deductions: Deductions,
     pub first_seen: FirstSeen,
     pub applied: usize,
     /// Rows that must be corrected.
     pub refused: Vec<String>,
     /// Rows about work that has since been replaced.
     pub outdated: Vec<String>,
+    /// Files that the marking page saved for an assignment with another title.
+    pub other_titles: Vec<String>,
     pub ledger: Ledger,
 }
 
@@ -48,19 +53,52 @@ enum Subject {
 }
 
 impl Marks {
-    pub fn read(&mut self, path: &Path, roster: &Roster) -> Result<(), String> {
-        for row in sheet::read(path)? {
-            match roster.find(&row.mark.submission) {
-                Ok(student) => self.rows.entry(student).or_default().push(row),
-                Err(problem) => {
-                    if row.mark.says_something() {
-                        self.refused.push(format!("{}: {problem}", row.at));
-                    }
-                    self.ledger.marks.push(row.mark);
-                }
+    /// `title` is the assignment's.
+    pub fn read(&mut self, path: &Path, roster: &Roster, title: &str) -> Result<(), String> {
+        let sheet = sheet::read(path)?;
+        if let Some(save) = sheet.save {
+            self.ledger.saves.push(save.id);
+            if save.title != title.trim() {
+                self.other_titles.push(format!(
+                    "{} was saved for \"{}\"",
+                    path.display(),
+                    save.title
+                ));
             }
         }
+        sheet.rows.into_iter().for_each(|row| self.add(row, roster));
         Ok(())
+    }
+
+    /// For a mark that was given in `review`.
+    pub fn add_decided(&mut self, mark: &Mark, roster: &Roster) {
+        let mark = Mark {
+            is_decided: true,
+            ..mark.clone()
+        };
+        // The instructor has no file in which to correct the mark of one who has left the class, so it only waits.
+        if mark.is_definition() || roster.find(&mark.submission).is_ok() {
+            self.add(
+                Row::new(format!("`review`, at {}", mark.time), mark),
+                roster,
+            );
+        }
+    }
+
+    fn add(&mut self, row: Row, roster: &Roster) {
+        if row.mark.is_definition() {
+            self.ledger.marks.push(row.mark.clone());
+            return self.deductions.define(row);
+        }
+        match roster.find(&row.mark.submission) {
+            Ok(student) => self.rows.entry(student).or_default().push(row),
+            Err(problem) => {
+                if row.mark.says_something() {
+                    self.refused.push(format!("{}: {problem}", row.at));
+                }
+                self.ledger.marks.push(row.mark);
+            }
+        }
     }
 
     /// Gives the ids of the items that still wait for a person.
@@ -81,15 +119,23 @@ impl Marks {
             let standing = standing(&rows);
             match subject {
                 Subject::WholeWork => {
-                    result.comment = self.decide(&standing, "the comment", result).comment
+                    result.comment = self.comment(&standing, "the comment", result)
                 }
                 Subject::Item(at) => {
-                    let decision = self.decide_item(&standing, &result.items[at], result);
+                    let item = &result.items[at];
+                    let applied = standing
+                        .iter()
+                        .map(|row| self.deductions.applied(row, item));
+                    let applied: Vec<_> = applied.collect();
+                    let decision =
+                        self.decide_item(&applied.iter().collect::<Vec<_>>(), item, result);
                     decisions.insert(result.items[at].id.clone(), decision);
                 }
                 Subject::Line(file, line) => {
                     self.comment_on_line(&standing, (file, line), result, listing)
                 }
+                // A mark on an item that has left the rubric has no file to be corrected in.
+                Subject::Unknown(_) if rows.iter().all(|row| row.mark.is_decided) => {}
                 Subject::Unknown(problem) => {
                     self.refused
                         .extend(standing.iter().map(|row| format!("{}: {problem}", row.at)));
@@ -126,9 +172,10 @@ impl Marks {
         }
         let mut first_seen =
             |key: String, now: String| self.first_seen.entry(key).or_insert(now).clone();
-        let says = row
-            .score
-            .map_or_else(|| sha256([&mark.comment]), |score| score.to_string());
+        let says = row.score.map_or_else(
+            || sha256([&mark.comment].into_iter().chain(&mark.deductions)),
+            |score| score.to_string(),
+        );
         let key = format!("{who}/{}/{says}", mark.item);
         if mark.version.is_empty() {
             mark.version = match mark.problem {
@@ -200,7 +247,7 @@ impl Marks {
         listing: &Listing,
     ) {
         let about = format!("the comment on {file}:{line}");
-        let Some(comment) = self.decide(rows, &about, result).comment else {
+        let Some(comment) = self.comment(rows, &about, result) else {
             return;
         };
         let problem = match listing.get(&file).map(|text| text.lines().count()) {
@@ -220,6 +267,20 @@ impl Marks {
         };
         self.refused
             .extend(rows.iter().map(|row| format!("{}: {problem}", row.at)));
+    }
+
+    /// As `decide`, for a subject without a score.
+    fn comment(&mut self, rows: &[&Row], about: &str, result: &Outcome) -> Option<String> {
+        let comment = self.decide(rows, about, result).comment;
+        if comment.is_none() && !rows.is_empty() {
+            self.ledger.doubts.push(Doubt {
+                submission: result.submission.clone(),
+                item: String::new(),
+                reason: Reason::Outdated,
+                marks: rows.iter().map(|row| row.mark.clone()).collect(),
+            });
+        }
+        comment
     }
 
     /// Joins the comments on the present work, and reports the rows about earlier work. `about` names their subject.
@@ -251,22 +312,6 @@ impl Marks {
                 .then_some(Reason::Outdated),
         }
     }
-}
-
-/// The rows that no other replaces, each once.
-fn standing(rows: &[Row]) -> Vec<&Row> {
-    let mut seen = IndexSet::new();
-    rows.iter()
-        .filter(|row| row.mark.says_something() && !rows.iter().any(|other| other.replaces(row)))
-        .filter(|row| {
-            seen.insert((
-                &row.mark.id,
-                &row.mark.version,
-                row.mark.max_score,
-                &row.mark.problem,
-            ))
-        })
-        .collect()
 }
 
 /// Why a row's score cannot be given to this item.
@@ -312,6 +357,9 @@ fn subject_of(row: &Row, result: &Outcome) -> Subject {
             suggestion(&mark.item, ids)
         ),
         _ if row.has_score() => format!("a score needs an item; {}", suggestion("", ids)),
+        _ if !mark.deductions.is_empty() => {
+            format!("a deduction needs an item; {}", suggestion("", ids))
+        }
         _ if let Some(problem) = &mark.problem => problem.clone(),
         (Some((file, line)), _) => return Subject::Line(file.to_owned(), line),
         (None, None) => return Subject::WholeWork,

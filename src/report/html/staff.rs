@@ -1,12 +1,13 @@
-//! The pages about a whole class: `index.html` and `marking.html`.
+//! The pages about a whole class: `index.html`, `marking.html` and `review.html`, and the data of the last two.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use crate::outcome::marks::{Doubt, Mark};
+use crate::outcome::marks::{Doubt, Ledger};
 use crate::outcome::{Status, Warning, file_stem};
 use crate::report::Overview;
+use crate::report::agenda::Group;
 use crate::report::overview::Row;
 
 const MOST_GROUPS: usize = 40;
@@ -55,6 +56,13 @@ pub fn index(overview: &Overview, doubts: &[Doubt], warnings: &[Warning]) -> Str
             "problems": Some(&row.problems).filter(|_| row.status != Status::Graded),
         })
     });
+    let by_id: HashMap<_, _> = overview
+        .rows
+        .iter()
+        .map(|row| (&row.student.id, row))
+        .collect();
+    let doubt =
+        |it: &Doubt| json!({"about": it, "who": by_id.get(&it.submission).map(|row| person(row))});
     let (bands, earned) = (overview.bands(), overview.earned());
     let context = json!({
         "title": overview.title,
@@ -67,25 +75,49 @@ pub fn index(overview: &Overview, doubts: &[Doubt], warnings: &[Warning]) -> Str
         "checks": Value::from_iter(check_rows),
         "groups": Value::from_iter(group_rows),
         "more_groups": more_groups,
-        "doubts": doubts,
+        "doubts": Value::from_iter(doubts.iter().map(doubt)),
         "warnings": warnings,
         "rows": Value::from_iter(rows),
     });
     super::render("index.html", context)
 }
 
-/// A browser keeps the class's marks under `class_key`.
-pub fn marking(overview: &Overview, marks: &[Mark], class_key: &str) -> String {
-    let student = |row: &Row| json!({ "who": person(row), "version": row.version, "automatic": row.automatic });
+pub fn marking(overview: &Overview) -> String {
+    super::render("marking.html", json!({ "title": overview.title }))
+}
+
+pub fn review(overview: &Overview) -> String {
+    super::render("review.html", json!({ "title": overview.title }))
+}
+
+/// A script, as a page that is opened from disk can load nothing else. A browser keeps the marks under `class_key`.
+pub fn data(
+    overview: &Overview,
+    groups: &[Group],
+    ledger: &Ledger,
+    class_key: &str,
+    warnings: &[Warning],
+) -> String {
+    let student = |row: &Row| {
+        json!({
+            "who": person(row), "version": row.version, "automatic": row.automatic, "unsettled": row.unsettled,
+            "score": row.final_score(),
+        })
+    };
     let data = json!({
         "title": overview.title,
+        "maxScore": overview.max_score,
         "classKey": class_key,
-        "given": marks,
+        "given": ledger.marks,
+        "saves": ledger.saves,
         "rubric": overview.items,
         "students": Value::from_iter(overview.rows.iter().map(student)),
+        "groups": groups,
+        "warnings": warnings,
     });
-    super::render(
-        "marking.html",
-        json!({ "title": overview.title, "data": super::script_data(data) }),
-    )
+    format!("takeClass({});\n", super::script_data(data))
+}
+
+pub fn findings(groups: &[Group]) -> String {
+    format!("takeFindings({});\n", super::script_data(groups))
 }

@@ -36,7 +36,7 @@ impl Chromium {
             ])
             .args([
                 "--disable-component-update",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             ])
             .arg(format!(
                 "--user-data-dir={}",
@@ -116,6 +116,8 @@ impl Driver for Chromium {
         let mut event = match key {
             ENTER => json!({"key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13}),
             ESCAPE => json!({"key": "Escape", "windowsVirtualKeyCode": 27}),
+            '↓' => json!({"key": "ArrowDown", "windowsVirtualKeyCode": 40}),
+            '→' => json!({"key": "ArrowRight", "windowsVirtualKeyCode": 39}),
             _ => json!({"key": key, "text": key}),
         };
         for kind in ["keyDown", "keyUp"] {

@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::support::has_tool;
@@ -74,8 +74,12 @@ impl Browser {
     }
 
     pub fn open(&mut self, page: impl AsRef<Path>) {
+        self.visit(&format!("file://{}", page.as_ref().display()));
+    }
+
+    pub fn visit(&mut self, address: &str) {
         self.leave();
-        self.navigate(&format!("file://{}", page.as_ref().display()));
+        self.navigate(address);
         self.wait_for(IS_READY);
     }
 
@@ -123,6 +127,26 @@ impl Browser {
         self.focus(selector);
         self.keys(text);
         self.press(ENTER);
+    }
+
+    /// With the mouse, at the right end of the first match. Only in Chromium.
+    pub fn click(&mut self, selector: &str) {
+        let place = self.value(&format!(
+            "document.querySelector({selector:?}).getBoundingClientRect().toJSON()"
+        ));
+        let [x, y] = ["right", "bottom"].map(|side| place[side].as_f64().unwrap() - 8.0);
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// Waits until the first match has this text.
+    #[track_caller]
+    pub fn sees(&mut self, selector: &str, text: &str) {
+        self.wait_for(&format!(
+            "document.querySelector({selector:?})?.textContent.includes({text:?})"
+        ));
     }
 
     pub fn choose(&mut self, selector: &str, option: &str) {

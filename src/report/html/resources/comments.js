@@ -1,12 +1,5 @@
 // Comments on lines of the code that is on show.
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-const button = (label, onclick) => element("button", { type: "button", onclick }, ...[label].flat());
 const lineSubject = (code_line) => ({ submission: student().who.id, item: "", code_line });
 const linesOf = (source) => [...source.querySelectorAll(":scope > div")];
 
@@ -17,16 +10,20 @@ function lineAt(codeLine) {
 }
 
 function giveComment(codeLine, comment) {
-  if (hasMarker()) give(marker(), lineSubject(codeLine), { score: "", comment, max_score: "" });
+  if (hasMarker()) give(newMark(lineSubject(codeLine), { comment }));
   drawComments();
   showProgress();
 }
 
 function drawComments() {
+  // Drawing anew would take the focus from a comment's button.
+  const drawn = JSON.stringify(allMarks().flatMap((mark) => (mark.submission === student().who.id && mark.code_line !== "" ? mark.time : [])));
+  if (!byId("lost-comments") || byId("lost-comments").dataset.drawn === drawn) return;
+  byId("lost-comments").dataset.drawn = drawn;
   for (const old of document.querySelectorAll("#work .on-line")) old.remove();
   const places = allMarks().filter((mark) => mark.submission === student().who.id && mark.code_line !== "");
   for (const codeLine of new Set(places.map((mark) => mark.code_line))) {
-    const { comment, doubted } = decide(lineSubject(codeLine), { max_score: 0 });
+    const { comment, doubted } = decide(lineSubject(codeLine));
     const [text, line] = [comment || doubted.map((mark) => mark.comment).join("\n"), lineAt(codeLine)];
     if (text === "") continue;
     const note = element("p", { className: "note lines on-line" }, text, " ");
@@ -45,7 +42,7 @@ function drawComments() {
     if (line) {
       line.after(note);
       line.closest("details").open = true;
-    } else byId("lost-comments")?.append(note);
+    } else byId("lost-comments").append(note);
   }
 }
 
@@ -86,7 +83,7 @@ function editComment(codeLine, text) {
 function commentOn(line) {
   const codeLine = `${line.parentElement.dataset.file}:${linesOf(line.parentElement).indexOf(line) + 1}`;
   closeEditor();
-  editComment(codeLine, decide(lineSubject(codeLine), { max_score: 0 }).comment);
+  editComment(codeLine, decide(lineSubject(codeLine)).comment);
 }
 
 // A file is one stop for Tab. The arrow keys then move from line to line, and Enter comments.

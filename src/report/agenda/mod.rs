@@ -1,0 +1,375 @@
+//! What needs a decision in a class, in groups that one decision settles.
+//!
+//! It is made from what the checks gave. The page leaves out what marks and decisions have settled since.
+
+mod wording;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::digest::smallest_first;
+use super::overview::{distinct_lines, in_brief};
+use crate::outcome::audit::{self, Audit};
+use crate::outcome::{
+    CheckResult, Finding, ItemResult, ItemStatus, Outcome, Points, Status, Verdict,
+};
+use crate::text::{excerpt, sha256};
+use wording::{Miss, Wordings};
+
+/// The kinds of finding that show that there was nothing to run.
+const UNBUILT: [&str; 4] = [
+    "no-program",
+    "compile-error",
+    "build-stopped",
+    "no-entry-point",
+];
+/// Bounds the memory that one student's item takes.
+const MOST_MISSES: usize = 12;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Wording,
+    Failure,
+    Review,
+    Zero,
+    /// An input on which work with full marks differs from the solution.
+    Difference,
+    /// A case that otherwise perfect work fails.
+    Disputed,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Group {
+    /// The same in every run, so that a decision can name it.
+    pub id: String,
+    pub kind: Kind,
+    pub title: String,
+    /// What the members have in common, each with its label.
+    pub facts: Vec<(&'static str, String)>,
+    pub members: Vec<Member>,
+    /// The files to choose among.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<String>,
+    /// What one key does to the spec, as the page sends it back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edit: Option<serde_json::Value>,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Member {
+    pub id: String,
+    /// The items that it is about.
+    pub items: Vec<String>,
+    /// What this one printed or was told.
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wording: Option<wording::Offer>,
+}
+
+/// A failed case of an item.
+struct Failure {
+    /// Failures with one key are taken for the same.
+    key: String,
+    title: String,
+    input: Option<String>,
+    text: String,
+    is_unbuilt: bool,
+    miss: Option<Miss>,
+}
+
+/// One student's lost points.
+struct Losses {
+    student: String,
+    is_zero: bool,
+    /// By item, up to the first that cannot be one of wording.
+    failures: Vec<(String, Vec<Failure>)>,
+}
+
+#[derive(Default)]
+pub struct Agenda {
+    wordings: Wordings,
+    losses: Vec<Losses>,
+    /// By their ids.
+    reviews: IndexMap<String, Group>,
+}
+
+impl Group {
+    fn new(kind: Kind, key: &str, title: String) -> Self {
+        Self {
+            id: sha256([&format!("{kind:?}"), key])[..12].to_owned(),
+            kind,
+            title,
+            facts: Vec::new(),
+            members: Vec::new(),
+            candidates: Vec::new(),
+            edit: None,
+        }
+    }
+
+    /// A student is a member once, with all the items.
+    fn join(&mut self, student: &str, item: &str, text: &str) -> &mut Member {
+        if self.members.last().is_none_or(|last| last.id != student) {
+            self.members.push(Member {
+                id: student.to_owned(),
+                text: text.to_owned(),
+                ..Member::default()
+            });
+        }
+        let last = self.members.len() - 1;
+        let member = &mut self.members[last];
+        if !member.items.iter().any(|own| own == item) {
+            member.items.push(item.to_owned());
+        }
+        member
+    }
+}
+
+impl Agenda {
+    /// The result must have its transcripts, and no marks yet.
+    pub fn add(&mut self, result: &Outcome) {
+        self.wordings.learn(result);
+        if result.status != Status::Graded {
+            self.add_review(result);
+        }
+        let automatic = result
+            .items
+            .iter()
+            .filter(|item| item.status != ItemStatus::Manual);
+        let of_item = |item: &ItemResult| (item.id.clone(), failures(item));
+        let mut scored = result.items.iter().filter_map(|item| item.score).peekable();
+        self.losses.push(Losses {
+            student: result.submission.clone(),
+            is_zero: result.status == Status::Graded
+                && scored.peek().is_some()
+                && scored.all(|score| score == Points::ZERO),
+            failures: automatic.map(of_item).collect(),
+        });
+    }
+
+    fn add_review(&mut self, result: &Outcome) {
+        let (student, reason) = (
+            &result.submission,
+            distinct_lines(&result.problems).join("\n"),
+        );
+        let candidates = result.candidates().first().map(|files| files.to_vec());
+        let (key, title) = match &candidates {
+            Some(files) => (
+                format!("{student} {files:?}"),
+                "Several files could be the program",
+            ),
+            None => (reason.clone(), reason.lines().next().unwrap_or_default()),
+        };
+        let group = Group {
+            candidates: candidates.unwrap_or_default(),
+            facts: vec![("Reason", reason.clone())],
+            ..Group::new(Kind::Review, &key, title.to_owned())
+        };
+        let group = self.reviews.entry(group.id.clone()).or_insert(group);
+        group.members.push(Member {
+            id: student.clone(),
+            ..Member::default()
+        });
+    }
+
+    /// A student's item is in one group of failures at most, so that no two decisions give it a score.
+    pub fn groups(self) -> Vec<Group> {
+        let (mut failed, mut worded) = (IndexMap::<_, Group>::new(), IndexMap::new());
+        for Losses {
+            student,
+            is_zero,
+            failures,
+        } in &self.losses
+        {
+            let misses = failures
+                .iter()
+                .flat_map(|(_, all)| all)
+                .flat_map(|it| &it.miss);
+            let misses: Vec<_> = misses.collect();
+            // All the items of a zero go with its first cause.
+            let mut first = None;
+            for (item, all) in failures {
+                let mut is_wording = |failure: &&Failure| {
+                    let miss = failure.miss.as_ref();
+                    miss.is_some_and(|miss| {
+                        self.wordings
+                            .place(miss, &misses, (student, item), &mut worded)
+                    })
+                };
+                let others: Vec<_> = all.iter().filter(|it| !is_wording(it)).collect();
+                let Some(&own) = others.first().filter(|it| !it.key.is_empty()) else {
+                    continue;
+                };
+                let failure = if *is_zero {
+                    first.get_or_insert(own)
+                } else {
+                    own
+                };
+                let kind = if *is_zero || failure.is_unbuilt {
+                    Kind::Zero
+                } else {
+                    Kind::Failure
+                };
+                let group = failed.entry((kind, &failure.key)).or_insert_with(|| Group {
+                    facts: failure
+                        .input
+                        .iter()
+                        .map(|it| ("Input", it.clone()))
+                        .collect(),
+                    ..Group::new(kind, &failure.key, failure.title.clone())
+                });
+                group.join(student, item, &failure.text);
+            }
+        }
+        let worded = worded.into_values().filter(wording::is_offered);
+        let others = self
+            .reviews
+            .into_values()
+            .chain(merged(failed.into_values()));
+        worded.chain(others).collect()
+    }
+}
+
+/// One fault often fails several items, so groups with the same members are one.
+fn merged(groups: impl Iterator<Item = Group>) -> impl Iterator<Item = Group> {
+    let mut all = IndexMap::<_, Group>::new();
+    for group in groups {
+        let ids: Vec<_> = group.members.iter().map(|it| it.id.clone()).collect();
+        match all.entry((group.kind, ids)) {
+            indexmap::map::Entry::Vacant(place) => drop(place.insert(group)),
+            indexmap::map::Entry::Occupied(first) => {
+                for (own, more) in first.into_mut().members.iter_mut().zip(group.members) {
+                    own.items.extend(more.items);
+                }
+            }
+        }
+    }
+    all.into_values()
+}
+
+fn failures(item: &ItemResult) -> Vec<Failure> {
+    let mut all = Vec::new();
+    for case in smallest_first(&item.checks).filter(|case| case.verdict != Verdict::Passed) {
+        // A withheld case is in a group that needs review, and has no key here.
+        let unclear = Miss::of_unclear(case).map(|miss| Failure {
+            key: String::new(),
+            title: String::new(),
+            input: None,
+            text: String::new(),
+            is_unbuilt: false,
+            miss: Some(miss),
+        });
+        let found = case
+            .findings
+            .iter()
+            .map(|finding| failure(item, case, finding));
+        for failure in unclear.into_iter().chain(found) {
+            let is_last = failure.miss.is_none() || all.len() + 1 == MOST_MISSES;
+            if !all.iter().any(|other: &Failure| other.miss == failure.miss) {
+                all.push(failure);
+                if is_last {
+                    return all;
+                }
+            }
+        }
+    }
+    all
+}
+
+fn failure(item: &ItemResult, case: &CheckResult, finding: &Finding) -> Failure {
+    let (brief, message) = (
+        in_brief(finding),
+        finding.message.lines().next().unwrap_or_default(),
+    );
+    let is_unbuilt = UNBUILT.contains(&&*finding.kind);
+    let (key, title) = match finding.root_cause {
+        // A crash is one failure, in however many checks.
+        true => (
+            message.replace(|letter: char| letter.is_ascii_digit(), ""),
+            message.to_owned(),
+        ),
+        false => {
+            let case = format!("{}: {}", item.id, case.title_with_case());
+            let expected = finding.expected.as_deref().unwrap_or_default();
+            (format!("{case}\n{}\n{expected}", finding.kind), case)
+        }
+    };
+    let shown = finding
+        .excerpt
+        .as_deref()
+        .filter(|_| finding.actual.is_none())
+        .and_then(excerpt);
+    let typed = wording::typed(case, finding);
+    let input = (!typed.is_empty())
+        .then(|| excerpt(&typed.join(" ↵ ")))
+        .flatten();
+    Failure {
+        key,
+        title,
+        input: input
+            .or(finding.when.clone())
+            .filter(|_| !finding.root_cause),
+        text: [brief]
+            .into_iter()
+            .chain(shown)
+            .collect::<Vec<_>>()
+            .join("\n"),
+        is_unbuilt,
+        miss: Miss::of(item, case, finding),
+    }
+}
+
+/// What `verify --class` found.
+pub fn of_audit(audit: &Audit) -> Vec<Group> {
+    let members = |answers: &[audit::Answer], item: &str| -> Vec<Member> {
+        let member = |text: &String, who: &audit::Member| Member {
+            id: who.id.clone(),
+            items: vec![item.to_owned()],
+            text: text.clone(),
+            wording: None,
+        };
+        let of_answer = |it: &audit::Answer| {
+            it.students
+                .iter()
+                .map(|who| member(&it.text, who))
+                .collect::<Vec<_>>()
+        };
+        answers.iter().flat_map(of_answer).collect()
+    };
+    let differences = audit.differences.iter().map(|it| {
+        let outside = it
+            .is_probably_outside
+            .then_some("So many differ that this input is probably outside the assignment.");
+        let mut facts = vec![
+            ("Input", it.input.clone()),
+            ("Solution", it.solution.clone()),
+        ];
+        facts.extend(outside.map(|words| ("Note", words.to_owned())));
+        Group {
+            facts,
+            members: members(&it.answers, &it.item),
+            edit: Some(serde_json::json!({"add": {"item": it.item, "check": it.check}})),
+            ..Group::new(
+                Kind::Difference,
+                &it.id,
+                format!("{}: {}", it.item, it.input.replace('\n', " ")),
+            )
+        }
+    });
+    let disputed = audit.disputed.iter().map(|it| {
+        let title = format!("{}: {}", it.item, it.title);
+        let expected = it.expected.iter().map(|text| ("Expected", text.clone()));
+        Group {
+            facts: [("Case", it.title.clone())]
+                .into_iter()
+                .chain(expected)
+                .collect(),
+            members: members(&it.answers, &it.item),
+            edit: Some(
+                serde_json::json!({"drop": {"item": it.item, "case": it.title, "cases": it.cases}}),
+            ),
+            ..Group::new(Kind::Disputed, &title.clone(), title)
+        }
+    });
+    disputed.chain(differences).collect()
+}
