@@ -39,6 +39,8 @@ pub struct Line {
     pub terms: Vec<Term>,
     /// The program waited for input at it.
     pub is_prompt: bool,
+    /// How often the program had waited for input in its turn, before this line.
+    pub reply: usize,
     /// It came before the run's first input.
     pub is_opening: bool,
     /// It ends in a colon or a question mark, so it only introduces what follows.

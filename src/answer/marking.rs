@@ -28,8 +28,6 @@ pub struct Marking {
     pub nearest: usize,
     /// Each with the index of its turn.
     pub flaws: Vec<(usize, Flaw)>,
-    /// The lines in which it gives, in its own words, a message of another branch. They are among the flaws too.
-    pub own_messages: Vec<(usize, String)>,
 }
 
 /// One marking for each script. `vocabulary` is the student's.
@@ -114,15 +112,6 @@ impl Marker<'_> {
             marking
                 .flaws
                 .extend(flaws.into_iter().take(MOST_FLAWS).map(|flaw| (turn, flaw)));
-            let page = pairing.page;
-            let is_own_message = |line: &usize| {
-                pairing.index.is_statement(page, *line)
-                    && self.messages.is_own_words_for_another(*line, pairing)
-            };
-            let own = (0..page.lines.len()).find(is_own_message);
-            marking
-                .own_messages
-                .extend(own.map(|line| (turn, page.text_of(&page.lines[line]).to_owned())));
             if marking.flaws.len() >= MOST_FLAWS {
                 break;
             }

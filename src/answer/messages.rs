@@ -163,7 +163,9 @@ impl<'a> Messages<'a> {
             flaws.extend(
                 self.miscounted(spot, pairing)
                     .or_else(|| self.out_of_order(&givers, pairing))
-                    .or_else(|| self.extra(&givers, spot, pairing)),
+                    .or_else(|| self.extra(&givers, spot, pairing))
+                    .or_else(|| self.repeated(&givers, pairing))
+                    .or_else(|| self.breaks_silence(spot, pairing)),
             );
         }
         flaws
@@ -341,11 +343,11 @@ impl<'a> Messages<'a> {
             .filter(|line| index.is_statement(page, *line) && !givers.contains(line));
         lines
             .find(is_extra)
-            .map(|line| Flaw::extra(page.text_of(&page.lines[line])))
+            .map(|line| Flaw::other_message(page.text_of(&page.lines[line])))
     }
 
     /// Whether the program gives a message of another branch in these very words, in a run in which that is right.
-    pub fn is_own_words_for_another(&self, line: usize, pairing: Pairing) -> bool {
+    fn is_own_words_for_another(&self, line: usize, pairing: Pairing) -> bool {
         let is_refusal = |form: &usize| self.key.forms[*form].is_refusal;
         let is_due = |form: &usize| {
             pairing.answers.forms.contains(form)

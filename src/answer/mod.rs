@@ -5,6 +5,7 @@
 //! solution's runs. [`mark`] then compares a student's runs with each other, to find where that program gives each
 //! answer, and says which are wrong.
 
+mod echoes;
 mod flaw;
 mod form;
 mod key;
@@ -17,9 +18,11 @@ mod messages;
 mod page;
 mod places;
 mod reading;
+mod repeats;
 mod report;
 mod sequence;
 mod signs;
+mod silence;
 mod slots;
 mod state;
 mod student;

@@ -202,15 +202,17 @@ pub fn lines_of(output: &Output, waits: &[usize], is_first: bool) -> Vec<Line> {
         .copied()
         .filter(|wait| text.is_char_boundary(*wait))
         .peekable();
-    let mut is_opening = is_first && waits.peek().is_some();
+    let has_opening = is_first && waits.peek().is_some();
+    let mut reply = 0;
     let mut lines: Vec<Line> = Vec::new();
-    let add = |lines: &mut Vec<Line>, mut span: Range<usize>, is_opening| {
+    let add = |lines: &mut Vec<Line>, mut span: Range<usize>, reply| {
         while !text[span.clone()].trim().is_empty() {
             let (length, is_prompt) = first_sentence(&text[span.clone()]);
             let sentence = Line::read(output, span.start..span.start + length);
             lines.push(Line {
-                is_opening,
+                is_opening: has_opening && reply == 0,
                 is_prompt,
+                reply,
                 ..sentence
             });
             span.start += length;
@@ -219,7 +221,7 @@ pub fn lines_of(output: &Output, waits: &[usize], is_first: bool) -> Vec<Line> {
     for whole in output.lines() {
         let mut start = whole.start;
         while let Some(wait) = waits.next_if(|wait| *wait <= whole.end) {
-            add(&mut lines, start..wait.max(start), is_opening);
+            add(&mut lines, start..wait.max(start), reply);
             if let Some(last) = lines.last_mut() {
                 let own = &text[last.span.clone()];
                 // A line that was ended before the program waited may be its question all the same.
@@ -229,9 +231,9 @@ pub fn lines_of(output: &Output, waits: &[usize], is_first: bool) -> Vec<Line> {
                     || own.trim_end().ends_with([':', '>']);
                 last.is_prompt |= last.span.end == wait || asks;
             }
-            (start, is_opening) = (wait.max(start), false);
+            (start, reply) = (wait.max(start), reply + 1);
         }
-        add(&mut lines, start..whole.end, is_opening);
+        add(&mut lines, start..whole.end, reply);
     }
     lines
 }

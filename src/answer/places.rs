@@ -365,20 +365,26 @@ pub fn fit(
             .any(|(at, own)| *own == column && is_new(&other.terms[*at])),
         _ => other.values().any(is_new),
     };
+    // What stands before any input is the state of things, which fed input shows again in each reply.
+    let outline = &index.outlines[entry.line];
+    let is_state = page.lines[index.by_outline[outline][0]].is_opening;
     let is_rival = |other: &&usize| {
         **other != entry.line
+            && !(is_state && page.lines[**other].reply != page.lines[entry.line].reply)
             // An answer that is read from the menu has the rest of the menu for its rivals.
             && (index.is_statement(page, **other) || index.is_menu[entry.line] && !page.lines[**other].is_opening)
             && !is_echo(pairing, **other)
             && differs_in_its_place(&page.lines[**other])
     };
-    let outline = &index.outlines[entry.line];
     // `3 is the smallest 4 is the smallest` has its rival on its own line.
     let refrain = Line::refrain(outline);
+    // But `20 degrees is 68 degrees` has an echo.
+    let is_offered =
+        |term: &Term| is_new(term) && (slot.picks_inputs || !pairing.text.inputs.has(&term.key));
     if refrain != outline
         && refrain != "#"
         && !slot.is_list
-        && page.lines[entry.line].values().any(is_new)
+        && page.lines[entry.line].values().any(is_offered)
     {
         return Fit::Rival(entry.line);
     }

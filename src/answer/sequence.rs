@@ -38,7 +38,7 @@ impl Messages<'_> {
             match (wanted.next(), said.next()) {
                 (None, None) => return None,
                 (Some((_, one)), Some((_, other))) if one == other => {}
-                (None, Some((line, _))) => return Some(Flaw::extra(printed(line))),
+                (None, Some((line, _))) => return Some(Flaw::other_message(printed(line))),
                 (Some((known, _)), line) => {
                     return Some(Flaw::Wrong {
                         expected: pairing
@@ -51,6 +51,20 @@ impl Messages<'_> {
                 }
             }
         }
+    }
+
+    /// A message that the solution gives once. A refusal may come once for each thing that is wrong.
+    pub(super) fn repeated(&self, givers: &[usize], pairing: Pairing) -> Option<Flaw> {
+        let mut given = expected(self.key, pairing.answers).into_iter().zip(givers);
+        let (_, line) = given.find(|(form, line)| {
+            let (form, outline) = (&self.key.forms[*form], &pairing.index.outlines[**line]);
+            // One `Yes` may reply to each of two questions.
+            let is_alike = |other: &&usize| pairing.index.outlines[**other] == *outline;
+            !form.repeats
+                && !form.is_refusal
+                && pairing.copies(**line) > givers.iter().filter(is_alike).count()
+        })?;
+        Some(pairing.repetition(*line))
     }
 
     /// Fed input makes one turn of many replies. The messages of different replies come in the order of those.

@@ -4,7 +4,7 @@ use super::flaw::Flaw;
 use super::form::{Slot, Weight};
 use super::key::{Entry, Series};
 use super::label::names;
-use super::lexicon;
+use super::lexicon::{self, Role};
 use super::line::Line;
 use super::places::{self, Fit, Place};
 use super::report::wrong_value;
@@ -87,7 +87,12 @@ impl Values<'_> {
             let flaw = flaw
                 .or_else(|| self.contradiction(pairing))
                 .or_else(|| self.misnumbered(&given, pairing));
-            flaws.extend(flaw.or_else(|| self.stray(&given, pairing)));
+            let repeated =
+                |(slot, _, found): &Given| self.repeated(slot.form, found, spot, pairing);
+            let flaw = flaw
+                .or_else(|| self.stray(&given, pairing))
+                .or_else(|| given.iter().find_map(repeated));
+            flaws.extend(flaw.or_else(|| self.false_echo(pairing)));
         }
         flaws
     }
@@ -279,7 +284,20 @@ impl Values<'_> {
                         .collect::<Vec<_>>()
                 };
                 let is_turned = known.compares() && keys(known) != keys(own);
-                (is_alike && (is_turned || !entry.terms(expected).all(has))).then(|| Flaw::Wrong {
+                // `Hello, that is no palindrome` echoes nothing, although another case types `Hello`.
+                let is_wording = || {
+                    let mut texts = own
+                        .values()
+                        .filter(|term| term.role == Role::Text)
+                        .peekable();
+                    let known = &self.key.slots[*slot];
+                    known.picks_inputs
+                        && !known.has_numbers
+                        && texts.peek().is_some()
+                        && texts.all(|term| self.is_fixed(*slot, &page.text[term.span.clone()]))
+                };
+                let differs = is_turned || !entry.terms(expected).all(has) && !is_wording();
+                (is_alike && differs).then(|| Flaw::Wrong {
                     expected: expected.text_of(known).to_owned(),
                     line: Some(page.text_of(own).to_owned()),
                     values: None,

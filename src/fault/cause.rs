@@ -80,7 +80,7 @@ pub enum Cause {
     TextUnwanted {
         line: String,
     },
-    /// `expected` is the answer that was given too, if it is known.
+    /// `expected` is the answer that was given too, if it is known. It equals the `line` of one that is repeated.
     OtherAnswer {
         expected: Option<String>,
         line: String,

@@ -205,6 +205,13 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
         Cause::OtherAnswer {
             expected: Some(expected),
             line,
+        } if line == expected => says(format!(
+            "Your program {printed} this answer too many times:"
+        ))
+        .quoting(Some(line)),
+        Cause::OtherAnswer {
+            expected: Some(expected),
+            line,
         } if line
             .to_lowercase()
             .contains(&expected.trim().to_lowercase()) =>

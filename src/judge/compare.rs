@@ -99,42 +99,26 @@ pub fn compare_runs(check: &Check, judgements: &mut [&mut Judgement], context: C
             .copied()
             .unwrap_or_default();
         let has_passed = judgement.passes();
-        let causes: Vec<_> = if check.frees_wording() {
-            // A case that fails anyway needs no review.
-            let is_lost = !has_passed || marking.flaws.iter().any(|(_, flaw)| !flaw.is_unclear());
-            let flaws = marking
-                .flaws
-                .into_iter()
-                .filter(|(_, flaw)| !(is_lost && flaw.is_unclear()));
-            let allows_others = check
-                .strictness()
-                .is_some_and(|strictness| strictness.allow_other_answers);
-            let flaws =
-                flaws.filter(|(_, flaw)| !(allows_others && matches!(flaw, Flaw::Extra { .. })));
-            flaws
-                .map(|(turn, flaw)| (turn, cause_of(flaw, &printout.run.turns[turn].printed)))
-                .collect()
-        } else {
+        if !check.frees_wording() {
             name_wording(judgement, &printout, &marking);
-            let is_closed = has_passed
-                && check
-                    .strictness()
-                    .is_some_and(|strictness| !strictness.allow_other_answers);
-            let own = marking.own_messages.into_iter().filter(|_| is_closed);
-            own.map(|(turn, line)| {
-                (
-                    turn,
-                    Cause::OtherAnswer {
-                        expected: None,
-                        line,
-                    },
-                )
-            })
-            .collect()
+        }
+        let allows_others = check
+            .strictness()
+            .is_some_and(|strictness| strictness.allow_other_answers);
+        // A case that fails anyway needs no review.
+        let is_lost = !has_passed || marking.flaws.iter().any(|(_, flaw)| !flaw.is_unclear());
+        let counts = |flaw: &Flaw| match flaw {
+            _ if allows_others && flaw.is_surplus() => false,
+            _ if check.frees_wording() => !(is_lost && flaw.is_unclear()),
+            // Matching has judged the rest. It takes one run at a time, and these show only across them.
+            Flaw::OtherMessage { .. } | Flaw::Repeated { .. } => has_passed,
+            _ => false,
         };
-        printout.faults = causes
-            .into_iter()
-            .map(|(turn, cause)| printout.fault(turn, cause))
+        let flaws = marking.flaws.into_iter().filter(|(_, flaw)| counts(flaw));
+        printout.faults = flaws
+            .map(|(turn, flaw)| {
+                printout.fault(turn, cause_of(flaw, &printout.run.turns[turn].printed))
+            })
             .collect();
         printout.faults.dedup();
         judgement.faults.extend(printout.faults.iter().cloned());
@@ -232,8 +216,12 @@ fn cause_of(flaw: Flaw, printed: &str) -> Cause {
             expected: short(expected),
             actual: short(lines),
         },
-        Flaw::Extra { line, .. } => Cause::OtherAnswer {
+        Flaw::Extra { line } | Flaw::OtherMessage { line } => Cause::OtherAnswer {
             expected: None,
+            line: short(line),
+        },
+        Flaw::Repeated { line } => Cause::OtherAnswer {
+            expected: Some(short(line.clone())),
             line: short(line),
         },
         Flaw::Unclear { expected, line } => Cause::AnswerUnclear {

@@ -97,6 +97,7 @@ impl Closure<'_> {
                             start = end;
                             (!stretch[0] && !terms.is_empty()).then(|| {
                                 self.said_again(layout, at, terms)
+                                    .or_else(|| self.framed_again(layout, at, terms))
                                     .or_else(|| says_another(line, terms))
                             })?
                         })
@@ -244,7 +245,11 @@ impl Closure<'_> {
             return (is_item && self.known.can_settle_items())
                 .then(|| self.cause(Some(last.wanted), &rival))?;
         }
-        if (!is_list || last.wanted.pattern.has_wildcards()) && is_repeat() {
+        // `Factors: 2 3 6` holds `Factors: 2 3`, and is another list.
+        let is_longer = !is_bare
+            && self.known.is_list_in_line(&last.outline)
+            && values.len() > own.values().count();
+        if (!is_list && !is_longer || last.wanted.pattern.has_wildcards()) && is_repeat() {
             return None;
         }
         let differences = values
@@ -274,6 +279,31 @@ impl Closure<'_> {
                 kind,
             },
         )
+    }
+
+    /// The program's own words around a bare value once more, with another: `9 is largest 3 is largest` for `9`.
+    fn framed_again(&self, layout: &Layout, at: usize, rest: &[Term]) -> Option<Cause> {
+        let (line, outline) = (&layout.lines[at], &layout.outlines[at]);
+        let first = layout.given.partition_point(|given| given.line < at);
+        let given = layout.given.get(first).filter(|given| {
+            given.line == at && given.outline == "#" && !given.wanted.strictness.allow_other_answers
+        })?;
+        let answer = &line.terms[given.terms.clone()];
+        let is_rival = |term: &&Term| match self.is_echo(term) {
+            _ if !term.is_value() || answer.iter().any(|own| own.key == term.key) => false,
+            // An echo is a rival only where the answer is one of the inputs too.
+            true => answer.iter().any(|own| self.is_echo(own)),
+            // As on lines of their own, a count may lead up to the answer.
+            false => term.span.start > answer[0].span.start,
+        };
+        let rival = Rival {
+            line,
+            terms: rest.iter().filter(is_rival).collect(),
+            kind: Kind::AmongOthers,
+        };
+        let refrain = Line::refrain(outline);
+        (refrain != outline && refrain != "#" && !rival.terms.is_empty())
+            .then(|| self.cause(Some(given.wanted), &rival))?
     }
 
     /// The expected words once more on their line, with another value, as in `Sum: 5 Sum: 6`.

@@ -275,6 +275,8 @@ fn wording_beside_an_answer_is_free() {
         ("'144'", "12\n144\n$"),
         ("'144'", "1\t12\t144\t1728\n$"),
         ("'9'", "Week 8\nWeek 9\n$"),
+        ("'9'", "Week 8 Week 9\n$"),
+        ("'53'", "53 degrees is 12 degrees\n$"),
         ("'49'", "7 squared is 49\n8 squared is 64\n$"),
         ("2 3 4 6", "Factors of 12 2 3 4 6\n$"),
         ("['2', '3']", "From 2 on:\n2\n3\n$"),
@@ -306,6 +308,7 @@ fn another_answer_is_not() {
         ("valid", "Invalid\nValid\n$", "other-answer"),
         ("'Sum: 5'", "Sum: 5 6\n$", "answer-among-others"),
         ("'9'", "Week 9\nWeek 10\n$", "answer-among-others"),
+        ("'9'", "Week 9 Week 10\n$", "answer-among-others"),
     ] {
         assert_eq!(kinds_after_twelve(expected, printed), [kind], "{printed}");
     }
