@@ -66,8 +66,7 @@ impl Build<'_, '_> {
         // A header may lean on what its driver includes before it, so its error counts only for calls.
         if self.project.is_header() {
             if !self.project.sites.shapes.is_empty() {
-                let main = self.project.main.clone();
-                drop(self.project.compile(self.builder, &main, Variant::Plain)?);
+                self.project.compile_header(self.builder)?;
             }
             return Ok(());
         }

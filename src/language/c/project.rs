@@ -11,11 +11,13 @@ use super::brought_along::{BroughtAlong, fail_alike};
 use super::calls;
 use super::compiler::{Compiler, Purpose};
 use super::files::{self, Flavour, Unit};
+use super::includer;
+use super::own_code::OWN_CODE;
 use super::precompiled::Precompiled;
 use super::windows::Allowances;
 use crate::fault::{Cause, Fault};
 use crate::language::builder::{Builder, words};
-use crate::language::paths::{OUTPUT, as_argument, split_path};
+use crate::language::paths::{OUTPUT, as_argument};
 use crate::language::source::{Sources, text_of};
 use crate::language::start::Variant;
 use crate::process::{self, File, Files};
@@ -26,42 +28,15 @@ pub type Made = Result<File, String>;
 /// Its flag, unless the spec's own flags name it.
 pub type Standard = Option<&'static str>;
 
+/// Each of them costs one more run of the compiler.
+const MOST_INCLUDERS: usize = 2;
+
 static NEWEST_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"(?m)^\s*#\s*include\s*<(print|format|expected|flat_map|flat_set|generator|mdspan)>",
     )
     .expect("a valid pattern")
 });
-
-macro_rules! own_code {
-    ($($name:literal),*) => { &[$(($name, include_str!($name))),*] };
-}
-
-/// Our own code, by its path in this folder.
-const OWN_CODE: &[(&str, &str)] = own_code!(
-    "linked/chance.c",
-    "linked/endless.c",
-    "linked/leaks.c",
-    "linked/lines.c",
-    "linked/report_crash.c",
-    "linked/unbuffer.c",
-    "linked/watched.c",
-    "windows/console.c",
-    "windows/console.h",
-    "calls/arguments.c",
-    "calls/arithmetic.c",
-    "calls/bindings.h",
-    "calls/bindings.hpp",
-    "calls/evaluate.c",
-    "calls/events.c",
-    "calls/harness.c",
-    "calls/harness.h",
-    "calls/instances.hpp",
-    "calls/invoke.c",
-    "calls/operators.c",
-    "calls/shown.c",
-    "calls/values.c"
-);
 
 #[derive(Debug)]
 pub struct Project {
@@ -97,7 +72,7 @@ impl Project {
         // A header is compiled through a file that includes it.
         let mut main = sources.main.clone();
         if files::is_header(&main) {
-            let line = format!("#include \"{}\"\n", split_path(&main).1);
+            let line = includer::including(&main);
             main.push_str(".source");
             files.insert(main.clone(), File::plain(line.into_bytes()));
         }
@@ -222,6 +197,22 @@ impl Project {
         Ok(self.objects.entry(key).or_insert(made).clone())
     }
 
+    /// A header that does not compile alone is compiled as the program's own files include it. Its error is kept for the calls.
+    pub fn compile_header(&mut self, builder: &mut Builder) -> Result<(), Fault> {
+        let main = self.main.clone();
+        let texts = includer::as_included(&self.files, &self.sources.main, self.others());
+        let mut texts = texts.into_iter().take(MOST_INCLUDERS);
+        while self.compile(builder, &main, Variant::Plain)?.is_err()
+            && let Some(text) = texts.next()
+        {
+            let file = File::plain(text.into_bytes());
+            self.files.insert(main.path.clone(), file);
+            self.objects.clear();
+            self.brought_along = BroughtAlong::default();
+        }
+        Ok(())
+    }
+
     /// The unit, followed by the code that describes it to the harness.
     pub fn compile_bound(
         &mut self,
@@ -304,6 +295,11 @@ impl Project {
             .clone()
             .into_iter()
             .chain(self.absent.stand_ins())
+            // What includes a header may have changed since the builder's files were laid.
+            .chain(
+                self.is_header()
+                    .then(|| (self.main.path.clone(), self.files[&self.main.path].clone())),
+            )
             .collect();
         let lacking = self.brought_along.flags(&unit.path);
         let with_header = |header: Option<&str>| {
