@@ -99,7 +99,7 @@ impl<'s> Search<'s> {
     /// The program's path, and the note on it if it has another name than the one asked for.
     pub fn program(&self) -> Result<(String, Option<String>), Cause> {
         let wanted = self.unit().program.join(" or ");
-        match self.found.get_or_init(|| self.find()).0.clone() {
+        match self.found().0.clone() {
             Found::One { path, note } => Ok((path, note)),
             Found::Several(paths) => Err(Cause::SeveralPrograms { wanted, paths }),
             Found::None => Err(no_program(
@@ -111,7 +111,11 @@ impl<'s> Search<'s> {
     }
 
     pub fn ground(&self) -> Ground {
-        self.found.get_or_init(|| self.find()).1
+        self.found().1
+    }
+
+    fn found(&self) -> &(Found, Ground) {
+        self.found.get_or_init(|| self.find())
     }
 
     /// If the program is the instructor's own file, what the student has to hand in for it.
@@ -155,8 +159,10 @@ impl<'s> Search<'s> {
         let mut built = programs.clone();
         built.retain(|path| self.own.is_named_by_build_file(path));
         let paths = self.startable(paths.clone());
-        let mut made = Vec::from_iter(Language::built_by_default(&self.own.files));
-        made.retain(|path| paths.contains(path) && !self.own.only_defines(path));
+        let made = Language::built_by_default(&self.own.files)
+            .into_iter()
+            .filter(|path| paths.contains(path) && !self.own.only_defines(path))
+            .collect();
         let on = |ground| move |found| (found, ground);
         (only(programs, "uses the other files").map(on(Ground::File)))
             .or_else(|| only(made, "`make` builds").map(on(Ground::Makefile)))
