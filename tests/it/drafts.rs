@@ -94,7 +94,7 @@ macro_rules! assignments {
 }
 
 assignments!(
-    python_lists python_calculator python_endings python_table python_refusals python_ring python_class python_retry python_file c_functions c_no_prompts cpp_menu cpp_class
+    python_lists python_calculator python_endings python_table python_refusals python_ring python_class python_retry python_password python_file c_functions c_no_prompts cpp_menu cpp_class
     java_commands java_methods javascript_functions javascript_dialog
 );
 

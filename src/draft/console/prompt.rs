@@ -170,7 +170,9 @@ impl Prompt {
                 {
                     Domain::Number(range)
                 }
-                Field::Whole if says(&["year"]) && !says(&["per", "many"]) => whole(1900.0, 2100.0),
+                Field::Whole if let Some(range) = Range::of_calendar(&title, &[]) => {
+                    Domain::Number(range)
+                }
                 Field::Whole
                     if says(&[
                         "month",

@@ -78,13 +78,11 @@ pub fn words(hints: Hints) -> Domain {
 pub fn infer(examples: &[&Value], hints: Hints) -> Option<Domain> {
     let all = |is: fn(&Value) -> bool| examples.iter().all(|it| is(it));
     match examples.first()? {
-        _ if all(Value::is_number) => Range::around(examples).map(|range| {
-            Domain::Number(if hints.is_one_of_many {
-                range
-            } else {
-                range.alone(hints.name)
-            })
-        }),
+        _ if all(Value::is_number) => match hints.is_one_of_many {
+            true => Range::around(examples),
+            false => Range::alone(examples, hints.name),
+        }
+        .map(Domain::Number),
         _ if all(|it| matches!(it, Value::Bool(_))) => {
             Some(Domain::Choice(vec![Value::Bool(false), Value::Bool(true)]))
         }
@@ -134,7 +132,9 @@ pub fn infer_line(lines: &[&str], hints: Hints) -> Domain {
     let width = rows.iter().map(Vec::len).max().unwrap_or_default();
     let is_fixed = rows.iter().all(|row| row.len() == width);
     match range {
-        Some(range) if is_fixed && width == 1 => Domain::Number(range.alone(hints.name)),
+        Some(range) if is_fixed && width == 1 => {
+            Domain::Number(Range::alone(&numbers, hints.name).unwrap_or(range))
+        }
         Some(range) if !is_fixed || width >= TELLING_LENGTH => {
             let length = if is_fixed {
                 (width, width)

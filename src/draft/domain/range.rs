@@ -2,13 +2,29 @@
 
 use num_traits::ToPrimitive;
 
-use crate::text::mentions;
+use crate::text::words;
 use crate::value::Value;
 
 const LEAST_HIGH: f64 = 50.0;
 const MOST_DECIMALS: usize = 3;
 /// Well within an `int`.
 const LARGEST: f64 = 1e9;
+
+/// Each part of a date or a time: its lowest and its highest draw, and its highest example. The first row that fits counts.
+const CALENDAR: [(&str, f64, f64, f64); 7] = [
+    ("year", 1900.0, 2100.0, 2100.0),
+    ("year", 1600.0, 2400.0, 2400.0),
+    ("month", 1.0, 12.0, 12.0),
+    ("weekday", 1.0, 7.0, 7.0),
+    ("weekday", 0.0, 6.0, 6.0),
+    // Not every month has a 29th.
+    ("day", 1.0, 28.0, 31.0),
+    ("hour", 0.0, 23.0, 24.0),
+];
+/// With one of these a number is a duration or a rate, as in `Hours per day`.
+const AMOUNTS: [&str; 11] = [
+    "years", "months", "weeks", "days", "hours", "minutes", "per", "each", "every", "many", "much",
+];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Range {
@@ -73,44 +89,40 @@ impl Range {
         let decimals = examples.iter().map(decimals).max()?.min(MOST_DECIMALS);
         // Marks and percentages end at a power of ten.
         let high = round_up(most * 1.5).min(10_f64.powf(most.max(10.0).log10().ceil()));
-        Some(match least {
-            ..0.0 => Self::new(-high, high, decimals),
-            // Years are close together, far from zero.
-            1500.0..2500.0 if most < least * 1.25 && decimals == 0 => Self::new(
-                (least / 100.0).floor() * 100.0 - 100.0,
-                (most / 100.0).ceil() * 100.0 + 100.0,
-                0,
-            ),
-            _ => Self::new(0.0, high, decimals),
-        })
+        let low = if least < 0.0 { -high } else { 0.0 };
+        // A year is known by its size, whatever its name.
+        Some(Self::of_calendar("year", examples).unwrap_or(Self::new(low, high, decimals)))
     }
 
     /// For a number that stands alone. Small examples do not show that faults hide at 25 or 49, but its name may set an end.
-    pub fn alone(self, name: &str) -> Self {
-        let is_like =
-            |named: &Self| self.decimals == 0 && self.high <= named.high * 4.0 && named.low <= 1.0;
-        Self::of_calendar(name).filter(is_like).unwrap_or_else(|| {
-            let high = self.high.max(LEAST_HIGH);
-            Self {
-                low: if self.low < 0.0 { -high } else { self.low },
+    pub fn alone(examples: &[&Value], name: &str) -> Option<Self> {
+        Self::of_calendar(name, examples).or_else(|| {
+            let around = Self::around(examples)?;
+            let high = around.high.max(LEAST_HIGH);
+            let low = if around.low < 0.0 { -high } else { around.low };
+            Some(Self {
+                low,
                 high,
-                ..self
-            }
+                ..around
+            })
         })
     }
 
-    /// For a part of a date or a time, by its name.
-    pub fn of_calendar(name: &str) -> Option<Self> {
-        let parts = [
-            ("month", 1.0, 12.0),
-            ("weekday", 1.0, 7.0),
-            ("day", 1.0, 28.0),
-            ("hour", 1.0, 23.0),
-            ("year", 1900.0, 2100.0),
-        ];
-        let (_, low, high) = parts
-            .into_iter()
-            .find(|(word, ..)| mentions(&name.to_lowercase(), word))?;
+    /// For the part of a date or a time that a name or a prompt speaks of first, if each example can be one.
+    pub fn of_calendar(name: &str, examples: &[&Value]) -> Option<Self> {
+        let words = words(name);
+        if words.iter().any(|word| AMOUNTS.contains(&&**word)) {
+            return None;
+        }
+        let is_part = |word: &&String| CALENDAR.iter().any(|(part, ..)| part == word);
+        let named = words.iter().find(is_part)?;
+        let (_, low, high, _) = CALENDAR.into_iter().find(|(part, low, _, most)| {
+            let fits = |example: &&Value| {
+                !example.unquoted().contains('.')
+                    && number(example).is_some_and(|it| (low..=most).contains(&&it))
+            };
+            part == named && examples.iter().all(fits)
+        })?;
         Some(Self::new(low, high, 0))
     }
 
@@ -180,5 +192,52 @@ impl Range {
         lows.map(|low| Self { low, ..*self })
             .chain(highs.map(capped))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn alone(name: &str, example: &str) -> (f64, f64) {
+        let range = Range::alone(&[&example.into()], name).unwrap();
+        (range.low, range.high)
+    }
+
+    #[test]
+    fn a_part_of_a_date_keeps_to_its_usual_range() {
+        assert_eq!(alone("hour", "9"), (0.0, 23.0));
+        assert_eq!(alone("Day of the month:", "31"), (1.0, 28.0));
+        assert_eq!(alone("weekday", "0"), (0.0, 6.0));
+    }
+
+    #[test]
+    fn a_year_has_one_range_by_name_and_by_size() {
+        let named = Range::of_calendar("year", &[]).unwrap();
+        for name in ["year", "n"] {
+            assert_eq!(alone(name, "1996"), (named.low, named.high));
+            assert_eq!(alone(name, "1700"), (1600.0, 2400.0));
+        }
+    }
+
+    #[test]
+    fn a_duration_or_a_rate_is_no_date() {
+        for name in [
+            "hours",
+            "days",
+            "Hours per day:",
+            "Pay per hour:",
+            "Days in the month:",
+        ] {
+            assert_eq!(Range::of_calendar(name, &[]), None, "{name}");
+            assert_eq!(alone(name, "8"), (0.0, 50.0), "{name}");
+        }
+    }
+
+    #[test]
+    fn an_example_that_cannot_be_a_date_outweighs_the_name() {
+        assert_eq!(alone("year", "3"), (0.0, 50.0));
+        assert_eq!(alone("month", "36"), (0.0, 100.0));
+        assert_eq!(alone("hour", "7.5"), (0.0, 50.0));
     }
 }

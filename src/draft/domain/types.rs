@@ -103,7 +103,9 @@ impl Type {
             _ => item.domain(inner, structs),
         };
         Some(match self {
-            Self::Whole if let Some(range) = Range::of_calendar(&name) => Domain::Number(range),
+            Self::Whole if let Some(range) = Range::of_calendar(&name, &[]) => {
+                Domain::Number(range)
+            }
             // A store must be small to be filled.
             Self::Whole
                 if hints.is_one_of_many
