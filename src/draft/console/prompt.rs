@@ -174,16 +174,8 @@ impl Prompt {
                     Domain::Number(range)
                 }
                 Field::Whole
-                    if says(&[
-                        "month",
-                        "day",
-                        "how many",
-                        "number of",
-                        "size",
-                        "rows",
-                        "columns",
-                        "terms",
-                    ]) || self.fields().iter().any(is_fixed) =>
+                    if says(&["how many", "number of", "size", "rows", "columns", "terms"])
+                        || self.fields().iter().any(is_fixed) =>
                 {
                     whole(1.0, 12.0)
                 }
