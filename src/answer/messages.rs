@@ -164,7 +164,7 @@ impl<'a> Messages<'a> {
                 self.miscounted(spot, pairing)
                     .or_else(|| self.out_of_order(&givers, pairing))
                     .or_else(|| self.extra(&givers, spot, pairing))
-                    .or_else(|| self.repeated(&givers, pairing))
+                    .or_else(|| self.repeated(&givers, spot.0, pairing))
                     .or_else(|| self.breaks_silence(spot, pairing)),
             );
         }

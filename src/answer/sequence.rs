@@ -1,6 +1,7 @@
 //! The number and the order of the messages in one turn.
 
 use super::flaw::Flaw;
+use super::line::Line;
 use super::messages::{Messages, expected};
 use super::reading::Reading;
 use super::student::Pairing;
@@ -54,17 +55,38 @@ impl Messages<'_> {
     }
 
     /// A message that the solution gives once. A refusal may come once for each thing that is wrong.
-    pub(super) fn repeated(&self, givers: &[usize], pairing: Pairing) -> Option<Flaw> {
-        let mut given = expected(self.key, pairing.answers).into_iter().zip(givers);
-        let (_, line) = given.find(|(form, line)| {
-            let (form, outline) = (&self.key.forms[*form], &pairing.index.outlines[**line]);
-            // One `Yes` may reply to each of two questions.
-            let is_alike = |other: &&usize| pairing.index.outlines[**other] == *outline;
+    pub(super) fn repeated(
+        &self,
+        givers: &[usize],
+        paper: usize,
+        pairing: Pairing,
+    ) -> Option<Flaw> {
+        let Pairing { page, index, .. } = pairing;
+        // A message that stands before any input, and before a later prompt, tells how things stand.
+        let is_state = |line: usize| {
+            let mut first = pairing.text.pages[0]
+                .lines
+                .iter()
+                .zip(&self.readings[paper][0]);
+            first.any(|(line, reading)| line.is_opening && reading.is_plain)
+                && page.lines[line..].iter().any(|later| later.is_prompt)
+        };
+        let is_repeated = |&(form, &line): &(usize, &usize)| {
+            let Some((outline, form)) = self.key.forms.get_index(form) else {
+                return false;
+            };
+            // One `Yes` may reply to each of two questions, and `Knock knock` is one message.
+            let is_alike = |other: &&usize| index.outlines[**other] == index.outlines[line];
             !form.repeats
                 && !form.is_refusal
-                && pairing.copies(**line) > givers.iter().filter(is_alike).count()
-        })?;
-        Some(pairing.repetition(*line))
+                && Line::refrain(outline) == outline
+                && pairing.copies(line) > givers.iter().filter(is_alike).count()
+                && !is_state(line)
+        };
+        let mut given = expected(self.key, pairing.answers).into_iter().zip(givers);
+        given
+            .find(is_repeated)
+            .map(|(_, line)| pairing.repetition(*line))
     }
 
     /// Fed input makes one turn of many replies. The messages of different replies come in the order of those.
