@@ -170,18 +170,12 @@ impl Prompt {
                 {
                     Domain::Number(range)
                 }
-                Field::Whole if says(&["year"]) && !says(&["per", "many"]) => whole(1900.0, 2100.0),
+                Field::Whole if let Some(range) = Range::of_calendar(&title, &[]) => {
+                    Domain::Number(range)
+                }
                 Field::Whole
-                    if says(&[
-                        "month",
-                        "day",
-                        "how many",
-                        "number of",
-                        "size",
-                        "rows",
-                        "columns",
-                        "terms",
-                    ]) || self.fields().iter().any(is_fixed) =>
+                    if says(&["how many", "number of", "size", "rows", "columns", "terms"])
+                        || self.fields().iter().any(is_fixed) =>
                 {
                     whole(1.0, 12.0)
                 }
