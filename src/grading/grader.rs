@@ -126,7 +126,7 @@ impl<'a> Grader<'a> {
             && outcome.items.iter().any(|item| item.lost_points())
         {
             let problem = format!(
-                "The other files lose points, and the rest of the work may be in an archive: {reason}. If it is no part of the work, remove it."
+                "The other files lose points, and the rest of the work may be in what was left out: {reason}. If it is no part of the work, remove it."
             );
             return self.finish(blank, Work::Failed(Cause::Unreadable(problem)));
         }

@@ -276,10 +276,9 @@ impl Download {
         collector
             .unpack_archives()
             .map_err(|error| error.to_string())?;
-        // Grading what is left could give a zero for work that was never looked at.
-        if let Some(refusal) = collector.refusals.first() {
-            return Err(refusal.clone());
-        }
+        // A point may be lost for work that was never looked at.
+        let links = collector.refusals.drain(..).map(super::Unread::Archive);
+        collector.unread.extend(links);
         let submission = collector.into_submission("", None);
         let has_source = submission.files.keys().any(|name| is_source_name(name));
         match submission.unopened_archive() {

@@ -49,7 +49,10 @@ const JUNK: &[&str] = &[
 ];
 
 pub fn is_junk(name: &str) -> bool {
-    name.starts_with("._") || JUNK.iter().any(|junk| junk.eq_ignore_ascii_case(name))
+    // macOS keeps a file's attributes under the first, and Emacs its lock under the second.
+    name.starts_with("._")
+        || name.starts_with(".#")
+        || JUNK.iter().any(|junk| junk.eq_ignore_ascii_case(name))
 }
 
 pub fn check_depth(path: &str) -> Result<(), String> {
