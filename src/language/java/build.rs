@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::absent::AbsentImports;
 use super::complaints::Complaint;
-use super::jars::Libraries;
+use super::jars::{self, Libraries};
 use super::javac::{Compiled, Javac, Place, Task};
 use super::kit::Kit;
 use super::outline::Outline;
@@ -36,7 +36,16 @@ pub fn build(input: &mut BuildInput) -> Result<Jvm, Fault> {
         input.notes.extend(note);
     }
     project.join_provided();
-    let javac = Javac::new(input.tool, input.flags, Libraries::of(input.sources));
+    let mut libraries = Libraries::of(input.sources);
+    let roots = project
+        .start()
+        .into_iter()
+        .chain(project.parts(&input.settings.called));
+    let reached = needed(roots.collect(), &project.files);
+    let declared = jars::declared(&input.sources.files, &reached, jars::SYSTEM_JARS.as_ref());
+    input.files.extend(declared.clone());
+    libraries.own_jars.extend(declared);
+    let javac = Javac::new(input.tool, input.flags, libraries);
     let absent = AbsentImports::take_from(&mut project.files, &javac.libraries);
     let build = Build {
         input,

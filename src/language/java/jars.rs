@@ -1,12 +1,25 @@
 //! Code that comes compiled: jars, and the instructor's class files.
 
+use std::collections::BTreeSet;
 use std::io::{Cursor, Read};
+use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use zip::ZipArchive;
 
 use super::class_file::ClassFile;
-use crate::language::source::Sources;
+use super::outline::Outline;
+use crate::language::paths::{OUTPUT, split_path};
+use crate::language::source::{Sources, text_of};
 use crate::process::{File, Files};
+use crate::text::base_name;
+
+pub const SYSTEM_JARS: &str = "/usr/share/java";
+static ARTIFACT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"<artifactId>\s*(\w[\w.-]*)|["'][\w.-]+:(\w[\w.-]*)[:"']"#)
+        .expect("a valid pattern")
+});
 
 const MOST_ENTRY_BYTES: u64 = 4 << 20;
 
@@ -58,6 +71,31 @@ pub fn jars_among(files: &Files) -> Files {
     let mut jars = files.clone();
     jars.retain(|name, _| name.ends_with(".jar") && !name.contains(separator));
     jars
+}
+
+/// The system's jars that a Maven or Gradle file asks for and that these sources import from, by their paths in the work folder.
+pub fn declared(files: &Files, sources: &[&Outline], system: &Path) -> Files {
+    let is_build_file =
+        |path: &str| ["pom.xml", "build.gradle", "build.gradle.kts"].contains(&base_name(path));
+    let texts = files.iter().filter(|(path, _)| is_build_file(path));
+    let text: String = texts.map(|(_, file)| text_of(file)).collect();
+    let names = ARTIFACT
+        .captures_iter(&text)
+        .map(|found| found.extract::<1>().1[0]);
+    // JUnit is found in its own way.
+    let names = BTreeSet::from_iter(names.filter(|name| !name.contains("junit")));
+    let is_imported = |entry: &str| {
+        let import = format!(" {}.", split_path(entry).0.replace('/', "."));
+        entry.contains('/')
+            && entry.ends_with(".class")
+            && sources.iter().any(|source| source.text.contains(&import))
+    };
+    let jar = |name| {
+        let file = File::plain(std::fs::read(system.join(format!("{name}.jar"))).ok()?);
+        let is_used = Jar::open(&file)?.has_any(is_imported);
+        is_used.then(|| (format!("{OUTPUT}/libraries/{name}.jar"), file))
+    };
+    names.into_iter().filter_map(jar).collect()
 }
 
 pub struct Jar<'a>(ZipArchive<Cursor<&'a [u8]>>);

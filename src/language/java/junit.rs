@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use super::jars::Jar;
+use super::jars::{Jar, SYSTEM_JARS};
 use super::kit::Kit;
 use crate::fault::Cause;
 use crate::process::Files;
 
-const SYSTEM_JARS: &str = "/usr/share/java";
 /// The packages of JUnit, and of the libraries that it loads itself.
 const PACKAGES: [&str; 5] = [
     "org/junit/",
