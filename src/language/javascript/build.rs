@@ -92,10 +92,16 @@ pub fn build(input: &mut BuildInput, profile: &'static Profile) -> Result<Node, 
             File::plain(*br#"{"type": "module"}"#),
         );
     }
+    // The student's `package.json` has no say over the instructor's driver.
+    let is_foreign = has_type && input.sources.provided.contains_key(path) && {
+        let text = text_of(&files[path]);
+        COMMON_JS.is_match(&text) && !ES_MODULE.is_match(&text)
+    };
     // Node goes by the extension.
     let script = match path.rsplit_once('.') {
         Some((_, "mjs" | "cjs")) => path.to_owned(),
         _ if is_module && !is_among_modules => format!("{path}.mjs"),
+        _ if is_foreign => format!("{path}.cjs"),
         Some((_, "js")) => path.to_owned(),
         _ => format!("{path}.js"),
     };

@@ -68,7 +68,8 @@ impl<'s> Reader<'s> {
             | "method_definition"
             | "method_declaration"
             | "constructor_declaration" => vec![self.function(node, self.declared_name(node))],
-            "class_definition"
+            "class"
+            | "class_definition"
             | "class_declaration"
             | "class_specifier"
             | "struct_specifier"
@@ -229,9 +230,15 @@ impl<'s> Reader<'s> {
             .collect();
         let typedef = parent.filter(|parent| parent.kind() == "type_definition");
         let name = field(node, &["name"]).or_else(|| field(typedef?, &["declarator"]));
+        let name = match name {
+            // JavaScript names it after its variable.
+            None if node.kind() == "class" => (parent.and_then(|it| field(it, &["name", "left"])))
+                .map_or("default", |holder| last_name(self.short(Some(holder)))),
+            name => self.short(name),
+        };
         Some((
             ConstructKind::Class,
-            json!({ "name": self.short(name), "bases": bases }),
+            json!({ "name": name, "bases": bases }),
         ))
     }
 

@@ -74,7 +74,8 @@ impl<'t> Symbols<'t> {
                 self.best(self.alone(call, fitting).into(), arguments)
             }
         }];
-        let handed = arguments.into_iter().flatten().filter(|argument| {
+        let arguments = arguments.into_iter().flatten();
+        let handed = arguments.clone().filter(|argument| {
             let is_hidden = |bindings: &[Binding]| {
                 let is_function = |value: Site| is_function_value(value.node);
                 !bindings.iter().any(|it| it.value.is_some_and(is_function))
@@ -84,6 +85,15 @@ impl<'t> Symbols<'t> {
                 && !self.variable(*argument).is_some_and(is_hidden)
         });
         all.extend(handed.map(|name| self.alone(name, self.named(name.text(), name, None)).into()));
+        let own_method = |argument: Site<'t>| {
+            let (object, name) = (
+                argument.part(&["object"])?,
+                argument.part(&["property", "attribute"])?,
+            );
+            (!is_typed && ["this", "self"].contains(&object.text()))
+                .then(|| self.through(object, self.named(name.text(), name, None)))
+        };
+        all.extend(arguments.filter_map(own_method));
         all
     }
 

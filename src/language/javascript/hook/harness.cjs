@@ -128,6 +128,7 @@ const program = {
   get: topLevel,
   set: (name, value) => evaluate(`${name} = $value`, value),
   isVariable: (name) => !["undefined", "function"].includes(typeof topLevel(name)) || job.unset.includes(name),
+  defaultExport: () => exported.default,
   // A module may export its one function or class without a name.
   nameless: () => typeof exported.default === "function" && ["", "default"].includes(exported.default.name) && exported.default,
 };

@@ -123,7 +123,8 @@ class Scope {
     if (kind === "int") return this.whole(part);
     if (kind === "name") return this.own.has(part[0]) ? this.own.get(part[0]) : this.named(part);
     const inner = Array.isArray(part) ? part : (part.arguments ?? part.operands ?? [part.key ?? "none"]);
-    const [owner, ...values] = await this.all([part.owner ?? part.function ?? "none", ...inner]);
+    const owner = this.namelessOwner(part) ?? (await this.evaluate(part.owner ?? part.function ?? "none"));
+    const values = await this.all(inner);
     if (kind === "list") return values;
     if (kind === "set") return new Set(values);
     if (kind === "map") return Object.fromEntries(values.flatMap((key, index) => (index % 2 ? [] : [[key, values[index + 1]]])));
@@ -132,6 +133,8 @@ class Scope {
     if (kind === "invoke") return typeof owner === "function" ? this.call(owner, values) : Promise.reject(new Operation("()", [owner]));
     if (kind === "call") {
       const target = this.program.find(part.names, (value) => typeof value === "function");
+      // No literal writes a date. One that the call itself looks at is a class that the student had to write.
+      if (!target && part.is_used && part.names[0] === "Date") return new Date(...values);
       return !target && part.otherwise
         ? operate(part.otherwise, values, part.is_used)
         : this.call(target ?? this.missing(part.names[0]), values);
@@ -144,6 +147,14 @@ class Scope {
     throw typeof owner === "string" || Array.isArray(owner)
       ? obstacle("library-method", wanted)
       : new Answer({ "no-such-function": wanted });
+  }
+
+  // The object that the module exports without a name, if the program lacks the one whose member is wanted.
+  namelessOwner({ owner, names }) {
+    if (!owner?.name || !names || this.own.has(owner.name[0]) || this.program.find(owner.name, (found) => found !== undefined))
+      return undefined;
+    const whole = this.program.defaultExport();
+    return typeof whole === "object" && names.some((name) => name in Object(whole) && !(name in {})) ? whole : undefined;
   }
 
   whole(digits) {
