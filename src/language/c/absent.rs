@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::files;
 use crate::fault::Cause;
-use crate::language::paths::OUTPUT;
+use crate::language::paths::{OUTPUT, join, split_path};
 use crate::language::source::text_of;
 use crate::process::{File, Files};
 
@@ -26,6 +26,36 @@ const WELL_KNOWN: &str = "SDL.h allegro.h cs50.h curses.h graphics.h libc.h mlx.
                           xlocale.h zlib.h";
 /// Most headers bring these along, and a function that C has to guess at loses half of a pointer.
 const STAND_IN: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n";
+
+static SUBMODULE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^\s*path\s*=\s*(.*\S)").expect("a valid pattern"));
+static CLONES: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^[^#\n]*\bgit\s+clone\b").expect("a valid pattern"));
+
+/// Why a missing header or function may be no fault of the student's: git brings a part of the project from elsewhere.
+pub fn not_fetched(files: &Files) -> Option<Cause> {
+    let how = files.iter().find_map(|(path, file)| {
+        let (folder, name) = split_path(path);
+        if name.eq_ignore_ascii_case("makefile") && CLONES.is_match(&text_of(file)) {
+            return Some(format!("{path} fetches code with `git clone`"));
+        }
+        let text = (name == ".gitmodules").then(|| text_of(file))?;
+        let mut modules = SUBMODULE
+            .captures_iter(&text)
+            .filter_map(|found| join(folder, &found[1]));
+        let is_empty = |module: &String| {
+            let inside = format!("{module}/");
+            !files.keys().any(|path| path.starts_with(&inside))
+        };
+        Some(format!(
+            "the git submodule {} is empty",
+            modules.find(is_empty)?
+        ))
+    })?;
+    Some(Cause::Toolchain(format!(
+        "this program needs code that is not among its files, and {how}; add that code, or grade this by hand"
+    )))
+}
 
 #[derive(Debug, Default)]
 pub struct AbsentHeaders(BTreeSet<String>);

@@ -9,7 +9,7 @@ use super::calls;
 use super::files::{self, Unit};
 use super::project::{Made, Project};
 use super::spare::Spare;
-use super::{symbols, windows};
+use super::{absent, symbols, windows};
 use crate::fault::{Cause, Fault};
 use crate::language::builder::Builder;
 use crate::language::definitions::{definitions, namesake};
@@ -368,7 +368,10 @@ impl Build<'_, '_> {
             return Cause::Toolchain(format!("{version} is too old for this program, which uses <{header}>; grade it with a newer compiler")).into();
         }
         let lacks_header = said.contains("No such file") || said.contains("file not found");
-        if let Some(cause) = project.absent.excuse(&project.files, [path].into_iter()) {
+        let excuse = project.absent.excuse(&project.files, [path].into_iter());
+        if let Some(cause) =
+            excuse.or_else(|| absent::not_fetched(&project.files).filter(|_| lacks_header))
+        {
             return cause.into();
         }
         let is_instructors = files::with_included(&project.files, path)
