@@ -262,6 +262,7 @@ impl Binder {
             }
             let generics = self.declared.generics.entry(name.clone()).or_default();
             generics.push(Generic {
+                made_at: None,
                 known_as: name.clone(),
                 call: format!("gradeline::OnFirst<{probe}>"),
                 receiver: Some(owner.clone()),
@@ -343,6 +344,7 @@ impl Binder {
             receiver: has_receiver.then(|| owner.clone()),
             place: place.clone(),
             objects: (!is_generic).then(|| function.parameters.iter().map(is_object).collect()),
+            made_at: scope.made_at.clone().filter(|_| role == "GL_CONSTRUCTOR"),
         };
         let generics = self.declared.generics.entry(name.clone());
         generics.or_default().push(generic);

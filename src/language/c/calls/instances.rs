@@ -73,6 +73,8 @@ pub struct Generic {
     /// Of an ordinary function, which parameters are objects. It needs an instance only where one of those gets a
     /// literal, which a constructor may convert.
     pub objects: Option<Vec<bool>>,
+    /// Of a constructor of a class template's instance, the calls that make that instance.
+    pub made_at: Option<Vec<Site>>,
 }
 
 /// What the declarations of a program tell, by name.
@@ -233,7 +235,12 @@ impl<'a> Instances<'a> {
                         .zip(objects)
                         .any(|(shape, is_object)| *is_object && is_literal(shape))
                 };
-                if is_member != owner.is_some() || !generic.objects.as_ref().is_none_or(converts) {
+                let is_for_others =
+                    (generic.made_at.as_ref()).is_some_and(|it| !it.contains(&site));
+                if is_for_others
+                    || is_member != owner.is_some()
+                    || !generic.objects.as_ref().is_none_or(converts)
+                {
                     continue;
                 }
                 let receiver: Vec<_> = generic
@@ -319,6 +326,7 @@ impl<'a> Instances<'a> {
             call,
             receiver: None,
             objects: None,
+            made_at: None,
             place: place.map_or("\"\", 0", String::as_str).to_owned(),
         })
     }
