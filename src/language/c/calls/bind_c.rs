@@ -16,6 +16,12 @@ const QUALIFIERS: [gimli::DwTag; 5] = [
     dwarf::DW_TAG_atomic_type,
 ];
 
+/// The lengths in `struct gl_more`.
+const MOST_WORDS: usize = 16;
+const MOST_REALS: usize = 8;
+/// These pass a `double` for `...` in registers of its own, so one list of arguments serves every mix of types.
+const KEEPS_REALS_APART: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+
 #[derive(Default)]
 struct Type {
     kind: &'static str,
@@ -146,6 +152,15 @@ impl Binder<'_> {
             arguments.push(format!("*({spelling} *)gl_arguments[{}]", arguments.len()));
             types += &format!("&gl_types[{of}], ");
         }
+        let mut dots = info.children(entry, dwarf::DW_TAG_unspecified_parameters);
+        let takes_more = !arguments.is_empty() && dots.next().is_some();
+        if takes_more && !KEEPS_REALS_APART {
+            return self.bind("GL_UNSUPPORTED", name, &format!(".heading = {place}"));
+        } else if takes_more {
+            let more = format!("((struct gl_more *)gl_arguments[{}])", arguments.len());
+            arguments.extend((0..MOST_WORDS).map(|at| format!("{more}->words[{at}]")));
+            arguments.extend((0..MOST_REALS).map(|at| format!("{more}->reals[{at}]")));
+        }
         let (id, result) = (self.definitions.len(), self.type_of(entry.type_at));
         let call = format!("({name})({})", arguments.join(", "));
         let body = match self.types[result].kind {
@@ -158,7 +173,10 @@ impl Binder<'_> {
             "static void gl_call{id}(void *gl_self, void **gl_arguments, void *gl_result) {{ {body} }}\n\
              static const struct gl_type *const gl_parameters{id}[] = {{{types}0}};\n"
         );
-        let rest = format!("0, &gl_types[{result}], gl_call{id}, 0, gl_parameters{id}, {place}");
+        let rest = format!(
+            "0, &gl_types[{result}], gl_call{id}, 0, gl_parameters{id}, {place}, 0, {}",
+            u8::from(takes_more)
+        );
         self.bind("GL_FUNCTION", name, &rest);
     }
 

@@ -85,6 +85,13 @@ struct gl_binding {
     const char *heading, *file;
     int line;
     const char *site;
+    /* It ends in `...`, for which `invoke` gets a gl_more as its last argument. */
+    int takes_more;
+};
+
+struct gl_more {
+    unsigned long words[16];
+    double reals[8];
 };
 
 void gl_bind(struct gl_binding binding);

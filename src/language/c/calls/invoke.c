@@ -32,11 +32,37 @@ static long length_of(const Value *value) {
     return value->kind == LIST || value->kind == BUFFER ? (long)value->count : -1;
 }
 
+/* Stores the arguments for `...`, each with the type that C would give it. False if one has none, or there is no room. */
+static bool pack(const Binding *function, const Value *rest, struct gl_more *more) {
+    static const Type nothing = {.kind = GL_VOID, .name = "void"};
+    static const Type address = {.kind = GL_POINTER, .name = "void *", .size = sizeof(void *), .element = &nothing};
+    static const Type whole = {.kind = GL_SIGNED, .name = "long", .size = sizeof(long)};
+    static const Type natural = {.kind = GL_UNSIGNED, .name = "unsigned long", .size = sizeof(long)};
+    static const Type real = {.kind = GL_FLOAT, .name = "double", .size = sizeof(double)};
+    size_t words = 0, reals = 0, registers = sizeof more->reals / sizeof *more->reals;
+    for (const Type *const *type = function->parameters; *type; type++) registers -= registers > 0 && (*type)->kind == GL_FLOAT;
+    for (size_t index = 0; index < rest->count; index++) {
+        Value *value = rest->items[index];
+        const Value *plain = gl_plain(value);
+        bool is_whole = value->kind == OBJECT ? value->type->kind < GL_FLOAT : plain->kind == INT || plain->kind == BOOL;
+        bool is_real = value->kind == OBJECT ? value->type->kind == GL_FLOAT : plain->kind == FLOAT;
+        if (is_real ? reals == registers : words == sizeof more->words / sizeof *more->words) return false;
+        const Type *type = is_real ? &real : !is_whole ? &address : plain->number < 0 ? &whole : &natural;
+        if (gl_convert(type, is_real ? (void *)&more->reals[reals++] : &more->words[words++], value) == NO_FIT) return false;
+    }
+    return true;
+}
+
 /* Gives each parameter its value in `chosen`, and the cost of that. A parameter that the call leaves out takes the length of the list before it. */
 static int match(const Binding *function, Value *self, const Value *given, Value **chosen) {
     size_t wanted = 0, next = 0, count = given->count, first = function->site && self;
     while (function->parameters[wanted]) wanted++;
-    if (wanted < first + count || wanted > MOST_PARAMETERS) return NO_FIT;
+    if (wanted >= MOST_PARAMETERS) return NO_FIT;
+    if (function->takes_more) {
+        count = count < wanted ? count : wanted;
+        chosen[wanted] = gl_new((Value){.kind = LIST, .count = given->count - count, .items = given->items + count});
+    }
+    if (wanted < first + count) return NO_FIT;
     int cost = wanted > first + count;
     Value *list = NULL;
     for (size_t index = 0; index < wanted; index++) {
@@ -79,6 +105,9 @@ Value *gl_invoke(const Binding *function, Value *self, Value **chosen) {
     size_t count = 0;
     running = function;
     for (; parameters[count]; count++) gl_convert(parameters[count], arguments[count] = gl_allocate(parameters[count]->size), chosen[count]);
+    struct gl_more more = {{0}, {0}};
+    arguments[count] = &more;
+    if (function->takes_more && !pack(function, chosen[count], &more)) gl_obstacle("arguments", function->heading);
     function->invoke(self && function->owner ? gl_as_base(self->type, self->at, function->owner) : NULL, arguments, result);
     for (size_t index = 0; index < count; index++) {
         if (parameters[index]->destroy) parameters[index]->destroy(arguments[index]);
@@ -170,7 +199,7 @@ void gl_refuse(const Syntax *names, const Binding *refusal, const Value *self, c
 static Value *text_written_by(const Binding *function) {
     enum { ROOM = 4096 };
     const Type *const *parameters = function->parameters;
-    if (function->type->kind != GL_VOID || !parameters[0] || parameters[1] || !gl_is_text_pointer(parameters[0])) return NULL;
+    if (function->type->kind != GL_VOID || function->takes_more || !parameters[0] || parameters[1] || !gl_is_text_pointer(parameters[0])) return NULL;
     Value *out = gl_new((Value){.kind = TEXT, .text = gl_allocate(ROOM), .count = ROOM - 1, .is_variable = true});
     gl_invoke(function, NULL, &out);
     out = gl_plain(out);
