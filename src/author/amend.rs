@@ -7,14 +7,19 @@ use serde::Deserialize;
 use super::record::{Draft, with_check};
 use crate::outcome::CheckResult;
 use crate::spec::edit::{self, Slot, Step};
-use crate::spec::{self, Node, Source, Spec, describe_case};
+use crate::spec::{self, Check, Node, Source, Spec, describe_case};
 use crate::text::decode;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Edit {
-    /// Each expected phrase, with the other wording that will do.
-    Accept(Vec<(String, String)>),
+    Accept {
+        /// Each expected phrase, with the other wording that will do.
+        synonyms: Vec<(String, String)>,
+        /// The checks that are to compare numbers by value: an item's id, and the check's name.
+        #[serde(default)]
+        by_value: Vec<(String, String)>,
+    },
     /// `check` is YAML for one more entry of the item's `checks`.
     Add { item: String, check: String },
     /// `case` is its title, which stays when other checks come and go.
@@ -57,24 +62,21 @@ impl SpecFile {
     pub fn edit(&self, edit: &Edit) -> Result<Option<(String, String)>, String> {
         let tree = self.load(&self.text)?.tree;
         let changed = match edit {
-            Edit::Accept(synonyms) => {
-                synonyms
-                    .iter()
-                    .try_fold(self.text.clone(), |text, (phrase, other)| {
-                        let (tree, other) = (Node::parse(&text).ok()?, Node::text(other));
-                        match tree
-                            .get("synonyms")
-                            .is_some_and(|all| all.list(phrase).contains(&other))
-                        {
-                            true => Some(text),
-                            false => edit::insert(
-                                &text,
-                                &[Step::Key("synonyms"), Step::Key(phrase)],
-                                Slot::Last,
-                                &other,
-                            ),
-                        }
+            Edit::Accept { synonyms, by_value } => {
+                let spec = self.load(&self.text)?;
+                let checks = spec.items.iter().enumerate().flat_map(|(at, item)| {
+                    let is_meant =
+                        |check: &Check| by_value.contains(&(item.id.clone(), check.name.clone()));
+                    let all = item.checks.iter().enumerate();
+                    all.filter(move |(_, check)| is_meant(check))
+                        .map(move |(check, _)| (at, check))
+                });
+                let mut checks = checks.collect::<Vec<_>>().into_iter();
+                checks
+                    .try_fold(self.text.clone(), |text, check| {
+                        with_tolerance(text, &tree, check)
                     })
+                    .and_then(|text| synonyms.iter().try_fold(text, with_synonym))
             }
             Edit::Add { item, check } => {
                 let Node::List(checks) = Node::parse(check)? else {
@@ -91,7 +93,7 @@ impl SpecFile {
             Edit::Drop { item, case, whole } => self.without(item, case, *whole)?,
         };
         let changed = changed.ok_or_else(|| {
-            format!("gradeline cannot change that list of `{}`, as when it has an anchor; edit it yourself", self.path.display())
+            format!("gradeline cannot change that part of `{}`, as when it has an anchor; edit it yourself", self.path.display())
         })?;
         if changed == self.text {
             return Ok(None);
@@ -179,6 +181,42 @@ impl SpecFile {
         let written = Draft::beside(&self.path, &format!("{bom}{text}")).and_then(Draft::keep);
         written.map_err(|error| format!("cannot write `{}`: {error}", self.path.display()))
     }
+}
+
+fn with_synonym(text: String, (phrase, other): &(String, String)) -> Option<String> {
+    let (tree, other) = (Node::parse(&text).ok()?, Node::text(other));
+    let known = tree.get("synonyms");
+    if known.is_some_and(|all| all.list(phrase).contains(&other)) {
+        return Some(text);
+    }
+    let path = [Step::Key("synonyms"), Step::Key(phrase)];
+    edit::insert(&text, &path, Slot::Last, &other)
+}
+
+/// A tolerance of 0 compares numbers by value. One that the check has already does so too.
+fn with_tolerance(text: String, tree: &Node, (item, check): (usize, usize)) -> Option<String> {
+    let written = tree.list("rubric").get(item)?.list("checks").get(check)?;
+    let has_one = |owner: &Node| {
+        owner
+            .get("match")
+            .is_some_and(|it| it.get("tolerance").is_some())
+    };
+    if has_one(written) || has_one(tree) {
+        return Some(text);
+    }
+    let path = [
+        Step::Key("rubric"),
+        Step::Index(item),
+        Step::Key("checks"),
+        Step::Index(check),
+        Step::Key("match"),
+        Step::Key("tolerance"),
+    ];
+    let zero = Node::Scalar {
+        spelling: "0".to_owned(),
+        value: 0.into(),
+    };
+    edit::add_key(&text, &path, &zero)
 }
 
 fn position(spec: &Spec, id: &str) -> Result<usize, String> {

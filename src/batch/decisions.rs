@@ -26,7 +26,7 @@ pub struct Decision {
     pub words: String,
     pub members: Vec<Member>,
     pub marks: Vec<Mark>,
-    /// The file to grade, for the one member.
+    /// The file to grade for the members.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picked: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -124,7 +124,7 @@ impl Decisions {
     pub fn picks(&self) -> Picks {
         let mut picks = Picks::new();
         for decision in self.own().decisions.iter().rev() {
-            for (member, file) in decision.members.iter().zip(&decision.picked) {
+            for (member, file) in decision.members.iter().zip(decision.picked.iter().cycle()) {
                 let key = (member.id.clone(), member.version.clone());
                 picks.entry(key).or_default().push(file.clone());
             }

@@ -84,6 +84,7 @@ impl Graded {
         let settings = PublishSettings {
             show_hidden: last.show_hidden,
             replace_grades: last.replace_grades,
+            keeps_changes: true,
             ..PublishSettings::default()
         };
         let publish = || {

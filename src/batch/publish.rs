@@ -63,6 +63,7 @@ pub struct Amendments {
     pub deadline: Option<Deadline>,
     /// Students may now see the evidence of hidden checks.
     pub show_hidden: bool,
+    pub keeps_changes: bool,
 }
 
 pub struct Published {
@@ -130,7 +131,7 @@ pub fn results(
     let pending = pending.write(folder, &amendments.sheets)?;
     folder.write(GRADEBOOK, &report::gradebook::csv(&overview))?;
     // The list outlives runs that only bring marks.
-    if changes.spec_changed || !changes.moved.is_empty() {
+    if !amendments.keeps_changes && (changes.spec_changed || !changes.moved.is_empty()) {
         folder.write(CHANGES, &report::changes::csv(&changes.moved))?;
     }
     let stamps = stamps.into_iter().collect::<Result<Vec<_>, _>>()?;
@@ -138,13 +139,14 @@ pub fn results(
     let zipped = pages::zip(folder, students, &stamps)?;
     let ledger = &amendments.marks.ledger;
     let warnings = &folder.memory.control.warnings.clone();
-    let index = html::staff::index(&overview, &ledger.doubts, warnings);
+    let groups = agenda.groups();
+    let index = html::staff::index(&overview, &groups, &ledger.doubts, warnings);
     let index = findings::shown_in(&index, folder).unwrap_or(index);
     folder.write(INDEX, index.as_bytes())?;
     findings::publish(folder)?;
     folder.write(MARKING, html::staff::marking(&overview).as_bytes())?;
     folder.write(REVIEW, html::staff::review(&overview).as_bytes())?;
-    let data = html::staff::data(&overview, &agenda.groups(), ledger, &class_key, warnings);
+    let data = html::staff::data(&overview, &groups, ledger, &class_key, warnings);
     folder.write(CLASS_DATA, data.as_bytes())?;
     Ok(Published {
         overview,

@@ -62,6 +62,7 @@ impl<'a> Publisher<'a> {
         let mut amendments = Amendments {
             sheets: recall.sheets.clone(),
             show_hidden: recall.settings.show_hidden,
+            keeps_changes: recall.settings.keeps_changes,
             ..Amendments::default()
         };
         amendments

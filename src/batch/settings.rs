@@ -35,6 +35,8 @@ pub struct PublishSettings {
     pub forget: Vec<Flag>,
     pub show_hidden: bool,
     pub replace_grades: bool,
+    /// `changes.csv` stays as it is. A review regrades in many steps, and its page lists the scores that move.
+    pub keeps_changes: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]

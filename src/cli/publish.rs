@@ -77,6 +77,7 @@ impl PublishOptions {
             forget: self.forget.clone(),
             show_hidden: self.show_hidden,
             replace_grades: self.replace_grades,
+            keeps_changes: false,
         }
     }
 }

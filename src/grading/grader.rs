@@ -66,13 +66,13 @@ impl<'a> Grader<'a> {
             unit,
             toolchains: self.toolchains,
             sandbox: self.sandbox,
+            picked: self.picked,
         }
     }
 
     fn unit(&self, unit: usize) -> UnitGrader<'a> {
         UnitGrader {
             programs: self.programs(unit),
-            picked: self.picked,
             workers: self.workers,
         }
     }
@@ -256,7 +256,12 @@ impl<'a> Grader<'a> {
                 Work::Failed(cause) => vec![grader.on_program(Err(cause.clone().into()), &checks)],
             };
             if matches!(work, Work::Files(_)) && self.spec.programs().len() > 1 {
-                outcome.list_program(trials[0].listed_as(grader.programs.names().join(" or ")));
+                let names = grader.programs.names();
+                let needs_it = |check: &Check| self.spec.units[check.unit].program == names;
+                let items = self.spec.items.iter();
+                let items = items.filter(|item| item.checks.iter().any(needs_it));
+                let ids = items.map(|item| item.id.clone()).collect();
+                outcome.list_program(trials[0].listed_as(names.join(" or "), ids));
             }
             for trial in trials {
                 is_void &= trial.is_void();

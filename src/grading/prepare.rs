@@ -75,6 +75,7 @@ pub fn prepare(
 ) -> Result<Prepared, PrepareError> {
     let (stored, mut references) = (References::stored(&spec), References::stored(&spec));
     let programs_of = |unit| Programs {
+        picked: &[],
         unit,
         spec: &spec,
         references: &stored,

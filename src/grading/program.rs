@@ -24,9 +24,15 @@ pub struct Programs<'a> {
     pub unit: usize,
     pub toolchains: &'a Toolchains,
     pub sandbox: &'a Sandbox,
+    /// See [`super::Grader::picked`].
+    pub picked: &'a [String],
 }
 
 impl<'a> Programs<'a> {
+    pub fn picked_among(&self, paths: &[String]) -> Option<&'a String> {
+        self.picked.iter().find(|path| paths.contains(path))
+    }
+
     pub fn names(&self) -> &'a [String] {
         &self.spec.units[self.unit].program
     }

@@ -135,10 +135,8 @@ impl Trial<'_> {
         let path = match own.find_program(std::slice::from_ref(wanted)) {
             Found::One { path, .. } => path,
             Found::Several(paths) => {
-                return Err(Cause::SeveralPrograms {
-                    wanted: wanted.clone(),
-                    paths,
-                });
+                let (path, wanted) = (self.programs.picked_among(&paths).cloned(), wanted.clone());
+                path.ok_or(Cause::SeveralPrograms { wanted, paths })?
             }
             Found::None => return Err(no_program(self.programs.spec, submission, wanted.clone())),
         };

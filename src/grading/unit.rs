@@ -36,8 +36,6 @@ pub struct Trial<'a> {
 #[derive(Clone, Copy)]
 pub struct UnitGrader<'a> {
     pub programs: Programs<'a>,
-    /// See [`super::Grader::picked`].
-    pub picked: &'a [String],
     /// How many checks run at once.
     pub workers: usize,
 }
@@ -105,7 +103,7 @@ impl<'a> UnitGrader<'a> {
         paths: Vec<String>,
         checks: &[Planned<'a>],
     ) -> Trial<'a> {
-        let Some(path) = self.picked.iter().find(|path| paths.contains(path)) else {
+        let Some(path) = self.programs.picked_among(&paths) else {
             return failed(Cause::SeveralPrograms { wanted, paths }.into(), checks);
         };
         let mut trial = self.on_file(search, path, checks);
@@ -327,7 +325,7 @@ impl Trial<'_> {
         passes.count()
     }
 
-    pub fn listed_as(&self, expected: String) -> ExpectedProgram {
+    pub fn listed_as(&self, expected: String, items: Vec<String>) -> ExpectedProgram {
         let candidates = match self.fault.as_ref().map(|fault| &*fault.cause) {
             Some(Cause::SeveralPrograms { paths, .. }) => paths.clone(),
             _ => Vec::new(),
@@ -336,6 +334,7 @@ impl Trial<'_> {
             expected,
             found: self.path.clone(),
             candidates,
+            items,
         }
     }
 

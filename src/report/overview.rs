@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use crate::outcome::{CheckResult, Finding, ItemResult, Outcome, Points, Status, Student, Verdict};
 
-const MOST_EXAMPLE_CHARACTERS: usize = 300;
 const MOST_BANDS: f64 = 12.0;
 
 /// Students are named by the index of their row.
@@ -17,8 +16,6 @@ pub struct Overview {
     pub rows: Vec<Row>,
     /// By item, and by the check's name as a student reads it.
     pub checks: IndexMap<(String, String), Tally>,
-    /// By the words of the failure, without its numbers.
-    pub same_failures: IndexMap<String, Group>,
 }
 
 #[derive(Debug, Serialize)]
@@ -56,27 +53,6 @@ pub struct Tally {
     pub judged: usize,
     pub failed: Vec<usize>,
     pub advice: Option<&'static str>,
-}
-
-/// Students who failed in the same way.
-#[derive(Debug)]
-pub struct Group {
-    /// How many of them failed each check in this way.
-    checks: IndexMap<String, usize>,
-    /// What the first of them was told.
-    pub example: String,
-    pub rows: Vec<usize>,
-}
-
-impl Group {
-    /// The first check that every one of them failed in this way. One crash may strike each student in another.
-    pub fn check(&self) -> Option<&str> {
-        let shared = self
-            .checks
-            .iter()
-            .find(|(_, count)| **count == self.rows.len());
-        shared.map(|(check, _)| check.as_str())
-    }
 }
 
 /// The students whose earned points lie from `from` up to the next band.
@@ -172,38 +148,14 @@ impl Overview {
     fn add_check(&mut self, item: &str, name: String, cases: &[&CheckResult]) {
         let row = self.rows.len();
         let any = |verdict| cases.iter().any(|case| case.verdict == verdict);
-        let tally = self
-            .checks
-            .entry((item.to_owned(), name.clone()))
-            .or_default();
+        let tally = self.checks.entry((item.to_owned(), name)).or_default();
         tally.judged += usize::from(any(Verdict::Passed) || any(Verdict::Failed));
         tally.failed.extend(any(Verdict::Failed).then_some(row));
         let failed = cases.iter().filter(|case| case.verdict == Verdict::Failed);
         let mut findings = failed.flat_map(|case| &case.findings);
         tally.advice = tally
             .advice
-            .or(findings.clone().find_map(Finding::advice_for_staff));
-        let Some(finding) = findings.next() else {
-            return;
-        };
-        let (check, example) = (format!("{item}: {name}"), in_brief(finding));
-        // A crash is one failure, in however many checks.
-        let scope = if finding.root_cause { "" } else { &check };
-        let key = format!(
-            "{scope}\n{}",
-            example
-                .replace(|letter: char| letter.is_ascii_digit(), "")
-                .to_lowercase()
-        );
-        let group = self.same_failures.entry(key).or_insert(Group {
-            checks: IndexMap::new(),
-            example,
-            rows: Vec::new(),
-        });
-        *group.checks.entry(check).or_default() += 1;
-        if group.rows.last() != Some(&row) {
-            group.rows.push(row);
-        }
+            .or(findings.find_map(Finding::advice_for_staff));
     }
 
     /// Tells this class's work on this assignment from any other.
@@ -279,21 +231,6 @@ fn lost_for_wording(item: &ItemResult) -> Points {
         }
         _ => Points::ZERO,
     }
-}
-
-pub(super) fn in_brief(finding: &Finding) -> String {
-    let message = finding.message.lines().next().unwrap_or_default();
-    let sides = [
-        ("Expected", &finding.expected),
-        ("Printed", &finding.actual),
-    ];
-    let sides = sides
-        .iter()
-        .filter_map(|(label, text)| Some(format!("\n{label}: {}", text.as_ref()?)));
-    (message.to_owned() + &sides.collect::<String>())
-        .chars()
-        .take(MOST_EXAMPLE_CHARACTERS)
-        .collect()
 }
 
 /// Problems of one kind end in the same advice, which is given once, after the last of them.

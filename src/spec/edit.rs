@@ -1,4 +1,4 @@
-//! Changes a list in a spec's text, and leaves every other line and comment as it is.
+//! Changes a list or adds a key in a spec's text, and leaves every other line and comment as it is.
 
 use std::ops::Range;
 
@@ -29,12 +29,7 @@ pub enum Slot {
 pub fn insert(text: &str, path: &[Step], slot: Slot, entry: &Node) -> Option<String> {
     let root = Written::parse(text)?;
     let (found, rest) = root.follow(path);
-    let list = Node::List(vec![entry.clone()]);
-    let nest = |inner, step: &Step| match step {
-        Step::Key(key) => Node::map([(*key, inner)]),
-        Step::Index(_) => inner,
-    };
-    let addition = rest.iter().rev().fold(list, nest);
+    let addition = nested(Node::List(vec![entry.clone()]), rest);
     let (span, lone) = (found.span.clone(), &text[found.span.clone()]);
     let (span, new) = match found.shape {
         Shape::Map if !rest.is_empty() => {
@@ -59,12 +54,36 @@ pub fn insert(text: &str, path: &[Step], slot: Slot, entry: &Node) -> Option<Str
         }
         Shape::Map | Shape::Scalar => (span, format!("[{lone}, {}]", yaml::flow(entry))),
     };
-    checked(text, span, &new, path, |list| {
-        let at = match slot {
-            Slot::Last => list.len(),
-            Slot::Apart(at) => at.min(list.len()),
-        };
-        list.insert(at, entry.to_json());
+    checked(
+        text,
+        span,
+        &new,
+        path,
+        in_list(|list| {
+            let at = match slot {
+                Slot::Last => list.len(),
+                Slot::Apart(at) => at.min(list.len()),
+            };
+            list.insert(at, entry.to_json());
+        }),
+    )
+}
+
+/// Adds a key that is not there to a map, with any maps on the way to it. `None` as for [`insert`].
+pub fn add_key(text: &str, path: &[Step], value: &Node) -> Option<String> {
+    let root = Written::parse(text)?;
+    let (found, rest) = root.follow(path);
+    if rest.is_empty() || found.shape != Shape::Map {
+        return None;
+    }
+    let (span, new) = found.grown(text, Slot::Last, &nested(value.clone(), rest));
+    checked(text, span, &new, path, |place| *place = value.to_json())
+}
+
+fn nested(value: Node, path: &[Step]) -> Node {
+    path.iter().rev().fold(value, |inner, step| match step {
+        Step::Key(key) => Node::map([(*key, inner)]),
+        Step::Index(_) => inner,
     })
 }
 
@@ -86,18 +105,22 @@ pub fn remove(text: &str, path: &[Step], index: usize) -> Option<String> {
     let start = text[..span.start]
         .strip_suffix('\r')
         .map_or(span.start, str::len);
-    checked(text, start..span.end, "", path, |list| {
-        drop(list.remove(index))
-    })
+    checked(
+        text,
+        start..span.end,
+        "",
+        path,
+        in_list(|list| drop(list.remove(index))),
+    )
 }
 
-/// The text with `new` in the place of `span`, if that reads as just this `change` to the list at `path`.
+/// The text with `new` in the place of `span`, if that reads as just this `change` to the value at `path`.
 fn checked(
     text: &str,
     span: Range<usize>,
     new: &str,
     path: &[Step],
-    change: impl FnOnce(&mut Vec<Value>),
+    change: impl FnOnce(&mut Value),
 ) -> Option<String> {
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let new = new.replace("\r\n", "\n").replace('\n', line_end);
@@ -112,14 +135,20 @@ fn checked(
             _ => return None,
         };
     }
-    let mut list = match place.take() {
-        Value::Array(list) => list,
-        Value::Null => Vec::new(),
-        lone => vec![lone],
-    };
-    change(&mut list);
-    *place = list.into();
+    change(place);
     (Node::parse(&changed).ok()?.to_json() == meant).then_some(changed)
+}
+
+fn in_list(change: impl FnOnce(&mut Vec<Value>)) -> impl FnOnce(&mut Value) {
+    |place| {
+        let mut list = match place.take() {
+            Value::Array(list) => list,
+            Value::Null => Vec::new(),
+            lone => vec![lone],
+        };
+        change(&mut list);
+        *place = list.into();
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -308,6 +337,22 @@ mod tests {
             Slot::Last,
             &Node::text("big: yes"),
         )
+    }
+
+    #[test]
+    fn a_key_joins_its_map_or_makes_it() {
+        let (path, value) = ([Key("c"), Index(0), Key("m"), Key("t")], Node::text("x"));
+        for (before, after) in [
+            (
+                "c:\n  - a: [1] # one\n",
+                Some("c:\n  - a: [1] # one\n    m: {t: x}\n"),
+            ),
+            ("c: {a: 1, m: {b: 2}}", Some("c: {a: 1, m: {b: 2, t: x}}")),
+            ("c: {m: {t: 1}}", None),
+            ("a: &a {b: 2}\nc: {m: *a}", None),
+        ] {
+            assert_eq!(add_key(before, &path, &value).as_deref(), after);
+        }
     }
 
     #[test]

@@ -20,6 +20,8 @@ pub struct Rewording {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Values {
     Agree,
+    /// A number is the same but for its spelling, as `50.0` for `50`.
+    Respelt,
     /// The expected line has none.
     Absent,
     Omitted,
@@ -94,7 +96,7 @@ impl<'a> Marked<'a> {
 
 impl Rewording {
     /// `computed` are the texts of the expected line's values and wildcards, and `typed` the inputs so far.
-    /// `None` if the lines have the same words, or cannot be written as a synonym.
+    /// `None` if the lines differ only in a value, or cannot be written as a synonym.
     pub fn of(expected: &str, computed: &[String], printed: &str, typed: &[&str]) -> Option<Self> {
         let (expected, printed) = (expected.trim(), printed.trim());
         // A student's text must not become an expression of the spec.
@@ -165,10 +167,15 @@ impl Rewording {
                 values = values.max(Values::Omitted);
                 continue;
             }
-            let at = numbers.remove(numbers.iter().position(has_its_value).unwrap_or(0));
+            let same = numbers.iter().position(has_its_value);
+            let at = numbers.remove(same.unwrap_or(0));
             theirs.captures.push((at..at + 1, capture));
             if !is_wildcard {
-                values = Values::Differ;
+                values = values.max(if same.is_some() {
+                    Values::Respelt
+                } else {
+                    Values::Differ
+                });
             }
         }
         if !has_words(&theirs) && theirs.captures.is_empty() {
@@ -183,10 +190,24 @@ impl Rewording {
             }
         }
         let (phrase, other) = (own.template(), theirs.template());
-        (outline(&phrase) != outline(&other)).then_some(Self {
+        let rewording = Self {
             phrase,
             other,
             values,
+        };
+        (rewording.has_other_words() || values == Values::Respelt).then_some(rewording)
+    }
+
+    pub fn has_other_words(&self) -> bool {
+        outline(&self.phrase) != outline(&self.other)
+    }
+
+    /// For a message that the spec gives as a value, as in `expect: ${says}`. Only a phrase with that value can reword it.
+    pub fn of_message(expected: &str, printed: &str, typed: &[&str]) -> Option<Self> {
+        let rewording = Self::of(expected, &[], printed, typed)?;
+        (rewording.values == Values::Absent).then(|| Self {
+            phrase: format!("${{{}}}", serde_json::Value::from(rewording.phrase)),
+            ..rewording
         })
     }
 
@@ -288,6 +309,8 @@ mod tests {
     fn a_wrong_or_missing_value_is_told() {
         let values = |printed| rewording("Total: 12", &[], printed, &[]).map(|it| it.values);
         assert_eq!(values("You owe 13"), Some(Values::Differ));
+        assert_eq!(values("You owe 12.00"), Some(Values::Respelt));
+        assert_eq!(values("Total: 12.0"), Some(Values::Respelt));
         assert_eq!(values("Thank you"), Some(Values::Omitted));
         for no_rewording in ["total 13", "-----", "${1 + 1} and 12"] {
             assert_eq!(values(no_rewording), None, "{no_rewording}");

@@ -73,6 +73,7 @@ fn deductions_add_up_and_a_change_reaches_all_who_have_them() {
         assert_eq!(styles(work), [json!(7), json!(8.5), json!(5.5)]);
         assert!(read(work.path().join("out/feedback/s2.html")).contains("Poor names"));
 
+        browser.go_to("s1", "style");
         browser.keys("A");
         browser.enter("#edit-remove", "");
         browser.save(work, "Ann");
@@ -302,7 +303,7 @@ fn a_laptop_shows_the_code_beside_four_reusable_comments() {
                     "[...document.querySelectorAll({selector:?})].filter(it => it.getBoundingClientRect().bottom <= 640).length"
                 )
             };
-            assert!(browser.value(&in_view("#work .source > div")).as_u64() >= Some(24));
+            assert!(browser.value(&in_view("#work .source > div")).as_u64() >= Some(20));
             assert_eq!(browser.value(&in_view("#reuse > div")), 4);
         },
     );

@@ -192,7 +192,7 @@ fn long_names_and_long_rubrics_fit() {
 }
 
 #[test]
-fn one_crash_is_not_put_under_a_check_that_some_passed() {
+fn one_crash_is_not_put_under_an_item_that_some_passed() {
     let spec = "program: main.py\nrubric:
   - {id: low, points: 1, checks: {name: One, steps: [{type: 1}, {expect: ok}]}}
   - {id: high, points: 1, checks: {name: Two, steps: [{type: 2}, {expect: ok}]}}\n";
@@ -208,9 +208,9 @@ fn one_crash_is_not_put_under_a_check_that_some_passed() {
             "2 students</button> <span class=\"faint\">{check}<"
         ))
     };
-    assert!(heading("in different checks"));
+    assert!(heading("in different items"));
     write(&work, "class/a/main.py", &crashes_at(2));
-    assert!(heading("high: Two"));
+    assert!(heading("high"));
 }
 
 #[test]

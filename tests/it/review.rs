@@ -132,9 +132,95 @@ fn a_wording_is_accepted_for_everyone_and_written_into_the_spec() {
 }
 
 #[test]
+fn a_number_with_other_decimals_is_accepted_by_its_value() {
+    let work = graded(
+        SPEC,
+        &[
+            program("'Total due:', n * 3.0"),
+            program("f'You owe {n * 3:.2f}'"),
+            program("'Total due:', n * 3.01"),
+        ],
+    );
+    let Some(mut sitting) = Sitting::at(&work) else {
+        return;
+    };
+    sitting
+        .browser
+        .sees("#members", "agree, but for their decimals");
+    // The third is right for 0 alone.
+    assert_eq!(sitting.decide("a", "3 scores moved"), json!([10, 10, 6]));
+    let by_value = SPEC.replace("3}'}]\n", "3}'}]\n        match: {tolerance: 0}\n");
+    let added = "\nsynonyms:\n  \"Total due: ${a:number}\": [\"You owe ${a:number}\"]\n";
+    assert_eq!(sitting.spec(), by_value + added);
+    assert_eq!(sitting.decide("u", "Undone"), json!([4, 4, 4]));
+    assert_eq!(sitting.spec(), SPEC);
+}
+
+#[test]
+fn a_prompt_starts_out_as_no_wording_of_a_message() {
+    let work = graded(SPEC, &["input()\ninput('Next number: ')".to_owned()]);
+    let Some(mut sitting) = Sitting::at(&work) else {
+        return;
+    };
+    sitting
+        .browser
+        .sees("#members", "Next number:It is a prompt");
+    sitting.browser.keys("a");
+    sitting.browser.sees("#problem", "Every row is taken out");
+}
+
+#[test]
+fn one_key_picks_the_same_file_for_several_students() {
+    let work = graded(SPEC, &[right()]);
+    for id in ["s2", "s3", "s4"] {
+        write(&work, &format!("class/{id}/new/main.py"), &right());
+        write(
+            &work,
+            &format!("class/{id}/old/main.py"),
+            &program(&format!("'{id}'")),
+        );
+    }
+    grade(&work, &[]).says("Needs review (3)");
+    let Some(mut sitting) = Sitting::at(&work) else {
+        return;
+    };
+    assert_eq!(
+        sitting.decide("→ 1", "2 scores moved"),
+        json!([10, 10, null, 10])
+    );
+    assert_eq!(
+        sitting.decide("↓ 2", "1 score moved"),
+        json!([10, 10, 4, 10])
+    );
+}
+
+#[test]
+fn a_problem_set_shows_the_program_of_the_groups_item() {
+    let spec = "rubric:
+  - {id: one, program: a.py, points: 1, checks: {steps: {expect: 1}}}
+  - {id: two, program: b.py, points: 1, checks: {steps: {expect: 2}}}\n";
+    let work = folder(&[
+        ("spec.yaml", spec),
+        ("class/s1/a.py", "print(1)"),
+        ("class/s1/b.py", "print(3)"),
+    ]);
+    grade(&work, &[]).exits(0);
+    let Some(mut sitting) = Sitting::at(&work) else {
+        return;
+    };
+    sitting.browser.sees("#work", "print(3)");
+    assert_eq!(
+        sitting
+            .browser
+            .texts("#work details[open]:has(.source) summary"),
+        ["b.py"]
+    );
+}
+
+#[test]
 fn another_message_of_the_assignment_is_no_wording() {
     let spec = "program: main.py\nrubric:\n  - id: size\n    points: 2\n    checks:
-      - each: [{n: 9, says: Too high}, {n: 1, says: Too low}]\n        steps: [{type: '${n}'}, {expect: '${says}'}]\n";
+      - each: [{n: 9, says: Too high}, {n: 6, says: Too high}, {n: 1, says: Too low}, {n: 5, says: Too low}]\n        steps: [{type: '${n}'}, {expect: '${says}'}]\n";
     let says = |high: &str, low: &str| format!("print({high:?} if int(input()) > 5 else {low:?})");
     let work = graded(
         spec,
@@ -159,6 +245,21 @@ fn another_message_of_the_assignment_is_no_wording() {
 }
 
 #[test]
+fn a_wrong_answer_of_one_case_is_no_wording() {
+    let spec = "program: main.py\nrubric:\n  - id: back\n    points: 2\n    checks:
+      - each: [{word: stop, back: pots}, {word: live, back: evil}]\n        steps: [{type: '${word}'}, {expect: '${back}'}]\n";
+    let work = graded(spec, &["print(input()[::-2])".to_owned()]);
+    let Some(mut sitting) = Sitting::at(&work) else {
+        return;
+    };
+    let groups = sitting.groups();
+    assert!(
+        groups.len() == 1 && groups[0].starts_with("1Zero"),
+        "{groups:?}"
+    );
+}
+
+#[test]
 fn a_message_that_needs_review_is_accepted_too() {
     let spec = "program: main.py\nsolution: solution.py\nrubric:
   - {id: leap, points: 2, checks: {compare: answers, each: {n: [4, 5, 8, 9]}, steps: {type: '${n}'}}}\n";
@@ -172,7 +273,10 @@ fn a_message_that_needs_review_is_accepted_too() {
     let Some(mut sitting) = Sitting::at(&work) else {
         return;
     };
-    assert_eq!(sitting.decide("a", "1 score moved"), json!([2]));
+    sitting
+        .browser
+        .sees("#members", "Only one of the two is a denial");
+    assert_eq!(sitting.decide(" a", "1 score moved"), json!([2]));
     assert_eq!(sitting.groups(), [""; 0]);
 }
 
@@ -241,6 +345,24 @@ fn a_picked_file_is_graded_until_the_work_changes() {
     sitting
         .browser
         .sees("#groups", "Several files could be the program");
+}
+
+#[test]
+fn a_students_own_test_file_can_be_picked_too() {
+    let spec = "program: test_half.py\nrubric: [{id: tests, points: 2, checks: {student_tests: test_half.py, correct: right, bugs: floors}}]\n";
+    let tests = |test: &str| format!("from half import half\ndef test_it():\n    assert {test}\n");
+    let work = folder(&[
+        ("spec.yaml", spec.to_owned()),
+        ("right/half.py", "def half(n): return n / 2".to_owned()),
+        ("floors/half.py", "def half(n): return n // 2".to_owned()),
+        ("class/s1/new/test_half.py", tests("half(3) == 1.5")),
+        ("class/s1/old/test_half.py", tests("half(4) == 2")),
+    ]);
+    grade(&work, &[]).says("Needs review (1)");
+    let Some(mut sitting) = Sitting::at(&work) else {
+        return;
+    };
+    assert_eq!(sitting.decide("1", "1 score moved"), json!([2]));
 }
 
 #[test]

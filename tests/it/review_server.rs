@@ -247,7 +247,7 @@ fn the_next_server_finishes_the_grading_of_one_that_was_killed() {
         );
     }
     regrade(&work).exits(0);
-    let accept = json!({"id": "1", "edit": {"accept": [["Bye", "Farewell"]]}});
+    let accept = json!({"id": "1", "edit": {"accept": {"synonyms": [["Bye", "Farewell"]]}}});
     assert_eq!(Server::start(&work).post("decide", &accept).0, 200);
     Server::start(&work).settle();
     assert_eq!(
@@ -280,7 +280,7 @@ fn what_cannot_be_reviewed_or_changed_says_why() {
     };
     refuses(&folder(&[("out/notes.txt", "")]), "holds no results");
     let work = class();
-    let accept = json!({"id": "1", "edit": {"accept": [["Bye", "Farewell"]]}});
+    let accept = json!({"id": "1", "edit": {"accept": {"synonyms": [["Bye", "Farewell"]]}}});
     let (server, spec) = (Server::start(&work), read(work.path().join("spec.yaml")));
     std::fs::rename(work.path().join("class"), work.path().join("moved")).unwrap();
     assert!(

@@ -22,8 +22,8 @@ fn the_report_lists_each_program_that_was_expected() {
     let result = graded(SET, &[("week1/Square.py", SQUARE)]);
     assert_eq!(result.0["score"], 2);
     let listed = json!([
-        {"expected": "square.py", "found": "week1/Square.py"},
-        {"expected": "cube.py", "found": null},
+        {"expected": "square.py", "found": "week1/Square.py", "items": ["square"]},
+        {"expected": "cube.py", "found": null, "items": ["cube"]},
     ]);
     assert_eq!(result.0["programs"], listed);
     let work = folder(&[("gradeline.yaml", SET), ("square.py", SQUARE)]);

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::digest::smallest_first;
-use super::overview::{distinct_lines, in_brief};
+use super::overview::distinct_lines;
 use crate::outcome::audit::{self, Audit};
 use crate::outcome::{
     CheckResult, Finding, ItemResult, ItemStatus, Outcome, Points, Status, Verdict,
@@ -25,6 +25,7 @@ const UNBUILT: [&str; 4] = [
 ];
 /// Bounds the memory that one student's item takes.
 const MOST_MISSES: usize = 12;
+const MOST_EXAMPLE_CHARACTERS: usize = 300;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -154,10 +155,7 @@ impl Agenda {
         );
         let candidates = result.candidates().first().map(|files| files.to_vec());
         let (key, title) = match &candidates {
-            Some(files) => (
-                format!("{student} {files:?}"),
-                "Several files could be the program",
-            ),
+            Some(files) => (format!("{files:?}"), "Several files could be the program"),
             None => (reason.clone(), reason.lines().next().unwrap_or_default()),
         };
         let group = Group {
@@ -289,7 +287,11 @@ fn failure(item: &ItemResult, case: &CheckResult, finding: &Finding) -> Failure 
             message.to_owned(),
         ),
         false => {
-            let case = format!("{}: {}", item.id, case.title_with_case());
+            // A check without a name has its item's.
+            let case = match case.title_with_case() {
+                title if case.name == item.id => title,
+                title => format!("{}: {title}", item.id),
+            };
             let expected = finding.expected.as_deref().unwrap_or_default();
             (format!("{case}\n{}\n{expected}", finding.kind), case)
         }
@@ -317,6 +319,21 @@ fn failure(item: &ItemResult, case: &CheckResult, finding: &Finding) -> Failure 
         is_unbuilt,
         miss: Miss::of(item, case, finding),
     }
+}
+
+fn in_brief(finding: &Finding) -> String {
+    let message = finding.message.lines().next().unwrap_or_default();
+    let sides = [
+        ("Expected", &finding.expected),
+        ("Printed", &finding.actual),
+    ];
+    let sides = sides
+        .iter()
+        .filter_map(|(label, text)| Some(format!("\n{label}: {}", text.as_ref()?)));
+    (message.to_owned() + &sides.collect::<String>())
+        .chars()
+        .take(MOST_EXAMPLE_CHARACTERS)
+        .collect()
 }
 
 /// What `verify --class` found.

@@ -26,6 +26,8 @@ type Outline = Vec<String>;
 #[derive(Debug, PartialEq)]
 pub struct Miss {
     expected: String,
+    /// The check's name.
+    check: String,
     /// The likeliest comes first.
     candidates: Vec<Candidate>,
 }
@@ -36,13 +38,18 @@ struct Candidate {
     rewording: Rewording,
     /// The student also prints it where the expected line does not belong.
     is_elsewhere: bool,
+    /// It is left open for an input, and the expected line is no question.
+    is_prompt: bool,
 }
 
-/// The synonym that would accept a member's line.
+/// What would accept a member's line.
 #[derive(Debug, Clone, Serialize)]
 pub struct Offer {
     phrase: String,
     other: String,
+    needs_synonym: bool,
+    /// The name of the check that would have to compare its numbers by value.
+    by_value: Option<String>,
     agrees: bool,
     /// The reason for `agrees`.
     why: &'static str,
@@ -84,10 +91,13 @@ impl Miss {
         };
         let rank = in_turn().position(|other| other == finding).unwrap_or(0);
         let words = outline(expected);
+        let is_message = is_message(item, finding);
         let candidate = |(at, line): (usize, &&str)| {
-            let printed = line.trim();
-            let rewording = (printed.len() <= LONGEST_LINE)
-                .then(|| Rewording::of(expected, &finding.computed, printed, &typed))??;
+            let printed = Some(line.trim()).filter(|it| it.len() <= LONGEST_LINE)?;
+            let rewording = match is_message {
+                true => Rewording::of_message(expected, printed, &typed),
+                false => Rewording::of(expected, &finding.computed, printed, &typed),
+            }?;
             let own = outline(printed);
             let is_elsewhere = rewording.values == Values::Absent
                 && !finding.is_about_wording()
@@ -101,6 +111,11 @@ impl Miss {
                 std::cmp::Reverse(shared),
                 at.abs_diff(rank),
             );
+            let is_prompt = turn.is_some()
+                && !line.ends_with('\n')
+                && output.is_some_and(|text| text.ends_with(line))
+                && is_question(printed)
+                && !is_question(expected);
             let printed = printed.to_owned();
             Some((
                 order,
@@ -108,6 +123,7 @@ impl Miss {
                     printed,
                     rewording,
                     is_elsewhere,
+                    is_prompt,
                 },
             ))
         };
@@ -115,7 +131,11 @@ impl Miss {
         candidates.sort_by_key(|(order, _)| *order);
         candidates.dedup_by(|one, other| one.1 == other.1);
         // The same words with another value are a wrong answer, whatever else was printed.
-        let has_its_words = lines.iter().any(|line| outline(line) == words);
+        let is_respelt = |(_, it): &(_, Candidate)| {
+            it.rewording.values == Values::Respelt && !it.rewording.has_other_words()
+        };
+        let has_its_words =
+            lines.iter().any(|line| outline(line) == words) && !candidates.iter().any(is_respelt);
         let candidates = candidates
             .into_iter()
             .map(|(_, it)| it)
@@ -123,6 +143,7 @@ impl Miss {
         let candidates: Vec<_> = candidates.collect();
         (!candidates.is_empty() && !has_its_words).then(|| Self {
             expected: expected.trim().to_owned(),
+            check: case.name.clone(),
             candidates,
         })
     }
@@ -135,9 +156,11 @@ impl Miss {
             printed,
             rewording,
             is_elsewhere: false,
+            is_prompt: false,
         }];
         Some(Self {
             expected,
+            check: case.name.clone(),
             candidates,
         })
     }
@@ -156,6 +179,16 @@ pub fn typed<'a>(case: &'a CheckResult, finding: &Finding) -> Vec<&'a str> {
             _ => None,
         });
     lines.collect()
+}
+
+/// Whether the expected line is one value, which several cases lack. One that a single case has is that case's answer.
+fn is_message(item: &ItemResult, finding: &Finding) -> bool {
+    let lacks_it = |case: &&CheckResult| {
+        let mut all = case.findings.iter();
+        all.any(|other| other.expected == finding.expected)
+    };
+    finding.computed.iter().eq(&finding.expected)
+        && item.checks.iter().filter(lacks_it).nth(1).is_some()
 }
 
 fn outlines(runs: &[Transcript]) -> impl Iterator<Item = Outline> {
@@ -195,6 +228,10 @@ fn is_printed_elsewhere(
     let mut passed = item.checks.iter().filter(is_passed).take(MOST_MODELS);
     earlier.any(|own| outline(own) == *line)
         || passed.any(|other| outlines(&other.transcripts).any(|own| own == *line))
+}
+
+fn is_question(line: &str) -> bool {
+    line.trim_end_matches([' ', '$']).ends_with([':', '?', '>'])
 }
 
 fn is_negated(line: &str) -> bool {
@@ -256,13 +293,15 @@ impl Wordings {
         let (agrees, why) = match values {
             Values::Differ => (false, "The value is wrong"),
             Values::Omitted => (false, "A value is left out"),
+            _ if own.is_prompt => (false, "It is a prompt"),
             _ if is_negated(&own.printed) != is_negated(&miss.expected) => {
-                (false, "Only one of the two says “not”")
+                (false, "Only one of the two is a denial")
             }
             _ if misses.iter().any(stands_for_another) => {
                 (false, "It also stands for another line")
             }
             Values::Agree => (true, "The values agree"),
+            Values::Respelt => (true, "The values agree, but for their decimals"),
             Values::Absent if own.is_elsewhere => {
                 (false, "It is also printed where this line is not expected")
             }
@@ -274,15 +313,15 @@ impl Wordings {
         });
         let member = group.join(student, item, &own.printed);
         // One wrong value shows that the answers do not agree.
-        if member
-            .wording
-            .as_ref()
-            .is_none_or(|known| known.agrees && !agrees)
-        {
+        let by_value = (*values == Values::Respelt).then(|| miss.check.clone());
+        let is_worse = |known: &Offer| known.agrees && (!agrees || known.by_value < by_value);
+        if member.wording.as_ref().is_none_or(is_worse) {
             member.text.clone_from(&own.printed);
             member.wording = Some(Offer {
                 phrase: phrase.clone(),
                 other: other.clone(),
+                needs_synonym: own.rewording.has_other_words(),
+                by_value,
                 agrees,
                 why,
                 has_wrong_value: matches!(values, Values::Differ | Values::Omitted),
@@ -293,7 +332,9 @@ impl Wordings {
 
     fn likeliest<'m>(&self, miss: &'m Miss, item: &str) -> Option<&'m Candidate> {
         let mut candidates = miss.candidates.iter();
-        candidates.find(|it| !self.is_the_assignments(&it.printed, item))
+        candidates.find(|it| {
+            !it.rewording.has_other_words() || !self.is_the_assignments(&it.printed, item)
+        })
     }
 }
 

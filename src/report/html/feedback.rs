@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::Code;
 use super::evidence::{Dialog, Shown, SourceFile, source_files};
 use crate::outcome::{
-    CheckResult, Finding, ItemResult, Late, LineComment, Outcome, Picture, Points, Status,
-    Transcript,
+    CheckResult, ExpectedProgram, Finding, ItemResult, Late, LineComment, Outcome, Picture, Points,
+    Status, Transcript,
 };
 use crate::report::attempts::{self, Explained};
 use crate::report::digest::{self, Digest, Failure};
@@ -24,7 +24,8 @@ struct Page<'a> {
     late: Option<&'a Late>,
     comment: Option<&'a str>,
     problems: &'a [String],
-    programs: Vec<String>,
+    /// Each with its line of the list.
+    programs: Vec<(&'a ExpectedProgram, String)>,
     root_causes: Vec<(Shown<'a>, String)>,
     items: Vec<Item<'a>>,
     notes: Vec<String>,
@@ -183,7 +184,7 @@ impl<'a> Page<'a> {
             programs: outcome
                 .programs
                 .iter()
-                .map(|program| program.in_words())
+                .map(|program| (program, program.in_words()))
                 .collect(),
             root_causes: root_causes.collect(),
             items,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::outcome::marks::{Doubt, Ledger};
 use crate::outcome::{Status, Warning, file_stem};
 use crate::report::Overview;
-use crate::report::agenda::Group;
+use crate::report::agenda::{Group, Kind};
 use crate::report::overview::Row;
 
 const MOST_GROUPS: usize = 40;
@@ -17,13 +17,36 @@ fn person(row: &Row) -> Value {
     json!({ "id": row.student.id, "name": row.student.name, "stem": file_stem(&row.student.id) })
 }
 
-pub fn index(overview: &Overview, doubts: &[Doubt], warnings: &[Warning]) -> String {
-    let mut groups: Vec<_> = overview
-        .same_failures
+/// Where the group's members fail. One crash may strike each of them in another item.
+fn place_of(group: &Group) -> String {
+    let first = &group.members[0];
+    let is_shared = |item: &&String| group.members.iter().all(|it| it.items.contains(item));
+    match (group.kind, first.items.iter().find(is_shared)) {
+        (Kind::Wording, _) => format!("other wording for “{}”", group.title),
+        _ if !first.text.starts_with(&group.title) => group.title.clone(),
+        (_, Some(item)) => item.clone(),
+        (_, None) => "in different items".to_owned(),
+    }
+}
+
+pub fn index(
+    overview: &Overview,
+    groups: &[Group],
+    doubts: &[Doubt],
+    warnings: &[Warning],
+) -> String {
+    let ids = overview.rows.iter().map(|row| &row.student.id);
+    let row_of: HashMap<_, _> = ids.zip(0_usize..).collect();
+    let rows_in = |group: &Group| -> Vec<_> {
+        let ids = group.members.iter().map(|member| &member.id);
+        ids.filter_map(|id| row_of.get(id).copied()).collect()
+    };
+    let mut groups: Vec<_> = groups
         .iter()
-        .filter(|(_, group)| group.rows.len() > 1)
+        .filter(|group| group.kind != Kind::Review && group.members.len() > 1)
+        .map(|group| (group, rows_in(group)))
         .collect();
-    groups.sort_by_key(|(_, group)| std::cmp::Reverse(group.rows.len()));
+    groups.sort_by_key(|(_, rows)| std::cmp::Reverse(rows.len()));
     let more_groups = groups.split_off(groups.len().min(MOST_GROUPS)).len();
     let mut checks: Vec<_> = overview.checks.iter().collect();
     checks.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.failed.len()));
@@ -32,7 +55,7 @@ pub fn index(overview: &Overview, doubts: &[Doubt], warnings: &[Warning]) -> Str
     let members = checks
         .iter()
         .map(|(_, tally)| &tally.failed)
-        .chain(groups.iter().map(|(_, group)| &group.rows));
+        .chain(groups.iter().map(|(_, rows)| rows));
     for (tag, rows) in members.enumerate() {
         rows.iter()
             .for_each(|&row| tags[row].push_str(&format!(" {tag}")));
@@ -42,10 +65,10 @@ pub fn index(overview: &Overview, doubts: &[Doubt], warnings: &[Warning]) -> Str
         let percent = (100.0 * failed as f64 / judged.max(1) as f64).round() as usize;
         json!({ "tag": tag, "item": item, "name": name, "failed": failed, "judged": judged, "percent": percent, "advice": tally.advice })
     });
-    let group_rows = groups.iter().zip(checks.len()..).map(|((_, group), tag)| {
+    let group_rows = groups.iter().zip(checks.len()..).map(|((group, rows), tag)| {
         let named: Vec<_> =
-            group.rows.iter().take(MOST_NAMED_IN_GROUP).map(|&row| person(&overview.rows[row])).collect();
-        json!({ "tag": tag, "size": group.rows.len(), "check": group.check(), "example": group.example, "named": named })
+            rows.iter().take(MOST_NAMED_IN_GROUP).map(|&row| person(&overview.rows[row])).collect();
+        json!({ "tag": tag, "size": rows.len(), "place": place_of(group), "example": group.members[0].text, "named": named })
     });
     let doubted: HashSet<_> = doubts.iter().map(|doubt| &doubt.submission).collect();
     let rows = overview.rows.iter().zip(&tags).map(|(row, tags)| {
@@ -56,13 +79,10 @@ pub fn index(overview: &Overview, doubts: &[Doubt], warnings: &[Warning]) -> Str
             "problems": Some(&row.problems).filter(|_| row.status != Status::Graded),
         })
     });
-    let by_id: HashMap<_, _> = overview
-        .rows
-        .iter()
-        .map(|row| (&row.student.id, row))
-        .collect();
-    let doubt =
-        |it: &Doubt| json!({"about": it, "who": by_id.get(&it.submission).map(|row| person(row))});
+    let doubt = |it: &Doubt| {
+        let row = row_of.get(&it.submission).map(|row| &overview.rows[*row]);
+        json!({"about": it, "who": row.map(person)})
+    };
     let (bands, earned) = (overview.bands(), overview.earned());
     let context = json!({
         "title": overview.title,

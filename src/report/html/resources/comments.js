@@ -17,7 +17,9 @@ function giveComment(codeLine, comment) {
 
 function drawComments() {
   // Drawing anew would take the focus from a comment's button.
-  const drawn = JSON.stringify(allMarks().flatMap((mark) => (mark.submission === student().who.id && mark.code_line !== "" ? mark.time : [])));
+  const drawn = JSON.stringify(
+    allMarks().flatMap((mark) => (mark.submission === student().who.id && mark.code_line !== "" ? mark.time : [])),
+  );
   if (!byId("lost-comments") || byId("lost-comments").dataset.drawn === drawn) return;
   byId("lost-comments").dataset.drawn = drawn;
   for (const old of document.querySelectorAll("#work .on-line")) old.remove();

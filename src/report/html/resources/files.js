@@ -1,6 +1,22 @@
 // The marker's name, and their file of marks.
-const COLUMNS = ["submission", "item", "score", "comment", "deductions", "off", "version", "max_score", "code_line", "marker", "time", "replaces", "browser"];
+const COLUMNS = [
+  "submission",
+  "item",
+  "score",
+  "comment",
+  "deductions",
+  "off",
+  "version",
+  "max_score",
+  "code_line",
+  "marker",
+  "time",
+  "replaces",
+  "browser",
+];
 
+let markerName = "";
+const marker = () => markerName;
 const hasMarker = () => marker() !== "" || complain("Give your name first. Your marks are saved under it.", "marker");
 
 function setMarker(next) {

@@ -41,7 +41,9 @@ function openGroups() {
   };
   const all = [...groups, ...findings].map((group) => ({ ...group, members: group.members.flatMap((member) => open(group, member)) }));
   const rank = (group) => Object.keys(KINDS).indexOf(group.kind);
-  return all.filter((group) => group.members.length > 0).sort((one, other) => other.members.length - one.members.length || rank(one) - rank(other));
+  return all
+    .filter((group) => group.members.length > 0)
+    .sort((one, other) => other.members.length - one.members.length || rank(one) - rank(other));
 }
 
 // What can be taken out of a group: a student, or all who have one wording. It starts out if its answers do not agree.
@@ -56,15 +58,24 @@ function rowsIn(group) {
   return all.sort((one, other) => other.agrees - one.agrees || other.members.length - one.members.length);
 }
 
-const decision = (group, members, words, more) => ({ id: randomId(), group: group.id, members: members.map(settling), words, marks: [], ...more });
+const decision = (group, members, words, more) => ({
+  id: randomId(),
+  group: group.id,
+  members: members.map(settling),
+  words,
+  marks: [],
+  ...more,
+});
 
 // The wordings that were taken out are turned down by the same decision.
 function accepting(group, members) {
-  const synonyms = new Map(members.map(({ wording }) => [wording.other.toLowerCase(), [wording.phrase, wording.other]]));
-  const words = `Accepted ${counted(synonyms.size, "wording", "wordings")} for “${group.title}”`;
+  const offers = [...new Map(members.map(({ wording }) => [wording.other.toLowerCase(), wording])).values()];
+  const synonyms = offers.filter((offer) => offer.needs_synonym).map(({ phrase, other }) => [phrase, other]);
+  const by_value = members.flatMap(({ wording, items }) => (wording.by_value === null ? [] : items.map((id) => [id, wording.by_value])));
+  const words = `Accepted ${counted(offers.length, "wording", "wordings")} for “${group.title}”${by_value.length > 0 ? ", with any decimals" : ""}`;
   return decision(group, [], words, {
     members: group.members.map((member) => ({ ...settling(member), is_accepted: members.includes(member) })),
-    edit: { accept: [...synonyms.values()] },
+    edit: { accept: { synonyms, by_value } },
     affected: Object.fromEntries(members.map((member) => [member.id, member.items])),
   });
 }
@@ -74,9 +85,9 @@ function editing(group, words, edit) {
   return decision(group, group.members, `${words} ${group.title}`, { edit, affected });
 }
 
-function picking(group, picked) {
-  const [{ id }] = group.members;
-  return decision(group, group.members, `Picked ${picked} for ${id}`, { picked, affected: { [id]: [] } });
+function picking(group, members, picked) {
+  const words = `Picked ${picked} for ${members.length === 1 ? members[0].id : `${members.length} students`}`;
+  return decision(group, members, words, { picked, affected: Object.fromEntries(members.map(({ id }) => [id, []])) });
 }
 
 // `scores` are by item: a score, a change such as +2, or nothing. The comment is a deduction, and so can be changed for all.

@@ -112,10 +112,19 @@ function showProgress() {
   const waits = (of) => students.filter((one) => needsMark(one, of)).length;
   byId("progress").textContent = `${students.length - waits(item())} of ${students.length} have a score`;
   const others = rubric.filter((of) => of !== item() && needsMark(student(), of));
-  const link = (of) => [" ", Object.assign(button(of.id, () => goTo({ item: of })), { className: "link" })];
+  const link = (of) => [
+    " ",
+    Object.assign(
+      button(of.id, () => goTo({ item: of })),
+      { className: "link" },
+    ),
+  ];
   redraw("waiting", others.length === 0 ? [] : ["This student also needs a mark for", ...others.flatMap(link)]);
   byId("unsaved").textContent = keeper.status();
-  redraw("troubles", keeper.state.problems.map((problem) => element("p", { className: "finding lines" }, problem)));
+  redraw(
+    "troubles",
+    keeper.state.problems.map((problem) => element("p", { className: "finding lines" }, problem)),
+  );
 }
 
 function showMark() {
@@ -126,7 +135,9 @@ function showMark() {
   const others = new Set(decision.current.filter((mark) => !isBy(mark, marker())).map((mark) => mark.marker || "a marks file"));
   const isUnsettled = student().unsettled.includes(item().id);
   byId("so-far").textContent = [
-    checks === null ? "" : `The checks gave ${checks}${isUnsettled ? ", which is in doubt until you give a score." : ". A score here overrides that."}`,
+    checks === null
+      ? ""
+      : `The checks gave ${checks}${isUnsettled ? ", which is in doubt until you give a score." : ". A score here overrides that."}`,
     others.size === 0 ? "" : `Marked by ${[...others].join(" and ")}. A change here replaces that.`,
   ].join(" ");
   byId("item-title").textContent = item().title;
@@ -159,8 +170,14 @@ function step(by) {
 
 function listChoices() {
   students.sort((one, other) => alphabet.compare(sortKey(one.who, place.order), sortKey(other.who, place.order)));
-  redraw("item", rubric.map((of) => new Option(of.id, of.id)));
-  redraw("student", students.map((one) => new Option(label(one), one.who.id)));
+  redraw(
+    "item",
+    rubric.map((of) => new Option(of.id, of.id)),
+  );
+  redraw(
+    "student",
+    students.map((one) => new Option(label(one), one.who.id)),
+  );
   byId("order").value = place.order;
   if (students.length > 0) [byId("item").value, byId("student").value] = [item().id, student().who.id];
 }
@@ -173,7 +190,13 @@ function followAddress() {
   const named = studentsById.get(address.get("student"));
   const waiting = (of) => (named ? [named] : students).find((one) => needsMark(one, of));
   const manual = rubric.filter((of) => of.is_manual);
-  const toItem = itemById(address.get("item")) ?? manual.find(waiting) ?? (named && rubric.find(waiting)) ?? manual[0] ?? rubric.find(waiting) ?? rubric[0];
+  const toItem =
+    itemById(address.get("item")) ??
+    manual.find(waiting) ??
+    (named && rubric.find(waiting)) ??
+    manual[0] ??
+    rubric.find(waiting) ??
+    rubric[0];
   goTo({ item: toItem, student: named ?? waiting(toItem) ?? students[0] });
 }
 
@@ -227,7 +250,12 @@ byId("mark").oninput = () => {
   isDraft = true;
   showReusable();
 };
-byId("score").onfocus = byId("score").onclick = () => byId("score").select();
+byId("score").onfocus = () => byId("score").select();
+// A click would put the caret beside the old score, and what is typed would be added to it.
+byId("score").onmousedown = (event) => {
+  event.preventDefault();
+  focusScore();
+};
 byId("mark").onkeydown = (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const keyed = event.target === byId("score") ? document.querySelectorAll("#doubt:not([hidden]) [data-key], #reuse [data-key]") : [];

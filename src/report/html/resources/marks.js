@@ -5,8 +5,6 @@
 let title, maxScore, classKey, given, saves, rubric, students, groups, warnings, studentsById;
 // All rows by their subject. A row has no `id` until gradeline has read it.
 let ledger = new Map();
-let markerName = "";
-const marker = () => markerName;
 
 // Called by class.js.
 function takeClass(data) {
@@ -34,7 +32,8 @@ const whole = (mark) => ({ score: "", comment: "", deductions: [], off: "", max_
 const isDefinition = (mark) => mark.submission === "" && mark.deductions?.length === 1;
 const subjectOf = (mark) => JSON.stringify([mark.submission, mark.item, isDefinition(mark) ? mark.deductions[0] : mark.code_line]);
 const isBy = (mark, marker) => marker !== "" && mark.marker.toLowerCase() === marker.toLowerCase();
-const saysSomething = (mark) => mark.score !== "" || mark.comment !== "" || (isDefinition(mark) ? mark.off !== "" : mark.deductions.length > 0);
+const saysSomething = (mark) =>
+  mark.score !== "" || mark.comment !== "" || (isDefinition(mark) ? mark.off !== "" : mark.deductions.length > 0);
 // One name in two browsers may be two people.
 const isOwn = (mark, { marker, browser }) =>
   isBy(mark, marker) && mark.time !== "" && (!browser || !mark.browser || mark.browser === browser);
@@ -71,7 +70,10 @@ function decide(subject) {
   const scored = current.filter((mark) => mark.score !== "");
   const old = marks.filter((mark) => !current.includes(mark) && (current.length === 0 || (mark.score !== "" && scored.length === 0)));
   const fits = (mark) =>
-    item && !mark.problem && isScore(mark.score, item) && (Number(mark.score) === 0 || Number(mark.max_score ?? item.max_score) === item.max_score);
+    item &&
+    !mark.problem &&
+    isScore(mark.score, item) &&
+    (Number(mark.score) === 0 || Number(mark.max_score ?? item.max_score) === item.max_score);
   const comment = [...new Set(current.map((mark) => mark.comment).filter(Boolean))].join("\n");
   const doubtful = (doubt) => ({ score: "", comment: "", doubt, doubted: scored, current: [] });
   if (!scored.every(fits)) return doubtful("refused");

@@ -43,7 +43,12 @@ function showReusable() {
   // Comments from a spreadsheet have no identity until they are given here.
   const isPlain = (mark) => mark.deductions.length === 0 && mark.comment !== "" && !all.some((one) => one.comment === mark.comment);
   const plainOnes = new Map(marks.filter(isPlain).map((mark) => [`${mark.score} ${mark.comment}`, mark]));
-  const plainRow = (mark) => element("div", {}, choice(null, wordsOf(mark, mark.score), () => fill(mark)));
+  const plainRow = (mark) =>
+    element(
+      "div",
+      {},
+      choice(null, wordsOf(mark, mark.score), () => fill(mark)),
+    );
   all.sort((one, other) => other.letter.length - one.letter.length || one.letter.localeCompare(other.letter));
   redraw("reuse", [...all.map(row), ...[...plainOnes.values()].map(plainRow)]);
 }

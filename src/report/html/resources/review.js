@@ -45,14 +45,18 @@ async function send(act, last, next) {
 function decideOn(made) {
   const later = open.slice(open.indexOf(group())).map(({ id }) => id);
   // Those who were taken out stay in their group, which so comes up again in its turn.
-  const next = () => (later.slice(1).find((id) => open.some((other) => other.id === id)) ?? open[0]?.id) ?? null;
+  const next = () => later.slice(1).find((id) => open.some((other) => other.id === id)) ?? open[0]?.id ?? null;
   send(() => keeper.keep(made), { id: made.id, words: made.words, regrades: Boolean(made.edit || made.picked) }, next);
 }
 
 function undo(decision) {
   if (!decision || (!isServed && decision.earlier?.length > 0 && !hasMarker())) return;
   const last = { id: decision.id, words: `Undone: ${decision.words}`, regrades: Boolean(decision.patch || decision.picked) };
-  send(() => keeper.undo(decision), last, () => decision.group);
+  send(
+    () => keeper.undo(decision),
+    last,
+    () => decision.group,
+  );
 }
 
 const withChosen = (act) => () => (chosen().length > 0 ? act(chosen()) : complain("Every row is taken out. Space puts one back."));
@@ -71,7 +75,12 @@ function actions() {
     return [served("a", "Accept the ticked wordings", accept), leave("Accept none"), mark];
   }
   if (own.kind === "review") {
-    const pick = (file, at) => served(at < 9 ? String(at + 1) : null, `Grade ${file}`, () => decideOn(picking(own, file)));
+    const pick = (file, at) =>
+      served(
+        at < 9 ? String(at + 1) : null,
+        `Grade ${file}`,
+        withChosen((members) => decideOn(picking(own, members, file))),
+      );
     return [...(own.candidates ?? []).map(pick), mark];
   }
   if (own.kind === "difference") {
@@ -91,7 +100,8 @@ function askForMarks(members) {
   const box = (words, properties, className = "") =>
     element("label", { className }, element("span", {}, words), element("input", { autocomplete: "off", size: 6, ...properties }));
   const share = ({ target }) => {
-    for (const item of items) byId(`give-${item.id}`).value = target.value && within((item.max_score * parseFloat(target.value)) / 100 || 0, item);
+    for (const item of items)
+      byId(`give-${item.id}`).value = target.value && within((item.max_score * parseFloat(target.value)) / 100 || 0, item);
   };
   byId("give").replaceChildren(
     ...(items.length > 1 ? [box("Percent of each", { oninput: share })] : []),
@@ -133,18 +143,37 @@ function memberRow(row, at) {
   const one = studentsById.get(first.id);
   const box = element("input", { type: "checkbox", defaultChecked: isIn(row), ariaLabel: `Include ${first.id}`, onclick: () => turn(row) });
   const more = row.members.length > 1 ? ` and ${row.members.length - 1} more` : "";
-  const name = Object.assign(button(label(one) + more, () => showRow(at)), { className: "link", title: row.members.map(({ id }) => id).join(", ") });
-  const reasons = new Set(row.members.map(({ wording, is_accepted }) => (is_accepted ? "Accepted, but the check still fails" : wording?.why)));
+  const name = Object.assign(
+    button(label(one) + more, () => showRow(at)),
+    { className: "link", title: row.members.map(({ id }) => id).join(", ") },
+  );
+  const reasons = new Set(
+    row.members.map(({ wording, is_accepted }) => (is_accepted ? "Accepted, but the check still fails" : wording?.why)),
+  );
   const points = first.items.map((id) => `${id} ${automatic(one, itemById(id)) ?? "–"}/${itemById(id).max_score}`);
-  const remark = element("td", { className: !first.wording ? "faint" : row.agrees ? "full" : "lost" }, first.wording ? [...reasons].join(". ") : points.join(", "));
-  const cells = [element("td", {}, group().edit ? "" : box), element("th", { scope: "row" }, name), element("td", { className: "lines said" }, first.text), remark];
+  const remark = element(
+    "td",
+    { className: !first.wording ? "faint" : row.agrees ? "full" : "lost" },
+    first.wording ? [...reasons].join(". ") : points.join(", "),
+  );
+  const cells = [
+    element("td", {}, group().edit ? "" : box),
+    element("th", { scope: "row" }, name),
+    element("td", { className: "lines said" }, first.text),
+    remark,
+  ];
   return element("tr", { className: isIn(row) ? "" : "out", ariaCurrent: String(at === view.row) }, ...cells);
 }
 
 function showCandidates(files) {
   const sources = [...document.querySelectorAll("#work .source")];
   const column = (file, at) =>
-    element("section", {}, element("h2", {}, `${at + 1}. ${file}`), sources.find((one) => one.dataset.file === file) ?? "There is no room to show this file.");
+    element(
+      "section",
+      {},
+      element("h2", {}, `${at + 1}. ${file}`),
+      sources.find((one) => one.dataset.file === file) ?? "There is no room to show this file.",
+    );
   byId("work").replaceChildren(...files.map(column));
 }
 
@@ -159,7 +188,10 @@ function drawGroup() {
     return redraw("heading", [isComing ? "Grading…" : open.length > 0 ? "Press ↓ for the next group" : "Nothing needs a decision"]);
   }
   const about = own.kind === "wording" || own.kind === "review" ? "" : ` · ${own.title}`;
-  redraw("heading", [`${KINDS[own.kind]}: ${counted(own.members.length, "student", "students")}`, element("span", { className: "faint" }, about)]);
+  redraw("heading", [
+    `${KINDS[own.kind]}: ${counted(own.members.length, "student", "students")}`,
+    element("span", { className: "faint" }, about),
+  ]);
   const rows = rowsIn(own);
   view.row = Math.min(view.row, rows.length - 1);
   redraw("members", rows.map(memberRow));
@@ -179,15 +211,29 @@ function drawOutcome() {
 
 function drawLists() {
   const entry = (one) => {
-    const made = button([element("b", {}, String(one.members.length)), element("span", { className: "faint" }, KINDS[one.kind]), element("span", {}, one.title)], () => goTo(one.id));
+    const made = button(
+      [
+        element("b", {}, String(one.members.length)),
+        element("span", { className: "faint" }, KINDS[one.kind]),
+        element("span", {}, one.title),
+      ],
+      () => goTo(one.id),
+    );
     return Object.assign(made, { ariaCurrent: String(one.id === view.group), tabIndex: -1, title: one.title });
   };
   byId("left").textContent = `To decide (${open.length})`;
   redraw("groups", open.slice(0, open.indexOf(group()) + MOST_LISTED).map(entry));
   const done = keeper.decisions().filter((decision) => decision.group);
-  const undoing = (decision) => Object.assign(button("Undo", () => undo(decision)), { className: "link" });
+  const undoing = (decision) =>
+    Object.assign(
+      button("Undo", () => undo(decision)),
+      { className: "link" },
+    );
   byId("decided").textContent = `Decided (${done.length})`;
-  redraw("done", done.toReversed().map((decision) => element("div", {}, `${decision.words} `, undoing(decision))));
+  redraw(
+    "done",
+    done.toReversed().map((decision) => element("div", {}, `${decision.words} `, undoing(decision))),
+  );
 }
 
 function draw() {
@@ -196,7 +242,10 @@ function draw() {
   byId("unsaved").textContent = keeper.status();
   const warning = ({ heading, lines }) => [heading, ...lines].join("\n");
   const troubles = [...warnings.map(warning), ...keeper.state.problems];
-  redraw("troubles", troubles.map((text) => element("p", { className: "finding lines" }, text)));
+  redraw(
+    "troubles",
+    troubles.map((text) => element("p", { className: "finding lines" }, text)),
+  );
   drawLists();
   drawOutcome();
   drawGroup();

@@ -34,8 +34,22 @@ function loadWork(one, items, then) {
   byId("work").replaceChildren();
   loadScript(`staff/${one.who.stem}.js`).catch(() => {
     wantedWork = null;
-    byId("work").textContent = isServed ? "This student's work could not be loaded." : "This student's work is missing: keep the folder staff beside this page.";
+    byId("work").textContent = isServed
+      ? "This student's work could not be loaded."
+      : "This student's work is missing: keep the folder staff beside this page.";
   });
+}
+
+// In a problem set, the programs of other items fold away below.
+function showPrograms(isWanted) {
+  const all = [...document.querySelectorAll("#work [data-serves]")];
+  const own = all.filter(({ dataset }) => dataset.serves.split(" ").some(isWanted));
+  if (own.length === 0) return;
+  for (const program of all) program.hidden = !own.includes(program);
+  const files = [...document.querySelectorAll("#work .source")];
+  const isOf = (programs, file) => programs.some(({ dataset }) => dataset.found === file.dataset.file);
+  for (const file of files) if (isOf(all, file) && !isOf(own, file)) file.parentElement.open = false;
+  byId("programs").after(...files.filter((file) => isOf(own, file)).map((file) => file.parentElement));
 }
 
 // Called by each student's script. gradeline made the markup, and escaped all text in it.
@@ -44,6 +58,7 @@ function showWork(id, markup) {
   const isWanted = (item) => wantedWork.items.length === 0 || wantedWork.items.includes(item);
   byId("work").innerHTML = markup;
   for (const part of document.querySelectorAll("#work [data-item]")) part.hidden = !isWanted(part.dataset.item);
+  showPrograms(isWanted);
   const dialogs = [...document.querySelectorAll("#work [data-items]")];
   const own = dialogs.filter((dialog) => dialog.dataset.items.split(" ").some(isWanted));
   const shown = own.length > 0 ? own : dialogs;
