@@ -103,6 +103,11 @@ impl<'k> Reader<'k> {
 
     pub fn read(&self, run: &Run, expected: &[&Run]) -> Paper<'k> {
         let mut text = Pages::read(run);
+        for page in &mut text.pages {
+            for term in page.lines.iter_mut().flat_map(|line| &mut line.terms) {
+                self.drop_possessive(term, &page.text);
+            }
+        }
         for line in text.pages.iter_mut().flat_map(|page| &mut page.lines) {
             self.join_words(line);
             self.mend_spelling(line);
@@ -173,6 +178,20 @@ impl<'k> Reader<'k> {
                 self.value_stems.contains(&term.stem)
             }
             _ => self.key.texts.contains(&term.key) && !line.is_in_phrase(at, self.vocabulary),
+        }
+    }
+
+    /// The `'s` in `Ann's score` is wording, unless the solution's value has it too.
+    fn drop_possessive(&self, term: &mut Term, text: &str) {
+        let written = &text[term.span.clone()];
+        let owner = ["'s", "’s"].iter().find_map(|it| written.strip_suffix(it));
+        if let (Some(owner), Some(key)) = (owner, term.key.strip_suffix('s'))
+            && self.key.texts.contains(key)
+            && !self.key.texts.contains(&term.key)
+            && !self.vocabulary.has(&term.key)
+        {
+            term.span.end = term.span.start + owner.len();
+            (term.stem, term.key) = (lexicon::sense(key).stem, key.to_owned());
         }
     }
 
