@@ -4,7 +4,7 @@
 use std::iter::successors;
 
 use crate::language::TestFiles;
-use crate::language::syntax::colour::{Token, tokens};
+use crate::language::syntax::colour::without_comments;
 use crate::process::{File, Files};
 use crate::spec::{Check, CheckKind, Spec, UnitTests};
 use crate::text::decode;
@@ -136,19 +136,6 @@ fn conceal_inherited(spec: &mut Spec) -> Files {
         }
     }
     all_bases
-}
-
-/// Nothing tells which test a comment is about. Lines keep their numbers.
-fn without_comments(name: &str, source: &str) -> String {
-    let (mut code, mut done) = (String::new(), 0);
-    let comments = tokens(name, source).into_iter();
-    for (bytes, _) in comments.filter(|(_, token)| *token == Token::Comment) {
-        code += &source[done..bytes.start];
-        code += " ";
-        done = bytes.end;
-        code.extend(source[bytes].matches('\n'));
-    }
-    code + &source[done..]
 }
 
 /// A hidden test that only another hidden one calls goes in a later round.

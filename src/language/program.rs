@@ -211,18 +211,31 @@ impl Program {
     /// Whether it may draw at random.
     pub fn may_draw(&self) -> bool {
         let signs = ["rand", "Rand", "secrets", "shuffle", "uuid", "UUID"];
-        self.source_texts()
-            .any(|text| signs.iter().any(|sign| text.contains(sign)))
+        self.code()
+            .any(|(_, text)| signs.iter().any(|sign| text.contains(sign)))
     }
 
     /// Those of its files that are code. Under a spec's own `run`, any may be.
-    pub fn source_texts(&self) -> impl Iterator<Item = String> {
+    fn code(&self) -> impl Iterator<Item = (&String, String)> {
         let is_code = |name: &str| {
             self.language
                 .is_none_or(|language| language.profile().reads(name))
         };
         let code = self.sources().iter().filter(move |(name, _)| is_code(name));
-        code.map(|(_, file)| crate::text::decode(&file.bytes).text)
+        code.map(|(name, file)| (name, crate::text::decode(&file.bytes).text))
+    }
+
+    /// The code that its wording may come from. A comment is never printed, and nor is another week's script.
+    pub fn source_texts(&self) -> impl Iterator<Item = String> {
+        let imports_by_name = self
+            .language
+            .is_some_and(|language| !language.profile().dialect.declares_types);
+        let code = match imports_by_name {
+            true => self.sources.in_use(self.code().collect()),
+            false => self.code().collect(),
+        };
+        let code = code.into_iter();
+        code.map(|(name, text)| syntax::colour::without_comments(name, &text))
     }
 
     /// The limits, raised to what the language's runtime needs to start.

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::paths::beside;
+use super::paths::{beside, stem};
 use crate::outcome::Place;
 use crate::process::{File, Files};
-use crate::text::{base_name, decode, decode_lines};
+use crate::text::{base_name, decode, decode_lines, mentions};
 
 const MOST_CODE_CHARACTERS: usize = 200;
 
@@ -57,6 +57,28 @@ fn readings(frame: &str) -> Vec<(String, usize)> {
 }
 
 impl Sources {
+    /// Those of the `scripts` that the program may load: a file in use names each, or its folder.
+    pub fn in_use<'s>(&self, scripts: Vec<(&'s String, String)>) -> Vec<(&'s String, String)> {
+        let is_root = |path: &str| {
+            path.starts_with(&self.main) || self.parts.iter().any(|part| part.path == path)
+        };
+        let (mut used, mut rest): (Vec<_>, Vec<_>) =
+            scripts.into_iter().partition(|(path, _)| is_root(path));
+        let roots = used.iter().map(|(_, text)| text.clone());
+        let mut unread = Vec::from_iter(roots.chain(self.provided.values().map(text_of)));
+        while let Some(text) = unread.pop().map(|text| text.to_lowercase()) {
+            let is_named = |(path, _): &mut (&String, String)| {
+                let mut names = path.rsplit('/').take(2);
+                names.any(|name| mentions(&text, &stem(name).to_lowercase()))
+            };
+            for (path, text) in rest.extract_if(.., is_named) {
+                unread.push(text.clone());
+                used.push((path, text));
+            }
+        }
+        used
+    }
+
     /// `None` for a frame that is not in a file of the student's.
     pub fn frame(&self, frame: &str) -> Option<Place> {
         readings(frame)

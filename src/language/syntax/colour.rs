@@ -86,6 +86,19 @@ fn token_of(node: Node) -> Option<Token> {
     }
 }
 
+/// Lines keep their numbers.
+pub fn without_comments(name: &str, source: &str) -> String {
+    let (mut code, mut done) = (String::new(), 0);
+    let comments = tokens(name, source).into_iter();
+    for (bytes, _) in comments.filter(|(_, token)| *token == Token::Comment) {
+        code += &source[done..bytes.start];
+        code += " ";
+        done = bytes.end;
+        code.extend(source[bytes].matches('\n'));
+    }
+    code + &source[done..]
+}
+
 /// The name in a call or a definition: `b` in `a.b()`.
 fn function_name(node: Node) -> Option<Node> {
     let field = match node.kind() {
