@@ -162,6 +162,7 @@ impl Trial<'_> {
                 name: wanted.clone(),
                 modules,
                 framework: None,
+                may_share_state: true,
             },
             files,
         })

@@ -68,7 +68,7 @@ pub enum Load {
     StandIn,
 }
 
-/// The instructor's file that a job's tests are in.
+/// The file that a job's tests are in.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct TestFile {
     pub name: String,
@@ -76,6 +76,9 @@ pub struct TestFile {
     pub modules: Vec<String>,
     /// As the harness named it when it listed the tests.
     pub framework: Option<String>,
+    /// A student's tests may build on one another without saying so, as an editor runs them all in one process.
+    #[serde(skip)]
+    pub may_share_state: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Hash, Serialize)]

@@ -75,6 +75,30 @@ fn only_a_copy_for_staff_holds_the_code() {
 }
 
 #[test]
+fn junit_tests_may_count_on_those_before_them() {
+    if !(has_tool("javac") && has_tool("/usr/share/java/junit4.jar")) {
+        return;
+    }
+    let spec = "program: TicketTest.java
+rubric: [{id: tests, points: 2, checks: {student_tests: TicketTest.java, correct: right, bugs: [stuck, unseen]}}]";
+    let class = |next: &str| {
+        format!("public class Ticket {{ static int last; static int next() {{ return {next}; }} }}")
+    };
+    let (right, stuck, unseen) = (class("++last"), class("1"), class("last++ % 2 + 1"));
+    let code = [
+        ("right/Ticket.java", &*right),
+        ("stuck/Ticket.java", &stuck),
+        ("unseen/Ticket.java", &unseen),
+    ];
+    let tests = "import org.junit.*; public class TicketTest {
+    @Test public void a() { Assert.assertEquals(1, Ticket.next()); }
+    @Test public void b() { Assert.assertEquals(2, Ticket.next()); } }";
+    check_files(spec, &[("TicketTest.java", tests)], &code, &[])
+        .1
+        .scores(1);
+}
+
+#[test]
 fn junit() {
     if !(has_tool("javac") && has_tool("/usr/share/java/junit4.jar")) {
         return;

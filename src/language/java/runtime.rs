@@ -186,6 +186,8 @@ impl Run<'_> {
             described("tests", &[test_file]),
         ];
         parts.extend((job.load == Load::StandIn).then(|| Node::new("control", [])));
+        let may_share_state = job.tests.as_ref().is_some_and(|it| it.may_share_state);
+        parts.extend(may_share_state.then(|| Node::new("ordered", [])));
         let mut launch = self.harness(suite.framework.kit, &suite.junit_jars, &seeded, parts)?;
         launch
             .args

@@ -91,6 +91,7 @@ impl Compiler<'_> {
             name,
             modules: keys.module.iter().cloned().chain(stems).collect(),
             framework: listing.is_some().then(|| test_files.framework(&source)),
+            may_share_state: false,
         };
         let listing = listing.unwrap_or_default();
         let tests = UnitTests {

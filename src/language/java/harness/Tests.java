@@ -50,7 +50,7 @@ abstract class Tests extends Harness {
         try (URLClassLoader loader = newTestLoader()) {
             Class<?> type = loader.loadClass(request.part("class").value());
             result = run(type, method, false);
-            isOrdered = isOrdered(type);
+            isOrdered = job.part("ordered") != null || isOrdered(type);
         }
         if (Misfit.first != null) {
             return doesNotCompile(Misfit.first.getMessage(), Misfit.first.line);
