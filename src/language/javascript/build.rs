@@ -113,7 +113,8 @@ pub fn build(input: &mut BuildInput, profile: &'static Profile) -> Result<Node, 
         .map(|(name, _)| (name.clone(), format!("{name}.mjs")))
         .collect();
     for (name, file) in files.iter_mut().filter(|(name, _)| is_script(name)) {
-        let text = imports::respelt(&text_of(file), name, &paths, &modules);
+        let is_provided = input.sources.provided.contains_key(name);
+        let text = imports::respelt(&text_of(file), name, is_provided, &paths, &modules);
         file.bytes = text.into_bytes().into();
     }
     let source = text_of(&files[path]);

@@ -24,10 +24,11 @@ const ENDINGS: [&str; 7] = [
 ];
 
 /// The `source` of the script at `path`. `modules` has the name under which Node takes a file for an ES module, where that
-/// is not its own.
+/// is not its own. The instructor cannot know the student's folders, so a file that `is_provided` finds its own in any.
 pub fn respelt(
     source: &str,
     path: &str,
+    is_provided: bool,
     paths: &[String],
     modules: &BTreeMap<String, String>,
 ) -> String {
@@ -43,11 +44,26 @@ pub fn respelt(
             })
         };
         let exact = meant(|one, other| one == other).filter(|_| !written.contains('\\'));
-        let real = exact.or_else(|| meant(str::eq_ignore_ascii_case))?;
+        let real = exact
+            .or_else(|| meant(str::eq_ignore_ascii_case))
+            .or_else(|| anywhere(written.strip_prefix("./").filter(|_| is_provided)?, paths))?;
         let real = modules.get(real).filter(|_| !is_required).unwrap_or(real);
         let is_followed = exact.is_some() && (is_required || *real == wanted);
         (!is_followed).then(|| format!("{}{}{}", &found[1], from_folder(folder, real), &found[4]))
     };
     let replace = |found: &Captures| respell(found).unwrap_or_else(|| found[0].to_owned());
     IMPORT.replace_all(source, replace).into_owned()
+}
+
+/// The one topmost file whose path ends in this name.
+fn anywhere<'p>(name: &str, paths: &'p [String]) -> Option<&'p String> {
+    let ends = ENDINGS.map(|ending| format!("/{name}{ending}").to_lowercase());
+    let is_named = |path: &&String| {
+        let path = format!("/{path}").to_lowercase();
+        ends.iter().any(|end| path.ends_with(end))
+    };
+    let depth = |path: &&String| path.matches('/').count();
+    let named = || paths.iter().filter(is_named);
+    let top = named().min_by_key(depth)?;
+    (named().filter(|path| depth(path) == depth(&top)).count() == 1).then_some(top)
 }
