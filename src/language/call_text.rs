@@ -10,6 +10,8 @@ pub struct CallStyle {
     pub key: [&'static str; 2],
     /// Before the call of a name that starts with a capital.
     pub new: &'static str,
+    /// Whether a `lambda` can be passed. It is written as an arrow function.
+    pub takes_lambdas: bool,
     /// Whether a value will do for the expected one, whose type the language does not tell apart from its own.
     pub stands_for: fn(expected: &Value, actual: &Value) -> bool,
 }
@@ -126,6 +128,9 @@ impl Writer<'_> {
             Expression::Operation(operator, operands) => {
                 let operands: Vec<_> = operands.iter().map(|one| self.operand(one)).collect();
                 operator.written(&operands)
+            }
+            Expression::Lambda(parameters, body) => {
+                format!("({}) => {}", parameters.join(", "), self.expression(body))
             }
             Expression::Name(name) => self.name(name),
             Expression::Attribute(owner, name) => {

@@ -393,8 +393,8 @@ pub struct Call {
 }
 
 impl Call {
-    /// The first part of the call that only Python can evaluate.
-    pub fn unshared(&self, cases: &[Variables]) -> Option<Unshared> {
+    /// The first part of the call that the language cannot evaluate.
+    pub fn unshared(&self, language: Language, cases: &[Variables]) -> Option<Unshared> {
         cases.iter().find_map(|case| {
             let setup = self
                 .setup
@@ -404,7 +404,12 @@ impl Call {
                 .after
                 .iter()
                 .filter_map(|(source, _)| source.render(case).ok());
-            lowering::unshared(setup, &self.code.render(case).ok()?, after.collect())
+            lowering::unshared(
+                language,
+                setup,
+                &self.code.render(case).ok()?,
+                after.collect(),
+            )
         })
     }
 }

@@ -20,6 +20,8 @@ pub enum Expression {
     Index(Box<Expression>, Box<Expression>),
     Call(Box<Expression>, Vec<Expression>),
     Operation(Operator, Vec<Expression>),
+    /// Its parameters and its body. Outside Python, only JavaScript can follow one.
+    Lambda(Vec<String>, Box<Expression>),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -115,7 +117,9 @@ impl Expression {
                 _ => return None,
             },
             Self::Operation(operator, operands) => operator.apply(&all(operands)?)?,
-            Self::Name(_) | Self::Attribute(..) | Self::Index(..) => return None,
+            Self::Name(_) | Self::Attribute(..) | Self::Index(..) | Self::Lambda(..) => {
+                return None;
+            }
         })
     }
 }
@@ -187,6 +191,15 @@ impl<'s> Reader<'s> {
                 }
                 (_, operand) => Expression::Operation(Operator::Negate, vec![operand]),
             },
+            ("lambda", _) => {
+                let name = |part: Node| match part.kind() {
+                    "identifier" => Ok(self.text(part).to_owned()),
+                    _ => Err(Unshared::from(text)),
+                };
+                let parameters = node.child_by_field_name("parameters").map(parts);
+                let names = parameters.into_iter().flatten().map(name);
+                Expression::Lambda(names.collect::<Result<_, _>>()?, field("body")?.into())
+            }
             ("not_operator", _) => Expression::Operation(Operator::Not, vec![field("argument")?]),
             ("binary_operator", _) => Expression::Operation(
                 self.operator(node, self.symbol(node))?,

@@ -11,14 +11,17 @@ pub fn unsupported_checks(spec: &Spec) -> Vec<String> {
     let mut problems = IndexSet::new();
     for item in &spec.items {
         for check in &item.checks {
+            let languages = spec.languages(check.unit);
             let (why, fix, is_able): (_, _, &dyn Fn(Language) -> bool) = match &check.kind {
                 CheckKind::Call(call)
-                    if let Some(Unshared { part, .. }) = call.unshared(&check.cases) =>
+                    if let Some(Unshared { part, .. }) = languages
+                        .iter()
+                        .find_map(|language| call.unshared(*language, &check.cases)) =>
                 {
                     (
                         format!("`{part}` cannot be evaluated"),
                         "Write it with only literals, names, `a.b`, `a[i]`, operators, calls and assignments",
-                        &|language| language.profile().call_style.is_none(),
+                        &|language| call.unshared(language, &check.cases).is_none(),
                     )
                 }
                 CheckKind::Tests(tests) => (
@@ -28,7 +31,6 @@ pub fn unsupported_checks(spec: &Spec) -> Vec<String> {
                 ),
                 _ => continue,
             };
-            let languages = spec.languages(check.unit);
             let unable = languages.iter().filter(|language| !is_able(**language));
             let unable = Vec::from_iter(unable.map(|language| language.name())).join(", ");
             if !unable.is_empty() {

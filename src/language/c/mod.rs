@@ -74,6 +74,7 @@ const C_PROFILE: Profile = Profile {
         list: ["{", "}"],
         key: [".", " = "],
         new: "",
+        takes_lambdas: false,
         // Any whole number is a truth value, as what `isdigit` returns is.
         stands_for: |expected, actual| match (expected, actual) {
             (Value::Bool(flag), Value::Int(number)) => *flag != number.is_zero(),

@@ -57,6 +57,7 @@ const PROFILE: Profile = Profile {
         list: ["{", "}"],
         key: ["", "="],
         new: "new ",
+        takes_lambdas: false,
         stands_for: |_, _| false,
     }),
     least_limits: Some(VIRTUAL_MACHINE),

@@ -42,6 +42,7 @@ const PROFILE: Profile = Profile {
         list: ["[", "]"],
         key: ["", ": "],
         new: "new ",
+        takes_lambdas: true,
         // There is one type of number.
         stands_for: |expected, actual| match (expected, actual) {
             (Value::Float(float), Value::Int(whole)) => whole.to_f64() == Some(*float),

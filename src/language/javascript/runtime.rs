@@ -98,7 +98,7 @@ impl Node {
     }
 
     fn launch_harness(&self, job: &Job, site: &Site) -> Result<Launch, Cause> {
-        let calls = lowering::lower(job, self.profile.name)?;
+        let calls = lowering::lower_with_lambdas(job, self.profile.name)?;
         let outline = self
             .outline
             .get_or_init(|| Outline::of(&self.source, &self.profile.dialect));

@@ -19,25 +19,41 @@ use request::Lowering;
 pub use source::lower_source;
 pub use tree::{Call, Names, Node, Statement};
 
+use super::Language;
 use super::harness::{Job, Request};
 use crate::fault::{Cause, Feature, SlipKind};
 use crate::value::Unshared;
 
 /// The calls of a job, for the harness of the named language.
 pub fn lower(job: &Job, language: &'static str) -> Result<Vec<Call>, Cause> {
+    lower_all(job, language, false)
+}
+
+/// The same, for a harness that can make a function of a `lambda`.
+pub fn lower_with_lambdas(job: &Job, language: &'static str) -> Result<Vec<Call>, Cause> {
+    lower_all(job, language, true)
+}
+
+fn lower_all(job: &Job, language: &'static str, takes_lambdas: bool) -> Result<Vec<Call>, Cause> {
     let calls = job
         .requests
         .iter()
         .filter_map(|request| Lowering::of(request, job));
-    let calls: Result<_, _> = calls.map(|lowering| lowering.call()).collect();
+    let calls: Result<_, _> = calls.map(|lowering| lowering.call(takes_lambdas)).collect();
     calls.map_err(|unshared| Cause::Unsupported {
         feature: Feature::Syntax(unshared.part),
         language: Some(language),
     })
 }
 
-/// The first part of a call that only Python can evaluate.
-pub fn unshared(setup: Option<String>, code: &str, after: Vec<String>) -> Option<Unshared> {
+/// The first part of a call that the language cannot evaluate.
+pub fn unshared(
+    language: Language,
+    setup: Option<String>,
+    code: &str,
+    after: Vec<String>,
+) -> Option<Unshared> {
+    let style = language.profile().call_style.as_ref()?;
     let request = Request::Call {
         setup,
         code: code.trim().to_owned(),
@@ -45,7 +61,9 @@ pub fn unshared(setup: Option<String>, code: &str, after: Vec<String>) -> Option
         after,
         required: Vec::new(),
     };
-    Lowering::of(&request, &Job::default())?.call().err()
+    Lowering::of(&request, &Job::default())?
+        .call(style.takes_lambdas)
+        .err()
 }
 
 /// The mistake in the spec that a name which the program lacks shows, if it is not the student's to define.

@@ -5,7 +5,8 @@ use super::tree::{Call, Node, Statement};
 use crate::value::{self, Expression, Operator, Unshared, Value};
 
 impl Lowering<'_> {
-    pub fn call(&self) -> Result<Call, Unshared> {
+    pub fn call(mut self, takes_lambdas: bool) -> Result<Call, Unshared> {
+        self.takes_lambdas = takes_lambdas;
         let setup = value::Statement::parse_all(self.setup)?;
         let result = |source: &str| self.node(&Expression::parse(source)?, false);
         // `after` may pass the result on, or ask it for a member.
@@ -105,6 +106,16 @@ impl Lowering<'_> {
                         .concat(),
                 )
             }
+            Expression::Lambda(..) if !self.takes_lambdas => return Err("lambda".into()),
+            Expression::Lambda(parameters, body) => {
+                let mut inner = self.clone();
+                inner.is_in_lambda = true;
+                inner.usages[0].bound.extend(parameters.iter().cloned());
+                Node::Lambda {
+                    parameters: parameters.clone(),
+                    body: inner.node(body, true)?.into(),
+                }
+            }
             Expression::Name(name) => Node::Name(self.names(name)),
             Expression::Attribute(owner, name) => Node::Attribute {
                 owner: used(owner)?,
@@ -166,7 +177,10 @@ impl Lowering<'_> {
                 Expression::List(_) | Expression::Tuple(_) | Expression::Set(_)
             ),
         };
-        let is_beyond_harness = operator.is_test() || operands.iter().any(is_sequence);
+        let is_beyond_harness = match operator {
+            Operator::In if self.is_in_lambda => is_sequence(&operands[0]),
+            _ => operator.is_test() && !self.is_in_lambda || operands.iter().any(is_sequence),
+        };
         // Literals that could not be folded have no result, as in `1 / 0`, or none that a tree can hold.
         if is_used && is_beyond_harness || values.iter().all(Option::is_some) {
             let shown =

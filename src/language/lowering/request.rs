@@ -8,6 +8,7 @@ use super::usage::Usage;
 use crate::language::call_text::other_spelling;
 use crate::language::harness::{Job, Request};
 
+#[derive(Clone)]
 pub struct Lowering<'a> {
     job: &'a Job,
     pub setup: &'a str,
@@ -20,6 +21,8 @@ pub struct Lowering<'a> {
     /// In `total = 0; add(5)` the setup sets the program's `total`. In `total = 0; add([total])` it has its own.
     pub own: IndexSet<String>,
     pub takes_other_style: bool,
+    pub takes_lambdas: bool,
+    pub is_in_lambda: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -52,6 +55,8 @@ impl<'a> Lowering<'a> {
             required,
             usages,
             takes_other_style: true,
+            takes_lambdas: false,
+            is_in_lambda: false,
         })
     }
 

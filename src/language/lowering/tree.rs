@@ -93,6 +93,11 @@ pub enum Node {
         function: Box<Node>,
         arguments: Vec<Node>,
     },
+    /// A function for the program to call. Its body gives plain values, as the program is to use them.
+    Lambda {
+        parameters: Vec<String>,
+        body: Box<Node>,
+    },
     /// On an object, its class's operator. On other values a harness computes nothing, and writes the operands for
     /// [`Operator::apply`]. But if the result `is_used`, as by a function of the program's, it computes arithmetic on
     /// numbers, `+` on texts, `len` and `str`, and gives up on the rest.

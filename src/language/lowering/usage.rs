@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use crate::language::syntax::grammar::descendants;
 use crate::value::Statement;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Usage {
     pub read: IndexSet<String>,
     pub called: IndexSet<String>,

@@ -94,13 +94,11 @@ impl Compiler<'_> {
     /// Arithmetic and comparisons mean the same in all of the spec's languages, or the spec does not load.
     pub(super) fn check_operations(&self, call: &Call, unit: usize, cases: &[Variables], at: At) {
         let languages = Language::of_all(&self.units[unit].program);
-        if let Some(other) = languages
-            .iter()
-            .find(|language| language.profile().call_style.is_some())
-            && let Some(unshared) = call
-                .unshared(cases)
-                .filter(|unshared| unshared.is_operation)
-        {
+        let refusal = |language: &Language| {
+            let unshared = call.unshared(*language, cases)?;
+            unshared.is_operation.then_some((*language, unshared))
+        };
+        if let Some((other, unshared)) = languages.iter().find_map(refusal) {
             self.complain(
                 at,
                 format!("`{}` cannot be worked out for a {} program", unshared.part, other.name()),

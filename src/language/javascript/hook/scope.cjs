@@ -49,6 +49,24 @@ function compute(symbol, operands) {
   return { ...results, neg: results["-"], "%": rest, "//": floor }[symbol]?.();
 }
 
+// JavaScript's own operator.
+function natively(symbol, operands) {
+  const [left, right, third] = operands;
+  const results = {
+    "==": () => (left ?? null) === (right ?? null),
+    "!=": () => !results["=="](),
+    chain: () => natively(right, [left, third]) && (operands.length === 3 || natively(symbol, operands.slice(2))),
+    in: () => right.has?.(left) ?? right.includes?.(left) ?? Object.hasOwn(right, left),
+    not: () => !left,
+    neg: () => -left,
+    "~": () => ~left,
+    "//": () => Math.floor(left / right),
+    len: () => left.length,
+    str: () => String(left),
+  };
+  return symbol in results ? results[symbol]() : new Function("left", "right", `return left ${symbol} right`)(left, right);
+}
+
 function operate(symbol, operands, isUsed) {
   const [first, second] = operands;
   const isScalar = ["number", "bigint", "string", "boolean"].includes(typeof second);
@@ -87,6 +105,9 @@ function put(owner, key, value) {
 
 // An enum's variant and its contents.
 const variant = (node) => (typeof node === "string" ? [node] : Object.entries(node)[0]);
+const LEAVES = ["none", "bool", "text", "float", "int", "name", "lambda"];
+const ownerOf = (part) => part.owner ?? part.function ?? "none";
+const innerOf = (part) => (Array.isArray(part) ? part : (part.arguments ?? part.operands ?? [part.key ?? "none"]));
 
 class Scope {
   own = new Map();
@@ -117,20 +138,44 @@ class Scope {
 
   async evaluate(node) {
     const [kind, part] = variant(node);
+    if (LEAVES.includes(kind)) return this.leaf(kind, part, new Map());
+    const owner = this.namelessOwner(part) ?? (await this.evaluate(ownerOf(part)));
+    return this.combine(kind, part, owner, await this.all(innerOf(part)));
+  }
+
+  // A lambda's body, which awaits nothing. The program may pass it `undefined`, and is owed what an arrow function would give.
+  evaluateInLambda(node, given) {
+    const [kind, part] = variant(node);
+    if (LEAVES.includes(kind)) return this.leaf(kind, part, given);
+    const [owner, ...values] = [ownerOf(part), ...innerOf(part)].map((one) => this.evaluateInLambda(one, given));
+    if (kind === "index") return owner instanceof Map ? owner.get(values[0]) : owner[fromTheEnd(owner, values[0])];
+    if (kind === "operation") return compute(part.operator, values) ?? natively(part.operator, values);
+    return this.combine(kind, part, owner, values);
+  }
+
+  // `given` has the arguments of the lambdas around it.
+  leaf(kind, part, given) {
     if (kind === "none") return null;
     if (kind === "bool" || kind === "text") return part;
     if (kind === "float") return Number(part);
     if (kind === "int") return this.whole(part);
-    if (kind === "name") return this.own.has(part[0]) ? this.own.get(part[0]) : this.named(part);
-    const inner = Array.isArray(part) ? part : (part.arguments ?? part.operands ?? [part.key ?? "none"]);
-    const owner = this.namelessOwner(part) ?? (await this.evaluate(part.owner ?? part.function ?? "none"));
-    const values = await this.all(inner);
+    if (kind === "lambda") {
+      const bound = (values) => new Map([...given, ...part.parameters.map((name, at) => [name, values[at]])]);
+      const lambda = (...values) => this.evaluateInLambda(part.body, bound(values));
+      return Object.defineProperty(lambda, "length", { value: part.parameters.length });
+    }
+    const variables = [given, this.own].find((known) => known.has(part[0]));
+    return variables ? variables.get(part[0]) : this.named(part);
+  }
+
+  combine(kind, part, owner, values) {
     if (kind === "list") return values;
     if (kind === "set") return new Set(values);
     if (kind === "map") return Object.fromEntries(values.flatMap((key, index) => (index % 2 ? [] : [[key, values[index + 1]]])));
     if (kind === "index") return item(owner, values[0]);
     if (kind === "operation") return operate(part.operator, values, part.is_used);
-    if (kind === "invoke") return typeof owner === "function" ? this.call(owner, values) : Promise.reject(new Operation("()", [owner]));
+    if (kind === "invoke" && typeof owner !== "function") throw new Operation("()", [owner]);
+    if (kind === "invoke") return this.call(owner, values);
     if (kind === "call") {
       const target = this.program.find(part.names, (value) => typeof value === "function");
       // No literal writes a date. One that the call itself looks at is a class that the student had to write.
