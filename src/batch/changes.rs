@@ -182,6 +182,10 @@ impl Changes {
                     .iter()
                     .filter_map(ItemResult::score_of_checks)
                     .sum(),
+                with_marks: result.score.filter(|_| {
+                    let is_overridden = |it: &ItemResult| it.marked && it.automatic_score.is_some();
+                    result.status == Status::Graded && result.items.iter().any(is_overridden)
+                }),
                 new_work: then.submission_hash != now.submission_hash,
                 items,
             });

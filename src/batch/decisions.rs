@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Error;
-use super::folder::{self, Memory};
+use super::folder::{self, DECISIONS, Memory};
 use super::marks::Row;
 use super::settings::Assignment;
 use crate::outcome::marks::Mark;
 
-pub const NAME: &str = "decisions.json";
 const FORMAT: u32 = 1;
 
 /// One step of a review. Taking it out of the file undoes it.
@@ -71,9 +70,9 @@ pub struct Decisions {
 
 impl Decisions {
     pub fn read(root: &Path, assignment: &Assignment) -> Result<Self, Error> {
-        let path = root.join(NAME);
+        let path = root.join(DECISIONS);
         let refuse = |why: String| Error::Usage(format!("`{}` {why}", path.display()));
-        let is_ours = Memory::read(root)?.written.contains(NAME);
+        let is_ours = Memory::read(root)?.written.contains(DECISIONS);
         let mut all = match is_ours.then(|| std::fs::read(&path)) {
             None => Self::default(),
             Some(Err(error)) if error.kind() == ErrorKind::NotFound => Self::default(),
@@ -136,12 +135,12 @@ impl Decisions {
     pub fn change(&mut self, change: impl FnOnce(&mut Review)) -> Result<(), String> {
         let mut changed = self.clone();
         change(&mut changed.reviews[self.reviews.len() - 1]);
-        let written = folder::replace(&self.root, NAME, |file| {
+        let written = folder::replace(&self.root, DECISIONS, |file| {
             serde_json::to_writer(&mut *file, &changed)?;
             io::Write::flush(file)?;
             file.get_ref().sync_all()
         });
-        let path = self.root.join(NAME);
+        let path = self.root.join(DECISIONS);
         written.map_err(|error| format!("cannot write `{}`: {error}", path.display()))?;
         *self = changed;
         Ok(())

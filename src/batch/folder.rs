@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, decisions};
+use super::Error;
 use crate::outcome::FORMAT;
 
 const MEMORY: &str = "gradeline.json";
 /// Holds the lock, and files until they are whole.
 const SCRATCH: &str = ".gradeline";
+pub const DECISIONS: &str = "decisions.json";
 const PARTIAL: &str = "partial";
 const DECIDING: &str = "deciding";
 const TURN: &str = "turn";
@@ -159,11 +160,7 @@ pub fn replace(
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> io::Result<()> {
     // `review` writes its decisions without the lock, so a run that starts meanwhile must not clear that file away.
-    let prefix = if name == decisions::NAME {
-        DECIDING
-    } else {
-        PARTIAL
-    };
+    let prefix = if name == DECISIONS { DECIDING } else { PARTIAL };
     // Made by us rather than by `tempfile`, so that it gets the permissions of any other new file.
     let partial = tempfile::Builder::new()
         .prefix(prefix)

@@ -56,9 +56,16 @@ pub fn run(request: &Request) -> Result<ClassReport, Error> {
     let share = request
         .shard
         .map(|shard| Share::take(shard, &mut class, &spec, &download));
-    let this_run = request
-        .publish
-        .of_run(class.lms, &download, Some(Inputs::of(request)));
+    let this_run = request.publish.of_run(
+        class.lms,
+        &download,
+        Some(Inputs::of(
+            request.spec,
+            request.class,
+            request.out,
+            request.flags,
+        )),
+    );
     let publisher = Publisher::read(recall, &class.students, this_run).map_err(Error::Usage)?;
     let chosen = request.chosen_students(&class)?;
     request.check_out()?;

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::decisions::{self, Decisions};
-use super::folder::{self, Memory, OutFolder};
+use super::decisions::Decisions;
+use super::folder::{self, DECISIONS, Memory, OutFolder};
 use super::grade::Request;
 use super::last_run::{Inputs, LastRun};
 use super::publisher::Publisher;
@@ -44,7 +44,7 @@ impl Graded {
         };
         let _turn = folder::take_turn(root);
         remembered(root)?;
-        OutFolder::open(root)?.claim(&[decisions::NAME])?;
+        OutFolder::open(root)?.claim(&[DECISIONS])?;
         Ok(graded)
     }
 

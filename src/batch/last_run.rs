@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::grade::Request;
 use super::settings::seen_from;
 use crate::language::Toolchains;
 use crate::lms::Lms;
@@ -56,14 +55,14 @@ impl RunFlags {
 }
 
 impl Inputs {
-    pub(super) fn of(request: &Request) -> Self {
+    pub(super) fn of(spec: &Path, class: &Path, out: &Path, flags: &RunFlags) -> Self {
         let given = Self {
-            spec: request.spec.to_owned(),
-            is_built_in: spec::built_in(request.spec).is_some(),
-            class: request.class.to_owned(),
-            flags: request.flags.clone(),
+            spec: spec.to_owned(),
+            is_built_in: spec::built_in(spec).is_some(),
+            class: class.to_owned(),
+            flags: flags.clone(),
         };
-        given.seen_from(Path::new("."), request.out)
+        given.seen_from(Path::new("."), out)
     }
 
     /// See [`seen_from`].

@@ -18,7 +18,9 @@ use crate::language::{Program, Toolchains};
 use crate::outcome::Blame;
 use crate::plan;
 use crate::process::{Files, Sandbox};
-use crate::spec::{Check, CheckKind, Recording, References, Spec, UnitTests};
+use crate::spec::{
+    Check, CheckKind, Command, Recording, References, Spec, UnitTests, Variables, suggestion,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PrepareError {
@@ -86,6 +88,7 @@ pub fn prepare(
     let solutions: Vec<Vec<_>> = spec.units.iter().map(|_| unbuilt()).collect();
     let (mut compared, mut vocabularies) = (Vec::new(), HashMap::new());
     let mut listings: HashMap<TestsKey, Option<Listing>> = HashMap::new();
+    let mut reported = HashMap::new();
     for check in spec.checks() {
         let programs = programs_of(check.unit);
         let built = || {
@@ -115,6 +118,15 @@ pub fn prepare(
                 .flatten()
                 .flat_map(|solution| refused_cases(check, solution, programs));
             references.of_mut(check).refused = Some(refused.collect());
+        } else if let Some(command) = check.report() {
+            let tests = match (&check.recorded, built().next()) {
+                (None, Some(Ok(solution))) => {
+                    plan::list_reported(check, command, &programs.subject(solution))
+                }
+                (None, Some(Err(fault))) => return Err(fault.clone().into()),
+                (recorded, _) => Ok(recorded.iter().flat_map(|it| it.tests.clone()).collect()),
+            };
+            reported.insert(check.number, tests.and_then(|tests| picked(tests, command)));
         } else if let CheckKind::Tests(tests) = &check.kind
             && tests.file.framework.is_none()
         {
@@ -143,6 +155,11 @@ pub fn prepare(
             let listing = listings[&tests_key(check, tests)].as_ref();
             references.of_mut(check).withheld = choose_tests(check, listing).err();
         }
+        match reported.remove(&check.number) {
+            Some(Ok(cases)) => check.cases = cases,
+            Some(Err(cause)) => references.of_mut(check).withheld = Some(cause),
+            None => {}
+        }
     }
     hidden_tests::conceal(&mut spec);
     let test_file = |check: &Check| match &check.kind {
@@ -154,6 +171,20 @@ pub fn prepare(
         spec.units[unit].build.first_tests = first_tests;
     }
     Ok(Prepared { spec, references })
+}
+
+/// A case for each of a report's tests that `only` picks.
+fn picked(mut tests: Vec<String>, Command { only, .. }: &Command) -> Result<Vec<Variables>, Cause> {
+    let is_absent = |wanted: &&String| !tests.iter().any(|test| UnitTests::is_named(test, wanted));
+    if let Some(test) = only.iter().find(is_absent).cloned() {
+        let help = suggestion(&test, tests.iter().map(String::as_str));
+        let problem = format!("the solution's report has no such test; {help}");
+        return Err(Cause::TestBroken { test, problem });
+    }
+    tests.retain(|test| {
+        only.is_empty() || only.iter().any(|wanted| UnitTests::is_named(test, wanted))
+    });
+    Ok(tests.iter().map(|test| UnitTests::case_of(test)).collect())
 }
 
 /// Those in which the solution is given the wrong number of arguments.

@@ -40,7 +40,7 @@ pub use blame::{Context, Task};
 pub use call_with_steps::answer_in;
 pub use case::{call_case, dialog_case};
 pub use chance::{Variety, variety};
-pub use command::command;
+pub use command::{command, reported_test};
 pub use compare::compare_runs;
 pub use condition::closing_assert;
 pub use judgement::{Judgement, Tried};

@@ -102,6 +102,7 @@ impl Program {
                     .tool_for(language, settings)
                     .map_err(Cause::Toolchain)?;
                 access.add(tool);
+                access.readable.extend(language.0.more_readable(settings));
                 let mut input = BuildInput {
                     tool,
                     sources: &mut sources,

@@ -1,6 +1,7 @@
 //! What a spec says about how programs are built.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use super::harness::Request;
 use super::paths::beside;
@@ -13,6 +14,8 @@ pub struct BuildSettings {
     pub provided: Files,
     /// The compiler and its flags, by the language's name.
     pub compilers: Vec<(&'static str, Vec<String>)>,
+    /// The folder in which Jest was installed.
+    pub jest: Option<PathBuf>,
     /// Every word in the spec's calls and aliases. It is empty if there are no calls.
     pub called: BTreeSet<String>,
     /// Each of those calls, for a language that compiles a function for the types of its arguments.
@@ -30,6 +33,7 @@ impl BuildSettings {
     pub const NONE: &Self = &Self {
         provided: Files::new(),
         compilers: Vec::new(),
+        jest: None,
         called: BTreeSet::new(),
         calls: Vec::new(),
         aliases: Vec::new(),

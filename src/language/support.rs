@@ -1,7 +1,7 @@
 //! What gradeline needs from a language. To add one, implement [`Support`] in a folder, and add a row to the table.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::access::Access;
@@ -33,6 +33,11 @@ pub trait Support: Sync {
 
     /// Adds what it makes to the input's files.
     fn build(&self, input: &mut BuildInput) -> Result<Box<dyn Runtime>, Fault>;
+
+    /// A folder that runs must be able to read, beyond the toolchain's own.
+    fn more_readable(&self, _settings: &BuildSettings) -> Option<PathBuf> {
+        None
+    }
 
     /// The crash that the runtime reported in this output, if any. `folder` is the work folder, with its closing slash.
     fn crash(&self, _output: &str, _folder: &str, _sources: &Sources) -> Option<Reported> {

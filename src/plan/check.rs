@@ -184,6 +184,10 @@ pub fn run_cases(cases: &[Case], runs: &mut SharedRuns) -> Vec<Attempt> {
         CheckKind::Dialog(_) | CheckKind::StudentTests(_) => {
             unreachable!("a dialog is taken above, and a student's tests need no program")
         }
+        CheckKind::Command(command) if command.report.is_some() => {
+            let judgements = command::judge_tests(command, cases, runs.session());
+            judgements.into_iter().map(attempt).collect()
+        }
         CheckKind::Command(words) => each
             .map(|case| command::judge_case(words, case, runs.session()))
             .map(|judged| attempt(judged.unwrap_or_else(Judgement::of)))

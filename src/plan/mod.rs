@@ -26,6 +26,7 @@ mod student_tests;
 mod subject;
 mod unit_tests;
 
+pub use command::list_reported;
 pub use schedule::{all_pass, run, run_plainly};
 pub use solution::{learn_more, record_solution};
 pub use student_tests::Suite;

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use crate::fault::{Cause, Site};
 use crate::language::Printed;
 use crate::language::harness::{Event, Lack, Loaded};
 use crate::picture::Drawing;
 use crate::process::{Ending, Limit, Limits};
 use crate::text::excerpt;
+use crate::text::test_report::Verdict;
 
 /// What happened between one input and the next.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -72,4 +75,6 @@ pub struct CommandRecord {
     /// All that it printed, as on screen.
     pub output: String,
     pub last_reply: Reply,
+    /// Those in its report, by name.
+    pub tests: IndexMap<String, Verdict>,
 }

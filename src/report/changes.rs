@@ -8,6 +8,8 @@ pub struct Change {
     pub student: Student,
     pub before: Points,
     pub after: Points,
+    /// The gradebook's score, if a marker has overridden an item.
+    pub with_marks: Option<Points>,
     /// They have handed in something else.
     pub new_work: bool,
     pub items: Vec<Moved>,
@@ -42,8 +44,10 @@ impl Change {
         };
         let items = self.items.iter().map(item).collect::<Vec<_>>().join(", ");
         let why = if self.new_work { ", with new work" } else { "" };
+        let marked = self.with_marks.filter(|score| *score != self.after);
+        let marked = marked.map_or_else(String::new, |score| format!(", or {score} with marks"));
         format!(
-            "{}: {} → {}{why} ({items})",
+            "{}: {} → {}{why} ({items}){marked}",
             self.student.shown(),
             self.before,
             self.after

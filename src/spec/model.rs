@@ -257,6 +257,14 @@ impl Check {
         }
     }
 
+    /// The command whose report has its cases.
+    pub fn report(&self) -> Option<&Command> {
+        match &self.kind {
+            CheckKind::Command(command) => command.report.is_some().then_some(command),
+            _ => None,
+        }
+    }
+
     /// The framework that runs its tests, if it has a test file.
     pub fn framework(&self) -> Option<String> {
         match &self.kind {
@@ -295,6 +303,9 @@ pub struct Command {
     pub words: Vec<Template>,
     /// The exit statuses that are the student's failure.
     pub fails: Vec<i32>,
+    /// The file in which it reports tests. The cases are those that the solution's report has, and `only` picks.
+    pub report: Option<String>,
+    pub only: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -332,9 +343,10 @@ pub struct UnitTests {
 }
 
 impl UnitTests {
-    /// Whether `wanted` is the test's name, its class's, or both with a dot between.
+    /// Whether `wanted` is the test's name, its class's, or both with a dot between. Titles have ` > ` between.
     pub fn is_named(test: &str, wanted: &str) -> bool {
-        test == wanted || test.split('.').any(|part| part == wanted)
+        let is_among_titles = || format!(" > {test} > ").contains(&format!(" > {wanted} > "));
+        test == wanted || test.split('.').any(|part| part == wanted) || is_among_titles()
     }
 
     /// A case for each of these tests that `only` picks.
@@ -342,9 +354,15 @@ impl UnitTests {
         let is_picked = |test: &&String| {
             self.only.is_empty() || self.only.iter().any(|wanted| Self::is_named(test, wanted))
         };
-        let case =
-            |test: &String| Variables::from([("test".to_owned(), Variable::new(test.as_str()))]);
-        tests.iter().filter(is_picked).map(case).collect()
+        tests
+            .iter()
+            .filter(is_picked)
+            .map(|test| Self::case_of(test))
+            .collect()
+    }
+
+    pub fn case_of(test: &str) -> Variables {
+        Variables::from([("test".to_owned(), Variable::new(test))])
     }
 
     pub fn name_of(case: &Variables) -> String {

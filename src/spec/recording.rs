@@ -35,6 +35,9 @@ pub struct Recording {
     /// As in `Unit`. The solution and the hidden checks decided them, and an export may have neither.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub required_built_ins: Option<Vec<String>>,
+    /// The cases of a command with a `report`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<String>,
     #[serde(flatten)]
     pub output: SolutionOutput,
     /// The longest that the solution took over one answer. It is this machine's, so an export has none.

@@ -35,6 +35,8 @@ pub struct Spec {
     pub run: Vec<String>,
     /// Python modules that programs may import. If one is not installed, that is not the student's fault.
     pub libraries: Vec<String>,
+    /// The folder in which you ran `npm install jest` [default: the spec's own, or else the `jest` on PATH].
+    pub jest: Option<String>,
     /// What the points should add up to, without bonus points.
     pub total: Option<f64>,
     /// The points that items lose come off `total`, down to 0. The items need not add up to it.
@@ -423,6 +425,10 @@ pub struct CommandKeys {
     pub command: Vec<String>,
     /// The exit statuses that are the student's failure, in place of 1.
     pub fails: Vec<u32>,
+    /// The JUnit XML or TAP file that the command writes. Each test in it is a case.
+    pub report: Option<String>,
+    /// Run only these tests or classes, or judge only the lines of a transcript that hold one of these.
+    pub only: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -27,6 +27,7 @@ mod symbols;
 mod synonyms;
 pub mod table;
 mod template;
+pub mod test_report;
 #[cfg(test)]
 mod tests;
 pub mod time;

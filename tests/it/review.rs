@@ -203,6 +203,8 @@ fn a_problem_set_shows_the_program_of_the_groups_item() {
         ("spec.yaml", spec),
         ("class/s1/a.py", "print(1)"),
         ("class/s1/b.py", "print(3)"),
+        ("class/s2/a.py", "print(1)"),
+        ("class/s2/b.py", "print(2)"),
     ]);
     grade(&work, &[]).exits(0);
     let Some(mut sitting) = Sitting::at(&work) else {

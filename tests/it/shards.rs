@@ -93,7 +93,11 @@ fn merged_shards_are_byte_for_byte_one_run() {
             .for_each(|name| _ = shard(&work, name, name, &[]).exits(0));
         let args: Vec<_> = names.iter().map(String::as_str).chain(flags).collect();
         merge(&work, &args).exits(0).says("8 submissions from D2L");
-        assert!(files(&work.path().join("merged")) == whole);
+        let merged = files(&work.path().join("merged"));
+        assert!(merged.keys().eq(whole.keys()));
+        let differing = merged.keys().filter(|name| merged[*name] != whole[*name]);
+        // A merged folder does not know where the spec and the class are.
+        assert_eq!(Vec::from_iter(differing), ["gradeline.json"]);
     }
 }
 

@@ -271,11 +271,11 @@ fn a_case_that_otherwise_perfect_work_fails_is_named() {
     assert_eq!((&case["check"], &case["case"]), (&3.into(), &1.into()));
 }
 
-/// Every file below the folder but the two that hold the findings.
+/// Every file below the folder but those that hold the findings.
 fn grades(out: &Path) -> Vec<String> {
     let mut paths = Vec::from_iter(out.read_dir().unwrap().map(|it| it.unwrap().path()));
     paths.retain(|it| {
-        !["verify.json", "index.html", "gradeline.json"]
+        !["verify.json", "index.html", "verify.js", "gradeline.json"]
             .iter()
             .any(|name| it.ends_with(name))
     });

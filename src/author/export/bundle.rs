@@ -11,7 +11,7 @@ use crate::outcome::{FORMAT, Points};
 use crate::process::{File, Files};
 use crate::spec::yaml;
 use crate::spec::{
-    Check, DEFAULT_NAME, Item, Node, Recording, Reference, References, Source, Spec,
+    Check, DEFAULT_NAME, Item, Node, Recording, Reference, References, Source, Spec, UnitTests,
     names_a_built_in, spelt_out,
 };
 
@@ -49,6 +49,7 @@ pub fn make(
                 || required.is_some()
                 || reference.output.get().is_some()
                 || reference.refused.is_some()
+                || check.report().is_some()
             {
                 let path = format!("recorded/{}-{}.json", loaded.id, kept.len() + 1);
                 node = node.with("recorded", Node::text(&path));
@@ -70,7 +71,7 @@ pub fn make(
         rubric.extend(items(written, loaded, kept, shown_points, spec));
     }
     tree = tree
-        .without(&["solution", "samples"])
+        .without(&["solution", "samples", "jest"])
         .with("rubric", Node::List(rubric));
     drop_what_only_hidden_checks_use(&mut tree, &hidden, &recordings, source);
     let secrets = Secrets::new(spec, &hidden, source);
@@ -97,12 +98,16 @@ fn recording(
         seed: check.seed,
         ..Recording::default()
     };
+    let is_unlisted = check.report().is_some() && reference.withheld.is_some();
     let recorded = reference.recording.clone();
     match (
-        recorded.or((!check.follows_solution()).then_some(nothing)),
+        recorded.or((!check.follows_solution() && !is_unlisted).then_some(nothing)),
         &reference.withheld,
     ) {
         (Some(mut recording), _) => {
+            if check.report().is_some() {
+                recording.tests = check.cases.iter().map(UnitTests::name_of).collect();
+            }
             recording.refused.clone_from(&reference.refused);
             recording.required_built_ins = required_built_ins.cloned();
             recording.output = reference.output.get().cloned().unwrap_or_default();

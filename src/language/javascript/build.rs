@@ -5,8 +5,10 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::Regex;
 
+use super::imports::{COMMON_JS, ES_MODULE};
 use super::runtime::Node;
-use super::{imports, versions};
+use super::test_job::Project;
+use super::{imports, jest, versions};
 use crate::fault::{Cause, Fault};
 use crate::language::builder::{BuildInput, words};
 use crate::language::paths::{OUTPUT, beside};
@@ -44,11 +46,6 @@ const TELLING_WORDS: [&str; 7] = [
     "worker_threads",
 ];
 
-static ES_MODULE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^(?:import[\s{*"']|export\s|(?:\w.*=\s*)?await\s)"#).expect("a valid pattern")
-});
-static COMMON_JS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\brequire\s*\(|\bmodule\.exports\b").expect("a valid pattern"));
 static SAYS_MODULE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""type"\s*:\s*"module""#).expect("a valid pattern"));
 static BEYOND_STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
@@ -119,7 +116,7 @@ pub fn build(input: &mut BuildInput, profile: &'static Profile) -> Result<Node, 
     }
     let source = text_of(&files[path]);
     let mut renamed = vec![(script.clone(), path.to_owned())];
-    renamed.extend(modules.into_iter().map(|(name, copy)| (copy, name)));
+    renamed.extend(modules.clone().into_iter().map(|(name, copy)| (copy, name)));
     for (copy, name) in &renamed {
         files.insert(copy.clone(), files[name].clone());
     }
@@ -153,12 +150,20 @@ pub fn build(input: &mut BuildInput, profile: &'static Profile) -> Result<Node, 
         profile,
         command,
         source,
-        path: script,
+        path: script.clone(),
         own: own.chain(copies.map(|(copy, _)| copy)).cloned().collect(),
         uses: TELLING_WORDS.into_iter().filter(is_used).collect(),
         parts: input.sources.parts.clone(),
         watched: versions::watched(tool, &scripts),
         outline: OnceLock::new(),
+        project: Project {
+            main: script,
+            has_modules: scripts.iter().any(|text| ES_MODULE.is_match(text)),
+            provided: input.sources.provided.clone(),
+            jest: jest::packages(input.settings.jest.as_deref()),
+            paths,
+            modules,
+        },
     };
     input.sources.renamed = renamed;
     Ok(node)

@@ -7,11 +7,18 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::language::paths::{from_folder, join, split_path};
+use crate::text::base_name;
 
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"\b((from|import|require)\s*\(?\s*["'])(\.\.?(?:[/\\][^"'\n]*)?)(["'])"#)
         .expect("a valid pattern")
 });
+
+pub static ES_MODULE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^(?:import[\s{*"']|export\s|(?:\w.*=\s*)?await\s)"#).expect("a valid pattern")
+});
+pub static COMMON_JS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\brequire\s*\(|\bmodule\.exports\b").expect("a valid pattern"));
 
 const ENDINGS: [&str; 7] = [
     "",
@@ -46,13 +53,33 @@ pub fn respelt(
         let exact = meant(|one, other| one == other).filter(|_| !written.contains('\\'));
         let real = exact
             .or_else(|| meant(str::eq_ignore_ascii_case))
-            .or_else(|| anywhere(written.strip_prefix("./").filter(|_| is_provided)?, paths))?;
+            .or_else(|| {
+                anywhere(written.trim_start_matches(['.', '/']), paths).filter(|_| is_provided)
+            })?;
         let real = modules.get(real).filter(|_| !is_required).unwrap_or(real);
         let is_followed = exact.is_some() && (is_required || *real == wanted);
         (!is_followed).then(|| format!("{}{}{}", &found[1], from_folder(folder, real), &found[4]))
     };
     let replace = |found: &Captures| respell(found).unwrap_or_else(|| found[0].to_owned());
     IMPORT.replace_all(source, replace).into_owned()
+}
+
+/// `source` with each import of one of these `names`, in whatever folder, turned into one of `target`.
+pub fn led_to(source: &str, names: &[String], target: &str) -> String {
+    let lead = |found: &Captures| {
+        let name = base_name(&found[3]);
+        let is_meant = |wanted: &String| {
+            let mut spellings = ENDINGS[..4]
+                .iter()
+                .map(|end| format!("{}{end}", base_name(wanted)));
+            spellings.any(|spelling| spelling.eq_ignore_ascii_case(name))
+        };
+        match names.iter().any(is_meant) {
+            true => format!("{}{}{}", &found[1], target.replace('\'', r"\'"), &found[4]),
+            false => found[0].to_owned(),
+        }
+    };
+    IMPORT.replace_all(source, lead).into_owned()
 }
 
 /// The one topmost file whose path ends in this name.

@@ -3,11 +3,14 @@
 mod build;
 mod crash;
 mod imports;
+mod jest;
 mod outline;
 mod runtime;
+mod test_files;
+mod test_job;
 mod versions;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use num_traits::ToPrimitive;
 
@@ -16,6 +19,7 @@ use super::call_text::CallStyle;
 use super::harness::Exception;
 use super::novelties::Failure;
 use super::paths::OUTPUT;
+use super::settings::BuildSettings;
 use super::source::Sources;
 use super::support::{Capabilities, Profile, Runtime, Support};
 use super::syntax::{Dialect, Placement, Privacy, Probing};
@@ -85,6 +89,7 @@ const PROFILE: Profile = Profile {
         calls: true,
         seeds: true,
         stack_request: Some(StackRequest::Interrupt),
+        test_files: Some(&test_files::JavaScriptTests),
         ..Capabilities::NONE
     },
 };
@@ -115,6 +120,10 @@ impl Support for JavaScript {
 
     fn build(&self, input: &mut BuildInput) -> Result<Box<dyn Runtime>, Fault> {
         Ok(Box::new(build::build(input, &PROFILE)?))
+    }
+
+    fn more_readable(&self, settings: &BuildSettings) -> Option<PathBuf> {
+        jest::packages(settings.jest.as_deref()).ok()
     }
 
     fn crash(&self, output: &str, folder: &str, sources: &Sources) -> Option<Reported> {

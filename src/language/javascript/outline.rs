@@ -57,7 +57,7 @@ impl Outline {
 }
 
 /// Leaves an empty statement, so that the neighbours do not join into one.
-fn blank(source: &mut String, bytes: Range<usize>) {
+pub fn blank(source: &mut String, bytes: Range<usize>) {
     let blank = |(at, byte)| match (at, byte) {
         (0, _) => ';',
         (_, b'\n') => '\n',
@@ -93,7 +93,8 @@ fn is_definition(statement: Node, source: &str) -> bool {
             .all(|declarator| field(*declarator, &["value"]).is_none_or(is_inert)),
         // As in `Card.prototype.pay = function () {}` and `module.exports = { pay }`.
         ("expression_statement", [only]) if only.kind() == "assignment_expression" => {
-            let is_export = source[only.byte_range()].starts_with("module.exports");
+            let text = &source[only.byte_range()];
+            let is_export = text.starts_with("module.exports") || text.starts_with("exports.");
             field(*only, &["right"])
                 .is_some_and(|value| is_function(value) || is_export && is_inert(value))
         }
@@ -122,7 +123,7 @@ fn is_inert(value: Node, source: &str) -> bool {
             field(node, &["function", "constructor"]).map(|callee| &source[callee.byte_range()]);
         let is_harmless = |callee: &str| {
             ["require", "Map", "Set", "Object.freeze"].contains(&callee)
-                || callee.starts_with("require(") && callee.ends_with(')')
+                || callee.starts_with("require(") && callee.find(')') == Some(callee.len() - 1)
         };
         node.start_byte() < skip_until
             || node.kind() != "await_expression" && callee.is_none_or(is_harmless)

@@ -6,6 +6,7 @@ use regex::Regex;
 use serde_json::json;
 
 use super::outline::Outline;
+use super::test_job::{self, Project};
 use crate::fault::Cause;
 use crate::language::builder::heap_megabytes;
 use crate::language::clock::Clock;
@@ -21,10 +22,16 @@ use crate::process::{File, Files, Launch};
 const REVEAL_NAMES: &str =
     r#"globalThis[Symbol.for("gradeline")](($code, $value) => eval($code));"#;
 
-const HARNESS: [(&str, &str); 3] = [
+const HARNESS: [(&str, &str); 9] = [
+    ("protocol.cjs", include_str!("hook/protocol.cjs")),
     ("harness.cjs", include_str!("hook/harness.cjs")),
     ("scope.cjs", include_str!("hook/scope.cjs")),
     ("values.cjs", include_str!("hook/values.cjs")),
+    ("tests.cjs", include_str!("hook/tests.cjs")),
+    ("ledger.cjs", include_str!("hook/ledger.cjs")),
+    ("jest.cjs", include_str!("hook/jest.cjs")),
+    ("node-test.cjs", include_str!("hook/node-test.cjs")),
+    ("node-reporter.cjs", include_str!("hook/node-reporter.cjs")),
 ];
 
 static IS_STRICT: LazyLock<Regex> = LazyLock::new(|| {
@@ -52,6 +59,7 @@ pub struct Node {
     /// The members of built-in objects whose absence the hook reports, each after its owner.
     pub watched: Vec<[&'static str; 2]>,
     pub outline: OnceLock<Outline>,
+    pub project: Project,
 }
 
 impl std::fmt::Debug for Node {
@@ -63,7 +71,7 @@ impl std::fmt::Debug for Node {
 impl Runtime for Node {
     fn launch(&self, start: &Start, site: &Site) -> Result<Launch, Cause> {
         let mut launch = match &start.job {
-            Some(job) => self.launch_harness(job, site)?,
+            Some(job) => self.launch_harness(job, &start.files, site)?,
             None => site.access.launch(
                 &self.command(site),
                 &[&[argument_from(site.folder, &self.path)], &start.args[..]].concat(),
@@ -97,8 +105,14 @@ impl Node {
         [&self.command[..], &["--require".to_owned(), hook]].concat()
     }
 
-    fn launch_harness(&self, job: &Job, site: &Site) -> Result<Launch, Cause> {
-        let calls = lowering::lower_with_lambdas(job, self.profile.name)?;
+    fn launch_harness(&self, job: &Job, given: &Files, site: &Site) -> Result<Launch, Cause> {
+        let ours = |name: &str| site.host.support_folder().join(name).display().to_string();
+        let prepare =
+            |file| test_job::prepare(&self.project, job, file, given, &ours("node-reporter.cjs"));
+        let tests = job.tests.as_ref().map(prepare).transpose()?;
+        let calls = tests
+            .is_none()
+            .then(|| lowering::lower_with_lambdas(job, self.profile.name));
         let outline = self
             .outline
             .get_or_init(|| Outline::of(&self.source, &self.profile.dialect));
@@ -120,26 +134,32 @@ impl Node {
             "left_out": left_out,
             "limits": VALUE_LIMITS,
             "shows_objects": job.shows_objects,
-            "calls": calls,
+            "calls": calls.transpose()?,
+            "tests": tests.as_ref().map(|tests| &tests.settings),
         });
         let strict = IS_STRICT.is_match(source).then_some("\"use strict\";");
         let shebang = source.starts_with("#!").then_some("//");
-        let script = String::from_iter(
-            [strict, Some(REVEAL_NAMES), shebang, Some(source)]
-                .into_iter()
-                .flatten(),
-        );
+        let (script, args) = match tests {
+            Some(tests) => (
+                source.clone(),
+                [tests.flags, vec![ours("tests.cjs")]].concat(),
+            ),
+            None => {
+                let parts = [strict, Some(REVEAL_NAMES), shebang, Some(source)];
+                (
+                    parts.into_iter().flatten().collect(),
+                    vec![ours("harness.cjs")],
+                )
+            }
+        };
         let settings = settings.to_string();
         let support = HARNESS.into_iter().chain([("job.json", &*settings)]);
-        let harness = site.host.support_folder().join(HARNESS[0].0);
         Ok(Launch {
             files: Files::from([(self.path.clone(), File::plain(script.into_bytes()))]),
             support: support
                 .map(|(name, text)| (name.to_owned(), File::plain(text.as_bytes())))
                 .collect(),
-            ..site
-                .access
-                .launch(&self.command(site), &[harness.display().to_string()])
+            ..site.access.launch(&self.command(site), &args)
         })
     }
 }

@@ -2,10 +2,10 @@
 //!
 //! It is made from what the checks gave. The page leaves out what marks and decisions have settled since.
 
+mod group;
 mod wording;
 
 use indexmap::IndexMap;
-use serde::Serialize;
 
 use super::digest::smallest_first;
 use super::overview::distinct_lines;
@@ -13,7 +13,9 @@ use crate::outcome::audit::{self, Audit};
 use crate::outcome::{
     CheckResult, Finding, ItemResult, ItemStatus, Outcome, Points, Status, Verdict,
 };
-use crate::text::{excerpt, sha256};
+use crate::text::excerpt;
+use group::Member;
+pub use group::{Group, Kind};
 use wording::{Miss, Wordings};
 
 /// The kinds of finding that show that there was nothing to run.
@@ -26,47 +28,6 @@ const UNBUILT: [&str; 4] = [
 /// Bounds the memory that one student's item takes.
 const MOST_MISSES: usize = 12;
 const MOST_EXAMPLE_CHARACTERS: usize = 300;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Wording,
-    Failure,
-    Review,
-    Zero,
-    /// An input on which work with full marks differs from the solution.
-    Difference,
-    /// A case that otherwise perfect work fails.
-    Disputed,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Group {
-    /// The same in every run, so that a decision can name it.
-    pub id: String,
-    pub kind: Kind,
-    pub title: String,
-    /// What the members have in common, each with its label.
-    pub facts: Vec<(&'static str, String)>,
-    pub members: Vec<Member>,
-    /// The files to choose among.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub candidates: Vec<String>,
-    /// What one key does to the spec, as the page sends it back.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub edit: Option<serde_json::Value>,
-}
-
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct Member {
-    pub id: String,
-    /// The items that it is about.
-    pub items: Vec<String>,
-    /// What this one printed or was told.
-    pub text: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub wording: Option<wording::Offer>,
-}
 
 /// A failed case of an item.
 struct Failure {
@@ -93,37 +54,6 @@ pub struct Agenda {
     losses: Vec<Losses>,
     /// By their ids.
     reviews: IndexMap<String, Group>,
-}
-
-impl Group {
-    fn new(kind: Kind, key: &str, title: String) -> Self {
-        Self {
-            id: sha256([&format!("{kind:?}"), key])[..12].to_owned(),
-            kind,
-            title,
-            facts: Vec::new(),
-            members: Vec::new(),
-            candidates: Vec::new(),
-            edit: None,
-        }
-    }
-
-    /// A student is a member once, with all the items.
-    fn join(&mut self, student: &str, item: &str, text: &str) -> &mut Member {
-        if self.members.last().is_none_or(|last| last.id != student) {
-            self.members.push(Member {
-                id: student.to_owned(),
-                text: text.to_owned(),
-                ..Member::default()
-            });
-        }
-        let last = self.members.len() - 1;
-        let member = &mut self.members[last];
-        if !member.items.iter().any(|own| own == item) {
-            member.items.push(item.to_owned());
-        }
-        member
-    }
 }
 
 impl Agenda {

@@ -5,9 +5,8 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
-use serde::Serialize;
 
-use super::{Group, Kind};
+use super::group::{Group, Kind, Offer};
 use crate::answer::Line;
 use crate::outcome::{CheckResult, Finding, ItemResult, Outcome, Transcript, Typed, Verdict};
 use crate::text::Output;
@@ -40,21 +39,6 @@ struct Candidate {
     is_elsewhere: bool,
     /// It is left open for an input, and the expected line is no question.
     is_prompt: bool,
-}
-
-/// What would accept a member's line.
-#[derive(Debug, Clone, Serialize)]
-pub struct Offer {
-    phrase: String,
-    other: String,
-    needs_synonym: bool,
-    /// The name of the check that would have to compare its numbers by value.
-    by_value: Option<String>,
-    agrees: bool,
-    /// The reason for `agrees`.
-    why: &'static str,
-    #[serde(skip)]
-    has_wrong_value: bool,
 }
 
 /// The lines that are the assignment's own, and so are no other wording of something else.

@@ -1,6 +1,7 @@
 //! The keys that say how programs are built.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use super::{Compiler, top};
 use crate::language::harness::Request;
@@ -74,6 +75,7 @@ impl Compiler<'_> {
         let names: Vec<_> = names.chain(&self.written.program).cloned().collect();
         let common = self.written.compiler.as_ref();
         let common = common.map(|written| self.compilers(written, &names, top("compiler")));
+        let jest = self.jest_folder();
         for (index, Unit { build, .. }) in units.iter_mut().enumerate() {
             let checks = items.iter().flat_map(|item| &item.checks);
             let checks: Vec<_> = checks.filter(|check| check.unit == index).collect();
@@ -81,6 +83,7 @@ impl Compiler<'_> {
             // A language takes the first compiler that is listed for it, so the check's own comes first.
             build.compilers.extend(common.iter().flatten().cloned());
             build.provided = provided.clone();
+            build.jest.clone_from(&jest);
             build.called = self.called(&checks);
             build.calls = checks.iter().flat_map(|check| requests(check)).collect();
             build.aliases = self.written.aliases.clone().into_iter().collect();
@@ -95,6 +98,20 @@ impl Compiler<'_> {
                 });
         }
         units
+    }
+
+    fn jest_folder(&self) -> Option<PathBuf> {
+        let named = self.written.jest.as_deref();
+        let folder = self.source.real_path(named.unwrap_or("."));
+        let is_installed = folder.join("node_modules/jest").is_dir();
+        if let (Some(named), false) = (named, is_installed) {
+            self.complain(
+                top("jest"),
+                format!("Jest is not installed in `{named}`"),
+                "run `npm install jest` there, and name the folder that holds `node_modules`",
+            );
+        }
+        is_installed.then_some(folder)
     }
 
     fn called(&self, checks: &[&Check]) -> BTreeSet<String> {

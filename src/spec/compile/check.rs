@@ -115,7 +115,12 @@ impl Compiler<'_> {
             }
             KindKeys::Command(keys) => {
                 built_in.extend(["program", "root"]);
-                Some(CheckKind::Command(self.command(keys, at)))
+                if keys.report.is_some() && cases.iter().any(|case| !case.is_empty()) {
+                    let problem =
+                        "the tests in a report are the cases, so this check can have no others";
+                    self.complain(at.key("report"), problem, "write a check for each command");
+                }
+                Some(CheckKind::Command(self.command(keys, check)))
             }
         };
         self.close_scope(&built_in);
@@ -175,7 +180,24 @@ impl Compiler<'_> {
         })
     }
 
-    fn command(&mut self, keys: &syntax::CommandKeys, at: &At) -> Command {
+    fn command(&mut self, keys: &syntax::CommandKeys, check: &WrittenCheck) -> Command {
+        let at = &check.at;
+        if keys.report.is_none() && !keys.only.is_empty() {
+            let help =
+                "add `report`, with the name of the JUnit XML or TAP file that the command writes";
+            self.complain(
+                at.key("only"),
+                "this command has no tests to pick from",
+                help,
+            );
+        } else if keys.report.is_some()
+            && self.written.solution.is_empty()
+            && check.runs.recorded.is_none()
+        {
+            let help =
+                "add a line such as `solution: solution`; its report says which tests there are";
+            self.complain(at.key("report"), "the spec names no solution", help);
+        }
         if let Some(index) = keys
             .fails
             .iter()
@@ -187,14 +209,17 @@ impl Compiler<'_> {
                 "0 always passes",
             );
         }
-        let fails = if keys.fails.is_empty() {
-            &[1]
-        } else {
-            &keys.fails[..]
+        let fails = match (&keys.fails[..], &keys.report) {
+            ([], None) => vec![1],
+            // The command worked with the solution. A shell gives 126 and 127 for what it cannot start.
+            ([], Some(_)) => (1..=125).chain(128..=255).collect(),
+            (fails, _) => fails.iter().map(|status| status.cast_signed()).collect(),
         };
         Command {
             words: self.texts(&keys.command, &at.key("command")),
-            fails: fails.iter().map(|status| status.cast_signed()).collect(),
+            fails,
+            report: keys.report.clone(),
+            only: keys.only.clone(),
         }
     }
 

@@ -100,7 +100,7 @@ fn forms(talks: bool) -> [Form; 6] {
         Form {
             description: "a `command`",
             signs: &["command"],
-            keys: [keys_of::<CommandKeys>(), cases].concat(),
+            keys: [keys_of::<CommandKeys>(), cases, &["recorded"]].concat(),
             read: |entries| KindKeys::Command(entries.read()),
         },
     ]

@@ -58,13 +58,12 @@ impl Compiler<'_> {
             None => test_files.written_tests(&source),
         };
         // A class may inherit all its tests, so any name that the file holds may be right.
-        let words: Vec<_> = source
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .collect();
+        let is_between = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        let words: Vec<_> = source.split(is_between).collect();
         for (index, wanted) in keys.only.iter().enumerate() {
             let is_known = match listing {
                 Some(_) => written.iter().any(|test| UnitTests::is_named(test, wanted)),
-                None => wanted.split('.').all(|part| words.contains(&part)),
+                None => wanted.split(is_between).all(|part| words.contains(&part)),
             };
             if !is_known {
                 let help = suggestion(wanted, written.iter().flat_map(|test| test.split('.')));
@@ -76,10 +75,10 @@ impl Compiler<'_> {
             }
         }
         let is_test_name = |word: &&str| word.contains("test_") || word.starts_with("test");
-        if listing
-            .as_ref()
-            .map_or(!words.iter().any(is_test_name), Vec::is_empty)
-        {
+        if listing.as_ref().map_or(
+            written.is_empty() && !words.iter().any(is_test_name),
+            Vec::is_empty,
+        ) {
             let help = test_files.what_a_test_is();
             self.complain(at.key("tests"), format!("`{path}` holds no tests"), help);
         }

@@ -14,6 +14,9 @@ const clock = {
   elapsed: 0,
   realSeconds: uptime,
 
+  // Gives a global object's `Date` this clock, if it is in use.
+  replaceDate() {},
+
   sleep(ms) {
     if (ms >= bounds.longest_sleep || clock.elapsed + ms > Math.max(bounds.most_skipped, bounds.longest_sleep)) {
       require("node:fs").writeSync(1, '\x1b]7717;{"stopped":"Wall"}\x07');
@@ -29,7 +32,8 @@ const clock = {
     if (uses.includes("worker_threads") && !today) return;
     const start = (given.base ?? new Date(now).setHours(0, 0, 0, 0)) + given.lead;
     const read = () => (clock.elapsed += READING_MS);
-    replaceDate(() => Math.floor(start + read()));
+    clock.replaceDate = (realm) => replaceDate(realm, () => Math.floor(start + read()));
+    clock.replaceDate(globalThis);
     if (today) replaceDateFormat();
     const nanoseconds = () => BigInt(start % HOUR_MS) * 1_000_000n + BigInt(seed[0] % 1_000_000) + BigInt(Math.round(read() * 1e6));
     process.hrtime = ([seconds, rest] = [0, 0]) => {
@@ -48,9 +52,9 @@ const clock = {
   },
 };
 
-function replaceDate(now) {
-  Date.now = now;
-  globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
+function replaceDate(realm, now) {
+  realm.Date.now = now;
+  realm.Date = realm.Date.prototype.constructor = new Proxy(realm.Date, {
     construct: (real, values, kind) => Reflect.construct(real, values.length > 0 ? values : [now()], kind),
     apply: (real) => new real(now()).toString(),
   });

@@ -1,18 +1,10 @@
 // Loads the student's file and makes each call. harness.rs describes the protocol.
-const fs = require("node:fs");
 const path = require("node:path");
-const tty = require("node:tty");
-const { fileURLToPath, pathToFileURL } = require("node:url");
-const job = require("./job.json");
+const { pathToFileURL } = require("node:url");
+const { job, settings, timers, record, send, sendLoaded, end, guardLoading, placesIn, describe } = require("./protocol.cjs");
 const { Answer, Scope, obstacle } = require("./scope.cjs");
-const { Operation, encode, events, prototypes } = require("./values.cjs");
+const { Operation, encode, events } = require("./values.cjs");
 
-const settings = JSON.parse(process.env.GRADELINE_RUN);
-const hook = (name) => require(path.join(job.folder, job.hook, `${name}.cjs`));
-const [chance, { realSeconds }, keyboard, timers] = ["chance", "clock", "keyboard", "timers"].map(hook);
-const { exit } = process;
-const write = process.stdout.write.bind(process.stdout);
-const report = fs.openSync(job.report, "a");
 const NODES_OWN = new Map(Object.getOwnPropertyNames(globalThis).map((name) => [name, Object.getOwnPropertyDescriptor(globalThis, name)]));
 
 // Thrown to end the loading.
@@ -24,34 +16,24 @@ let exported = {};
 // The exports of the other files that the calls use.
 const parts = [];
 let wasStopped = false;
-let loadedAt = 0;
 
-const record = (event) => fs.writeSync(report, `${JSON.stringify([realSeconds() - loadedAt, event])}\n`);
 events.onManyParts = () => record("encoding");
-
-function send(event) {
-  record(event);
-  write("\x1b]7717;\x07");
-}
 
 // Gives what the top level threw, if anything. Loading ends where the program would read input or exit.
 async function load() {
-  const { readSync, readFileSync } = fs;
   const stop = () => {
     wasStopped = true;
     throw STOP;
   };
   globalThis[Symbol.for("gradeline")] = (given) => (evaluate = given);
-  fs.readSync = (file, ...rest) => (file === 0 || tty.isatty(file) ? stop() : readSync(file, ...rest));
-  fs.readFileSync = (file, ...rest) => ([0, "/dev/stdin"].includes(file) ? stop() : readFileSync(file, ...rest));
-  process.exit = keyboard.beforeRead = stop;
   // Node may report a failed import a second time, as a rejection that nothing handles.
   process.on("unhandledRejection", () => {});
+  let endLoading;
   const awaitsInput = new Promise((_, reject) => {
-    timers.onWaiting = () => {
+    endLoading = guardLoading(stop, () => {
       wasStopped = true;
       reject(STOP);
-    };
+    });
   });
   try {
     const loaded = (file) => Promise.race([import(pathToFileURL(path.join(job.folder, file))), awaitsInput]);
@@ -60,24 +42,16 @@ async function load() {
     for (const part of job.parts) parts.push(await loaded(part.path).catch(() => ({})));
     return null;
   } catch (error) {
-    return error === STOP ? null : describe(error);
+    return error === STOP ? null : placed(error);
   } finally {
-    Object.assign(fs, { readSync, readFileSync });
-    process.exit = exit;
-    keyboard.beforeRead = () => {};
-    Object.assign(timers, { onWaiting: null, isInCall: true });
+    endLoading();
   }
 }
 
-function describe(error) {
-  const kinds = prototypes(error).map((kind) => kind.constructor.name);
-  const places = [...String(error?.stack).matchAll(/((?:file:\/\/)?(?:\/|\b[A-Z]:\\)[^\n]*?\.[cm]?js):(\d+)/g)].map(([, file, line]) => ({
-    file: path.relative(job.folder, file.startsWith("file:") ? fileURLToPath(file) : file).replaceAll("\\", "/"),
-    line: Number(line),
-  }));
-  const place =
-    places.find(({ file }) => job.own.includes(file)) ?? places.find(({ file }) => !/^(\.\.|\.gradeline|node_modules)\//.test(file));
-  return { kinds, message: String(error?.message ?? error).slice(0, job.limits.text), file: null, line: null, ...place };
+function placed(error) {
+  const places = placesIn(error?.stack);
+  const isWritten = ({ file }) => !/^(\.\.|\.gradeline|node_modules)\//.test(file);
+  return describe(error, places.find(({ file }) => job.own.includes(file)) ?? places.find(isWritten));
 }
 
 // The name that an error is about, if the program lacks it only because its top level did not all run.
@@ -160,7 +134,7 @@ async function answer(call) {
     if (scope.bigNumber && isEngines(/^Cannot (mix|convert a) BigInt/)) return obstacle("whole-number", String(scope.bigNumber)).event;
     const name = unloadedName(error);
     const is_refusal = scope.lacksArguments && isEngines(/^Cannot .* of undefined|is not a function$|is not iterable/);
-    return name ? { fault: { "not-loaded": name } } : { [event]: { ...describe(error), is_refusal } };
+    return name ? { fault: { "not-loaded": name } } : { [event]: { ...placed(error), is_refusal } };
   } finally {
     await timers.finish(lastTimer, -Infinity);
     for (const undo of scope.undo) undo();
@@ -169,12 +143,9 @@ async function answer(call) {
 
 async function main() {
   const error = await load();
-  // What the top level drew must not change what a call draws, as that is compared with the solution's.
-  chance.begin(settings.seed, 1);
-  loadedAt = realSeconds();
-  send({ loaded: { functions: job.names.filter(mayBeFunction), error, is_cut_short: wasStopped || error !== null } });
+  sendLoaded({ functions: job.names.filter(mayBeFunction), error, is_cut_short: wasStopped || error !== null });
   for (const call of job.calls) send(await answer(call));
-  write("", () => exit(0));
+  end();
 }
 
 main();

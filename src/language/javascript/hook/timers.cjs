@@ -25,6 +25,8 @@ const timers = {
   // The harness sets these. During a call nobody types, so every timer is a pause.
   isInCall: false,
   onWaiting: null,
+  // A test framework's timeout must not pass while a test waits for a file or a child process.
+  keepsPaceWhenBusy: false,
 
   lastId: () => lastId,
 
@@ -191,7 +193,8 @@ function step(isIdle) {
 // idle, as beside a child process, is taken to be so after a while.
 function awaitIdle() {
   if (awaiting) return;
-  const fallback = real.setTimeout(step, BUSY_WAIT_MS, true).unref();
+  const left = timers.keepsPaceWhenBusy ? (nextPause()?.due ?? 0) - clock.elapsed : 0;
+  const fallback = real.setTimeout(step, Math.max(BUSY_WAIT_MS, left), true).unref();
   awaiting = { fallback, restore: keyboard.release() };
 }
 
