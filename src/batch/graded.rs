@@ -2,7 +2,6 @@
 //!
 //! The class stays that of the last run. Each step takes its turn at the folder, so a `grade` may run in between.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -15,6 +14,7 @@ use super::grade::Request;
 use super::last_run::{Inputs, LastRun};
 use super::publisher::Publisher;
 use super::recall::Recall;
+pub use super::run::Affected;
 use super::run::Batch;
 use super::settings::Assignment;
 use super::warnings::Control;
@@ -31,9 +31,6 @@ pub struct Graded {
     /// Keeps a second `review` out, and holds whatever the first wants to find again.
     pub seat: File,
 }
-
-/// By student, the items that a decision bears on. None stands for all of them.
-pub type Affected = BTreeMap<String, Vec<String>>;
 
 impl Graded {
     pub fn open(root: &Path) -> Result<Self, Error> {

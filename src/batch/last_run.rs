@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::seen_from;
 use crate::language::Toolchains;
 use crate::lms::Lms;
 use crate::process::Sandbox;
@@ -79,4 +78,30 @@ impl Inputs {
         }
         self
     }
+}
+
+/// Makes a path that leads from the folder `from` lead from `to`. An output folder keeps paths as seen from itself, so
+/// that it can be moved or copied together with the files.
+pub fn seen_from(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    let whole = real(from).join(path);
+    // A link such as `latest.csv` is remembered, and not the file that it names today.
+    let whole = match whole.parent().zip(whole.file_name()) {
+        Some((folder, name)) => real(folder).join(name),
+        None => real(&whole),
+    };
+    let relative = pathdiff::diff_paths(&whole, real(to));
+    relative
+        .filter(|path| !path.as_os_str().is_empty())
+        .unwrap_or(whole)
+}
+
+/// The path from the root without links, as far as it exists.
+pub(super) fn real(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut places = whole.ancestors();
+    let found = places
+        .find_map(|place| Some((place.canonicalize().ok()?, whole.strip_prefix(place).ok()?)));
+    found.map_or(whole.clone(), |(place, rest)| {
+        place.iter().chain(rest).collect()
+    })
 }

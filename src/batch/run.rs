@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::Error;
 use super::decisions::Picks;
 use super::folder::OutFolder;
-use super::graded::Affected;
 use super::stored::Stored;
 use crate::grading::{Grader, amend};
 use crate::language::Language;
@@ -17,6 +16,9 @@ use crate::lms::Class;
 use crate::outcome::{Outcome, Status, Student, version_of};
 use crate::spec::Solution;
 use crate::submission::Submission;
+
+/// By student, the items that a decision bears on. None stands for all of them.
+pub type Affected = std::collections::BTreeMap<String, Vec<String>>;
 
 pub struct Batch<'a> {
     pub grader: &'a Grader<'a>,

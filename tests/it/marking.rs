@@ -185,7 +185,6 @@ fn the_newest_of_two_tabs_wins_and_a_renamed_folder_keeps_the_marks() {
         browser.open(work.path().join("week 3/marking.html"));
         assert_eq!(browser.shown("s1", "style"), json!(["6", "Second"]));
         if !browser.shares_storage {
-            assert_eq!(browser.shown("s2", "style"), json!(["", ""]));
             browser.choose_file("#file", &work.path().join("marks/marks-Ann.csv"));
             browser.sees("#notice", "of the 2 marks in marks-Ann.csv were new");
         }

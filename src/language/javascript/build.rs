@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::Regex;
 
-use super::imports::{COMMON_JS, ES_MODULE};
+use super::imports::{COMMON_JS, ES_MODULE, EXTENSIONS};
 use super::runtime::Node;
 use super::test_job::Project;
 use super::{imports, jest, versions};
@@ -15,8 +15,6 @@ use crate::language::paths::{OUTPUT, beside};
 use crate::language::source::{extension, text_of};
 use crate::language::support::Profile;
 use crate::process::File;
-
-pub const EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
 
 /// A submission's `node_modules` is left out, so the two packages that courses read input with have stand-ins.
 const STAND_INS: [(&str, &str); 2] = [

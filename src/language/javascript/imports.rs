@@ -9,6 +9,8 @@ use regex::{Captures, Regex};
 use crate::language::paths::{from_folder, join, split_path};
 use crate::text::base_name;
 
+pub const EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
+
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"\b((from|import|require)\s*\(?\s*["'])(\.\.?(?:[/\\][^"'\n]*)?)(["'])"#)
         .expect("a valid pattern")

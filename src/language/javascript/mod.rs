@@ -34,7 +34,7 @@ pub struct JavaScript;
 
 const PROFILE: Profile = Profile {
     name: "JavaScript",
-    extensions: build::EXTENSIONS,
+    extensions: imports::EXTENSIONS,
     part_extensions: &[],
     package_marker: None,
     debian_packages: "nodejs",

@@ -6,15 +6,17 @@ use std::time::Duration;
 use regex::Regex;
 use tree_sitter::Node;
 
-use super::PROFILE;
 use super::outline::blank;
 use crate::language::support::{Helper, Installation, TestFiles};
+use crate::language::syntax::Dialect;
 use crate::language::syntax::grammar::{ancestors, descendants, field, parts};
 
 pub const NODE_TEST: &str = "node:test";
 pub const JEST: &str = "jest";
 /// Between a group's title and its test's, as ledger.cjs names them.
 const SEPARATOR: &str = " > ";
+
+const DIALECT: Dialect = Dialect::with_braces(|| tree_sitter_javascript::LANGUAGE.into());
 
 static TEST: LazyLock<Regex> = LazyLock::new(|| declares("test|it"));
 static GROUP: LazyLock<Regex> = LazyLock::new(|| declares("describe|suite"));
@@ -34,7 +36,7 @@ pub struct JavaScriptTests;
 
 impl TestFiles for JavaScriptTests {
     fn written_tests(&self, source: &str) -> Vec<String> {
-        let tree = PROFILE.dialect.parse(source);
+        let tree = DIALECT.parse(source);
         let tests = tree
             .iter()
             .flat_map(|tree| written(tree.root_node(), source));
@@ -47,7 +49,7 @@ impl TestFiles for JavaScriptTests {
 
     fn without(&self, source: &str, hidden: &[String], kept: &[String]) -> String {
         let mut shown = source.to_owned();
-        let Some(tree) = PROFILE.dialect.parse(source) else {
+        let Some(tree) = DIALECT.parse(source) else {
             return shown;
         };
         let (gone, staying): (Vec<_>, Vec<_>) = written(tree.root_node(), source)
@@ -88,7 +90,7 @@ impl TestFiles for JavaScriptTests {
                 stand_in: ";",
             })
         };
-        let tree = PROFILE.dialect.parse(source);
+        let tree = DIALECT.parse(source);
         let nodes = tree.iter().flat_map(|tree| descendants(tree.root_node()));
         nodes.filter_map(helper).collect()
     }

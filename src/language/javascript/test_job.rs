@@ -7,14 +7,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::PROFILE;
 use super::imports::{COMMON_JS, ES_MODULE};
 use super::test_files::{JEST, JavaScriptTests};
 use super::{imports, jest};
 use crate::fault::Cause;
 use crate::language::harness::{Job, Load, Request, TestFile};
 use crate::language::paths::{OUTPUT, beside, from_folder, split_path};
-use crate::language::source::text_of;
+use crate::language::source::{extension, text_of};
 use crate::language::support::TestFiles;
 use crate::process::Files;
 
@@ -138,7 +137,9 @@ fn scripts(
         .map(|(path, file)| (path.clone(), file));
     let mut laid: BTreeMap<_, _> = provided.chain(given).collect();
     let paths = Vec::from_iter(project.paths.iter().chain(laid.keys()).cloned());
-    laid.retain(|path, _| PROFILE.owns(path) && *path != project.main);
+    laid.retain(|path, _| {
+        imports::EXTENSIONS.contains(&&*extension(path)) && *path != project.main
+    });
     let respelt = |(path, script): (String, _)| {
         let folder = split_path(&path).0;
         let text = imports::led_to(
