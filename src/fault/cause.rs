@@ -74,6 +74,8 @@ pub enum Cause {
         output: Option<String>,
         is_exact: bool,
         secret: Option<String>,
+        /// How many of the turn's lines stand above `nearest`, or else above the one line in the expected one's place.
+        row: Option<usize>,
     },
     TextTooEarly {
         expected: String,
@@ -439,5 +441,15 @@ impl From<process::Error> for Cause {
 impl From<Crash> for Cause {
     fn from(crash: Crash) -> Self {
         Self::Crash(Box::new(crash))
+    }
+}
+
+impl Cause {
+    /// How many of the turn's lines stand above the wrong one, if that is known.
+    pub fn row(&self) -> Option<usize> {
+        match self {
+            Self::TextMissing { row, .. } => *row,
+            _ => None,
+        }
     }
 }

@@ -90,6 +90,17 @@ pub enum Insight {
         function: String,
         line: Line,
     },
+    /// The read on this line took a word, and left the end of its line for the next.
+    LeftoverNewline(Line),
+    ComparedStrings(Line),
+    WholeDivision(Line),
+    /// The last statement of a `case` that has no `break`.
+    FallsThrough(Line),
+    NeverSet(String),
+    /// A string that has letters, and then bytes that were never set.
+    Unterminated(String),
+    /// The function returns the text that it should print.
+    ReturnsText,
     /// All the variables of an endless loop's condition.
     Unchanged(Vec<String>),
     /// A variable of an endless loop's condition only rises, or only falls.
@@ -133,6 +144,15 @@ impl Insight {
             _ => None,
         }
     }
+
+    /// The code has it whatever the run did, so it explains only a wrong answer.
+    pub fn is_read_off_the_source(&self) -> bool {
+        matches!(
+            self,
+            Self::ComparedStrings(_) | Self::WholeDivision(_) | Self::FallsThrough(_)
+        )
+    }
+
     /// The others only tell how the program got to the line.
     pub fn names_a_mistake(&self) -> bool {
         !matches!(self, Self::CameFrom { .. } | Self::Caught { .. })

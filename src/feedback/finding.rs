@@ -24,6 +24,14 @@ pub fn finding(fault: &Fault) -> Finding {
             .collect();
         finding.advice = Some(all.join("\n"));
     }
+    if let (Some(Moment::Call { code, .. }), Cause::WrongValue(_)) =
+        (fault.moment.as_deref(), &*fault.cause)
+        && is_variable(code)
+    {
+        let message = finding.message.replacen("It returned", "It is", 1);
+        finding.message = message.replacen("should return", "should be", 1);
+        finding.advice = finding.advice.filter(|advice| !advice.contains("return"));
+    }
     finding.values = detail
         .values
         .into_iter()
@@ -33,6 +41,8 @@ pub fn finding(fault: &Fault) -> Finding {
         kind: fault.cause.kind().to_owned(),
         when: fault.moment.as_deref().map(when),
         turn: fault.position(),
+        row: fault.cause.row(),
+        is_written: is_file,
         place: fault.place.clone(),
         root_cause: fault.cause.is_root(),
         ..finding
@@ -51,6 +61,11 @@ pub fn note(note: Note) -> String {
 fn crash_in_brief(Crash { summary, place, .. }: Crash) -> String {
     let place = place.map(|place| format!(" at {},", place.label()));
     format!("{} with {summary}", place.unwrap_or_default())
+}
+
+fn is_variable(code: &str) -> bool {
+    code.chars()
+        .all(|letter| letter.is_alphanumeric() || "_.".contains(letter))
 }
 
 fn when(moment: &Moment) -> String {
@@ -83,6 +98,7 @@ fn when(moment: &Moment) -> String {
         Moment::File(name) => format!("In the file {name}"),
         Moment::Call { setup, code } => match setup.as_deref().and_then(excerpt) {
             Some(setup) => format!("We ran\n  {}\nand called {code}", indented(setup)),
+            None if is_variable(code) => format!("When we looked at {code}"),
             None => format!("When we called {code}"),
         },
         Moment::Test(name) => format!("In {name}"),
@@ -176,6 +192,7 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
             output,
             is_exact,
             secret,
+            ..
         } => {
             let secret = secret
                 .as_ref()

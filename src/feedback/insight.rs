@@ -43,6 +43,21 @@ pub fn advice(insight: &Insight) -> String {
             format!("{function}(), on {line}, takes: {}. Give one argument for each.", parameters.join(", "))
         }
         Insight::MissingSelf { function, line } => format!("A method gets its object as its first argument, so {function}() on {line} needs `self` first."),
+        Insight::LeftoverNewline(line) => {
+            format!("The read on {line} took what was typed, but left the newline of the Enter key. This line then read that newline, and did not wait. Skip it first.")
+        }
+        Insight::ComparedStrings(line) => {
+            format!("On {line}, `==` or `!=` asks whether two strings are the same object, and not whether they have the same letters. Java has equals() for that, and C has strcmp().")
+        }
+        Insight::WholeDivision(line) => format!("On {line}, `/` divides two whole numbers, so the fraction is dropped before it is stored. Make one of them a decimal number."),
+        Insight::FallsThrough(line) => format!("The `case` that ends on {line} has no `break`, so the program runs on into the next one."),
+        Insight::NeverSet(name) => {
+            format!("`{name}` was never set, so it holds whatever was in memory. That may seem to work at home, where it is often 0. Give it a value where you declare it.")
+        }
+        Insight::Unterminated(name) => {
+            format!("The string `{name}` has no '\\0' after its last letter, so it runs on into memory that was never set. That may seem to work at home, where such memory is often 0.")
+        }
+        Insight::ReturnsText => "Your function returns this text, but the assignment asks it to print it. Returning a value does not show it.".to_owned(),
         Insight::MovesAway { name, rises } => {
             let way = if *rises { "up" } else { "down" };
             format!("This loop never ends: `{name}` keeps going {way}, and the condition stays true. Check its direction, and whether it steps past the value that should stop it.")

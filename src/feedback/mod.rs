@@ -4,6 +4,7 @@ mod answers;
 mod attempts;
 mod calls;
 mod finding;
+mod given;
 mod insight;
 mod layout;
 mod limits;

@@ -8,7 +8,7 @@ use crate::outcome::{AttemptResult, CheckResult, Finding, Transcript, Withheld};
 use crate::process::Ending;
 use crate::record::RunLog;
 use crate::spec::{Check, CheckKind, Variables, describe_case};
-use crate::text::{excerpt, shorten};
+use crate::text::excerpt;
 
 pub fn result(judgement: Judgement, check: &Check, case: &Variables) -> CheckResult {
     let mut result = CheckResult {
@@ -114,6 +114,7 @@ fn has_reached_the_check(fault: &Fault) -> bool {
 /// Adds what the fault alone does not tell: how the case was started, what it printed, and whether it had ended.
 fn with_context(fault: &Fault, runs: &[RunLog], check: &Check, case: &Variables) -> Finding {
     let mut finding = finding(fault);
+    finding.given = super::given::given(fault, runs, check, case);
     if let (CheckKind::Command(_), Cause::CommandFailed { .. }) = (&check.kind, &*fault.cause) {
         finding.when = describe_case(case).map(|case| format!("For {case}"));
     }
@@ -123,11 +124,6 @@ fn with_context(fault: &Fault, runs: &[RunLog], check: &Check, case: &Variables)
     else {
         return finding;
     };
-    if let Some(when) = finding.when.as_mut().filter(|_| !run.start.args.is_empty()) {
-        let quoted = |argument: &String| format!("\"{}\"", shorten(argument, 100));
-        let arguments = Vec::from_iter(run.start.args.iter().map(quoted)).join(" ");
-        *when = format!("We started it with {arguments}. {when}");
-    }
     let is_fed = matches!(
         fault.moment.as_deref(),
         Some(Moment::Turn { fed: Some(_), .. })

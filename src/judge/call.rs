@@ -9,7 +9,7 @@ use super::printout::literals;
 use super::raising::{is_raised, is_refusal_meant};
 use super::text::solution_lines;
 use crate::answer::Inputs;
-use crate::fault::{Cause, Fault, Note, ObstacleKind, WrongValue};
+use crate::fault::{Cause, Detail, Fault, Insight, Note, ObstacleKind, WrongValue};
 use crate::language::harness::{Event, HarnessFault, Lack, Request};
 use crate::language::lowering;
 use crate::record::{Answer, Pictures, Wanted};
@@ -430,7 +430,30 @@ impl CallJudge<'_> {
                 .map(|call| solution_lines(self.task, call.printed(), false))
                 .unwrap_or_default(),
         };
-        passage.judge(&mut self.judgement, self.context)?;
-        Ok(())
+        let Err(cause) = passage.judge(&mut self.judgement, self.context) else {
+            return Ok(());
+        };
+        let returns_it = match (
+            &self.answer.event,
+            written.first().or(passage.solutions.first()),
+        ) {
+            (Ok(Event::Returned(values)), Some(wanted))
+                if self.answer.printed.trim().is_empty() =>
+            {
+                matches!(values.first(), Some(Value::Text(text)) if wanted.pattern.find(&Output::new(text), 0).is_some())
+            }
+            _ => false,
+        };
+        let insight = returns_it.then_some(Insight::ReturnsText);
+        let detail = insight.map(|it| {
+            Box::new(Detail {
+                values: Vec::new(),
+                insight: Some(it),
+            })
+        });
+        Err(Fault {
+            detail,
+            ..cause.into()
+        })
     }
 }

@@ -45,7 +45,7 @@ pub use compare::compare_runs;
 pub use condition::closing_assert;
 pub use judgement::{Judgement, Tried};
 pub use silence::passes_in_silence;
-pub use site::{is_about_function, may_have_site, site};
+pub use site::{Callee, Replay, is_about_function, may_have_site, site};
 pub use source::source_rule;
 pub use student_tests::{is_failed_test, obstacle, unsound_suite};
 pub use unit_test::{is_skipped, unit_test};

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::fault::{Cause, Detail, Fault, Insight, Site};
-use crate::language::harness::{Trace, TracePoint};
+use crate::fault::{Cause, Detail, Fault, Insight, Moment, Site};
+use crate::language::harness::{Taken, Trace, TracePoint};
 use crate::language::{Printed, Program};
+use crate::outcome::Typed;
 use crate::record::Reply;
 use crate::text::word_diff;
 
@@ -61,14 +62,34 @@ fn suspect(cause: &Cause) -> Option<Suspect<'_>> {
         | Cause::SchemaMismatch { .. }
         | Cause::FunctionReturnedEarly
         | Cause::NothingRaised { .. } => Suspect::Last(TracePoint::Returned),
+        Cause::TestFailed { line: Some(_), .. } => Suspect::Last(TracePoint::Returned),
         Cause::Crash(crash) if crash.is_syntax => return None,
         Cause::Crash(_) | Cause::OtherRaised { .. } => Suspect::Last(TracePoint::Crashed),
         _ => return None,
     })
 }
 
-pub fn may_have_site(cause: &Cause) -> bool {
-    suspect(cause).is_some()
+/// A crash has its line already, so it is not worth a second build. `watches_itself` if the language needs none.
+pub fn may_have_site(cause: &Cause, watches_itself: bool) -> bool {
+    suspect(cause)
+        .is_some_and(|it| watches_itself || !matches!(it, Suspect::Last(TracePoint::Crashed)))
+        || !watches_itself && matches!(cause, Cause::EndedEarly { .. } | Cause::InputUnread)
+}
+
+pub struct Replay<'r> {
+    pub replies: &'r [Reply],
+    pub typed: &'r [Typed],
+    /// The index of the reply in which the fault showed.
+    pub exchange: usize,
+    pub callee: Option<Callee>,
+}
+
+/// What tells the return behind a wrong value from the others.
+pub struct Callee {
+    /// The spellings of the function that is tested.
+    pub names: Vec<String>,
+    /// Where that is none of the student's, one that this code names will do.
+    pub text: String,
 }
 
 /// Whether the function that was called is the place to look, where no better line is known.
@@ -80,8 +101,21 @@ pub fn is_about_function(cause: &Cause) -> bool {
         )
 }
 
-/// `exchange` is the index of the reply in which the fault showed.
-pub fn site(fault: &Fault, replies: &[Reply], exchange: usize, program: &Program) -> Option<Site> {
+pub fn site(fault: &Fault, replay: &Replay, program: &Program) -> Option<Site> {
+    let Replay {
+        replies, exchange, ..
+    } = *replay;
+    if let Some((word, rest)) = leftover_newline(replay) {
+        let insight = Some(Insight::LeftoverNewline(word.line.into()));
+        let detail = Detail {
+            values: Vec::new(),
+            insight,
+        };
+        return Some(Site {
+            place: program.place(&rest.file, rest.line)?,
+            detail,
+        });
+    }
     let (turn, is_call) = (
         &replies.get(exchange).or(replies.last())?.printed,
         fault.position().is_none(),
@@ -95,24 +129,37 @@ pub fn site(fault: &Fault, replies: &[Reply], exchange: usize, program: &Program
             .find(|trace| trace.at == point)
             .cloned()
     };
+    let is_fed = matches!(
+        fault.moment.as_deref(),
+        Some(Moment::Turn { fed: Some(_), .. })
+    );
+    let (before, from) = replies.split_at(if is_fed {
+        0
+    } else {
+        exchange.min(replies.len())
+    });
+    let whole_turn = &from[..from.len().min(if is_fed { usize::MAX } else { 3 })];
+    let in_its_place = || {
+        let text = String::from_iter(whole_turn.iter().map(|reply| &*reply.printed.text));
+        let line = text.lines().nth(fault.cause.row()?)?;
+        printer_of(whole_turn, line, None, fault.cause.row())
+            .filter(|trace| trace.at == TracePoint::Printed)
+    };
     let trace = match suspect(&fault.cause)? {
         Suspect::LonePrint if is_call && matches!(*fault.cause, Cause::ConditionFalse { .. }) => {
-            last(turn, TracePoint::Returned)?
+            returner(fault, replay)?.clone()
         }
-        Suspect::LonePrint => lone_print(turn).cloned().or_else(|| {
+        Suspect::LonePrint => in_its_place().or_else(|| lone_print(turn)).or_else(|| {
             let only_asks = pieces(turn).all(|(_, trace)| trace.at == TracePoint::Asked);
             last(turn, TracePoint::Asked)
                 .filter(|asked| only_asks || matches!(asked.insight, Some(Insight::Caught { .. })))
         })?,
         // A turn may go on through answers that we gave by ourselves, and fed input shows its fault at its end.
         Suspect::Text(actual, expected) => {
-            let (before, from) = replies.split_at(exchange.min(replies.len()));
-            from.iter()
-                .take(3)
-                .chain(before.iter().rev())
-                .find_map(|reply| printer_of(&reply.printed, actual, expected))?
-                .clone()
+            let mut turns = [whole_turn].into_iter().chain(before.chunks(1).rev());
+            turns.find_map(|turn| printer_of(turn, actual, expected, fault.cause.row()))?
         }
+        Suspect::Last(TracePoint::Returned) => returner(fault, replay)?.clone(),
         Suspect::Last(TracePoint::Asked) => last(turn, TracePoint::Asked)?,
         Suspect::Last(point) => last(&replies.last()?.printed, point)?,
     };
@@ -126,12 +173,16 @@ pub fn site(fault: &Fault, replies: &[Reply], exchange: usize, program: &Program
     let fits = |insight: &Insight| match &*fault.cause {
         Cause::NothingRaised { .. } => matches!(insight, Insight::Caught { .. }),
         Cause::FunctionReturnedEarly => false,
+        Cause::Wording {
+            is_answer_right: true,
+            ..
+        } if insight.is_read_off_the_source() => false,
         _ => {
             trace.at != TracePoint::Asked
                 || matches!(insight, Insight::MissingF(_) | Insight::Caught { .. })
         }
     };
-    let mut insight = trace.insight.clone().filter(fits);
+    let mut insight = never_set(&trace).or(trace.insight.clone().filter(fits));
     if let Some(line) = insight.as_mut().and_then(Insight::line_mut)
         && let Some(place) = program.place(&trace.file, line.number)
     {
@@ -146,17 +197,102 @@ pub fn site(fault: &Fault, replies: &[Reply], exchange: usize, program: &Program
     })
 }
 
+/// A value that is the pattern with which our builds of C fill a variable that has none.
+fn never_set(trace: &Trace) -> Option<Insight> {
+    const NUMBERS: [&str; 4] = [
+        "-16843010",
+        "-72340172838076674",
+        "-1431655766",
+        "-6148914691236517206",
+    ];
+    trace.values.iter().find_map(|(name, value)| {
+        let unset_from = [r"\xfe\xfe", r"\xaa\xaa"]
+            .iter()
+            .find_map(|bytes| value.find(bytes));
+        match unset_from {
+            Some(2..) => Some(Insight::Unterminated(name.clone())),
+            _ => (unset_from.is_some() || NUMBERS.contains(&&**value))
+                .then(|| Insight::NeverSet(name.clone())),
+        }
+    })
+}
+
+/// A read of a word, and the next read, which got only the end of that word's line and so did not wait.
+fn leftover_newline<'r>(replay: &Replay<'r>) -> Option<(&'r Trace, &'r Trace)> {
+    let reads = |reply: &'r Reply| {
+        let traces = reply.printed.traces.iter().map(|(_, trace)| trace);
+        Vec::from_iter(traces.filter(|trace| trace.takes.is_some()))
+    };
+    let mut turns = replay
+        .replies
+        .windows(2)
+        .zip(replay.typed)
+        .take(replay.exchange + 1);
+    turns.find_map(|(pair, typed)| {
+        let (word, later) = (reads(&pair[0]).pop()?, reads(&pair[1]));
+        let is_one_word =
+            matches!(typed, Typed::Line(line) if !line.is_empty() && !line.contains(' '));
+        let has_gone_on = later.len() > 1 || pair[1].ending.is_some();
+        let rest = *later
+            .first()
+            .filter(|it| it.takes == Some(Taken::Rest) && word.takes == Some(Taken::Word))?;
+        (is_one_word && has_gone_on).then_some((word, rest))
+    })
+}
+
+/// The last return of the function that was tested. A failed test must name just one of the student's.
+fn returner<'r>(fault: &Fault, replay: &Replay<'r>) -> Option<&'r Trace> {
+    let printed = &replay
+        .replies
+        .last()
+        .filter(|last| last.printed.crash.is_none())?
+        .printed;
+    let traces = printed.traces.iter().rev().map(|(_, trace)| trace);
+    let mut returns = traces
+        .filter(|trace| trace.at == TracePoint::Returned)
+        .peekable();
+    returns.peek().filter(|last| last.line > 0)?;
+    let is_called_in = |trace: &Trace, text: &str| {
+        let mut before = text
+            .match_indices(&format!("{}(", trace.function))
+            .map(|(at, _)| &text[..at])
+            .collect::<Vec<_>>()
+            .into_iter();
+        before.any(|text| !text.ends_with(|letter: char| letter.is_alphanumeric() || letter == '_'))
+    };
+    match (&*fault.cause, &replay.callee) {
+        (Cause::TestFailed { line, .. }, _) => {
+            let mut named =
+                returns.filter(|trace| is_called_in(trace, line.as_deref().unwrap_or_default()));
+            named
+                .next()
+                .filter(|last| named.all(|other| other.function == last.function))
+        }
+        (_, Some(Callee { names, text })) => {
+            let last = *returns.peek()?;
+            let is_implied = !text.is_empty()
+                && (last.function.starts_with("__") || last.function == "toString");
+            let tested = returns.find(|trace| names.contains(&trace.function));
+            tested.or((is_implied || is_called_in(last, text)).then_some(last))
+        }
+        _ => returns.next(),
+    }
+}
+
 /// Each statement that printed, with the part of the text that is its.
 fn pieces(printed: &Printed) -> impl Iterator<Item = (Range<usize>, &Trace)> {
-    let ends = printed
-        .traces
-        .iter()
+    // A return in the midst of a print does not end it.
+    let steps = || {
+        printed
+            .traces
+            .iter()
+            .filter(|(_, trace)| trace.at != TracePoint::Returned)
+    };
+    let ends = steps()
         .skip(1)
         .map(|(offset, _)| *offset)
         .chain([printed.text.len()]);
-    let pieces = printed
-        .traces
-        .iter()
+    let pieces = steps()
         .zip(ends)
         .map(|((start, trace), end)| (*start..end, trace));
     pieces.filter(|(part, trace)| {
@@ -168,17 +304,27 @@ fn pieces(printed: &Printed) -> impl Iterator<Item = (Range<usize>, &Trace)> {
     })
 }
 
-fn lone_print(printed: &Printed) -> Option<&Trace> {
+/// A statement that printed several times has no values of its own.
+fn lone_print(printed: &Printed) -> Option<Trace> {
     let mut prints = pieces(printed)
         .map(|(_, trace)| trace)
         .filter(|trace| trace.at == TracePoint::Printed);
-    prints
-        .next()
-        .filter(|first| prints.all(|other| (&other.file, other.line) == (&first.file, first.line)))
+    let mut lone = prints.next()?.clone();
+    for other in prints {
+        ((&other.file, other.line) == (&lone.file, lone.line)).then_some(())?;
+        lone.values.retain(|value| other.values.contains(value));
+    }
+    Some(lone)
 }
 
 /// A line may be put together by several statements. It is then the one that printed the first wrong word.
-fn printer_of<'p>(printed: &'p Printed, actual: &str, expected: Option<&str>) -> Option<&'p Trace> {
+/// `row` counts the turn's lines above it. Without that, a text that was printed several times has no values of its own.
+fn printer_of(
+    turn: &[Reply],
+    actual: &str,
+    expected: Option<&str>,
+    row: Option<usize>,
+) -> Option<Trace> {
     let is_right = |(line, wanted): &(&str, &str)| line.trim_end() == wanted.trim_end();
     let right_lines = actual
         .lines()
@@ -196,7 +342,24 @@ fn printer_of<'p>(printed: &'p Printed, actual: &str, expected: Option<&str>) ->
         .split(" at 0x")
         .next()
         .filter(|line| !line.is_empty())?;
-    let start = printed.text.find(line)?;
+    let (mut found, mut rows) = (Vec::new(), 0_usize);
+    for Reply { printed, .. } in turn {
+        let mut offset = 0;
+        for own in printed.text.split_inclusive('\n') {
+            found.extend(
+                own.find(line)
+                    .map(|at| (rows, printed, offset + at, own.trim() == line)),
+            );
+            (offset, rows) = (offset + own.len(), rows + usize::from(own.ends_with('\n')));
+        }
+    }
+    if found.iter().any(|(.., is_whole)| *is_whole) && row.is_none() {
+        found.retain(|(.., is_whole)| *is_whole);
+    }
+    let nearest = found
+        .iter()
+        .min_by_key(|(own, ..)| own.abs_diff(row.map_or(0, |row| row + right_lines)));
+    let (_, printed, start, _) = *nearest?;
     let wanted = expected.and_then(|expected| expected.lines().nth(right_lines));
     let segments = wanted
         .map(|wanted| word_diff(wanted, line, false).1)
@@ -207,7 +370,9 @@ fn printer_of<'p>(printed: &'p Printed, actual: &str, expected: Option<&str>) ->
         .map(|segment| segment.text.len())
         .sum();
     let at = start + right_bytes.min(line.len() - 1);
-    pieces(printed)
-        .find(|(part, _)| at < part.end)
-        .map(|(_, trace)| trace)
+    let mut trace = pieces(printed).find(|(part, _)| at < part.end)?.1.clone();
+    if row.is_none() && found.len() > 1 {
+        trace.values.clear();
+    }
+    Some(trace)
 }

@@ -159,15 +159,17 @@ fn missing_among(
             && line.end == text.len()
             && !labels(&text[(*line).clone()]).any(|word| labels(&expected).any(|own| own == word))
     };
-    let lines = lines
-        .iter()
-        .filter(|line| !is_next_question(line))
-        .map(|line| &text[line.clone()]);
-    let nearest = wanted
-        .pattern
-        .nearest(&Output::new(&Vec::from_iter(lines).join("\n")))
+    let mut lines = lines.iter().filter(|line| !is_next_question(line));
+    let texts = Vec::from_iter(lines.clone().map(|line| &text[line.clone()]));
+    let nearest = wanted.pattern.nearest(&Output::new(&texts.join("\n")));
+    let only = lines.clone().next().filter(|_| texts.len() == 1);
+    let first_line = nearest.as_ref().and_then(|nearest| nearest.lines().next());
+    let own = lines.find(|line| Some(&text[(*line).clone()]) == first_line);
+    let nearest = nearest
         .map(|line| shorten(&line, 600))
         .filter(|line| is_alike(&expected, line));
+    let own = own.filter(|_| nearest.is_some()).or(only);
+    let row = own.map(|line| text[..line.start].matches('\n').count());
     let output = excerpt(output.text()).filter(|_| nearest.is_none());
     let pieces = wanted.pattern.pieces().iter();
     let computed = pieces.filter(|piece| !matches!(piece, Piece::Literal(_)));
@@ -178,6 +180,7 @@ fn missing_among(
         output,
         is_exact: wanted.strictness.matching.exact,
         secret,
+        row,
     }
 }
 

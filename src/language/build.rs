@@ -1,5 +1,7 @@
 //! From a submission's files to a program that is ready to run.
 
+use std::sync::OnceLock;
+
 use super::access::Access;
 use super::builder::BuildInput;
 use super::command;
@@ -9,7 +11,9 @@ use super::python::notebook;
 use super::recipe::Recipe;
 use super::settings::BuildSettings;
 use super::source::{Part, Sources};
+use super::start::Variant;
 use super::support::{Capabilities, Language, Runtime};
+use super::syntax::Tree;
 use super::toolchains::Toolchains;
 use crate::fault::{Cause, Fault};
 use crate::process::{Files, Limits, Sandbox};
@@ -46,6 +50,31 @@ impl<'a> BuildOptions<'a> {
 }
 
 impl Program {
+    /// The program that reports its prints, reads and returns, and the variant to start it in. A language that cannot watch
+    /// itself needs a rewritten copy, which is built when it is first asked for.
+    pub fn traced<'t>(
+        &self,
+        tree: impl FnOnce() -> Option<&'t Tree>,
+        options: &BuildOptions,
+    ) -> Option<(&Self, Variant)> {
+        if self.can.traces {
+            return Some((self, Variant::Traced));
+        }
+        let build = || {
+            self.toolchain.as_ref()?;
+            let mut files = self.sources.files.clone();
+            files.extend(tree()?.traced().filter(|changed| !changed.is_empty())?);
+            let options = BuildOptions {
+                parts: &self.sources.parts,
+                ..*options
+            };
+            Self::build(self.language, files, self.path(), &options)
+                .ok()
+                .map(Box::new)
+        };
+        Some((self.traced.get_or_init(build).as_deref()?, Variant::Plain))
+    }
+
     /// A `path` that ends in `/` is a package.
     pub fn build(
         language: Option<Language>,
@@ -144,6 +173,7 @@ impl Program {
         };
         Ok(Self {
             home,
+            traced: OnceLock::new(),
             cannot_start,
             broken_classes,
             notes,

@@ -241,6 +241,10 @@ pub enum Notice {
     /// The program's own unit tests begin to run, or have ended.
     OwnTests(bool),
     Traced(Trace),
+    /// The last traced print or read is over.
+    Left,
+    /// The program has made too many traces, and makes no more.
+    Untraced,
     /// This cell of a notebook begins to load.
     Cell(usize),
     /// The program has made its first turtle, or its first plot.
@@ -270,6 +274,39 @@ pub struct Trace {
     #[serde(default)]
     pub values: Vec<(String, String)>,
     pub insight: Option<Insight>,
+    /// The function that returns.
+    #[serde(default)]
+    pub function: String,
+    pub takes: Option<Taken>,
+}
+
+impl Trace {
+    /// For what no traced statement did.
+    pub fn unknown(at: TracePoint) -> Self {
+        Self {
+            at,
+            file: String::new(),
+            line: 0,
+            values: Vec::new(),
+            insight: None,
+            function: String::new(),
+            takes: None,
+        }
+    }
+}
+
+/// What a statement reads of the input.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Taken {
+    /// A word or a number, and not the line's end after it.
+    Word,
+    /// Whatever comes next, even if that is only the end of a line.
+    Rest,
+    /// A line of its own.
+    Line,
+    /// It throws away what it reads.
+    Dropped,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::harness::{Exception, Hit, Lack, Notice, Trace, split_notices};
+use super::harness::{Exception, Hit, Lack, Notice, Trace, TracePoint, split_notices};
 use super::home::without_complaints;
 use super::source::Sources;
 use super::support::{Language, MemoryReport, WATCHED};
@@ -64,6 +64,8 @@ pub fn read(
     };
     let mut printed = Printed::default();
     let mut own_tests_began = None;
+    // The indexes of the traces whose statements have not been left.
+    let mut open = Vec::new();
     for (mut bytes, notice) in split_notices(output) {
         if notice == Some(Notice::Endless(Limit::Output)) {
             bytes = &bytes[..bytes.len().min(KEPT_OF_ENDLESS)];
@@ -113,7 +115,27 @@ pub fn read(
                 (printed.stopped, printed.is_endless) = (Some(limit), true);
                 break;
             }
-            Some(Notice::Traced(trace)) => printed.traces.push((printed.text.len(), trace)),
+            Some(Notice::Traced(mut trace)) => {
+                trace.values.retain(|(_, value)| !value.is_empty());
+                open.extend((trace.at != TracePoint::Returned).then_some(printed.traces.len()));
+                printed.traces.push((printed.text.len(), trace));
+            }
+            Some(Notice::Left) => {
+                open.pop();
+                let around = open.last().map(|at| Trace {
+                    takes: None,
+                    ..printed.traces[*at].1.clone()
+                });
+                let around = around.unwrap_or_else(|| Trace::unknown(TracePoint::Printed));
+                printed.traces.push((printed.text.len(), around));
+            }
+            Some(Notice::Untraced) => {
+                let unknown = [TracePoint::Returned, TracePoint::Asked, TracePoint::Printed]
+                    .map(Trace::unknown);
+                printed
+                    .traces
+                    .extend(unknown.map(|trace| (printed.text.len(), trace)));
+            }
             Some(Notice::Hit(hit)) => printed.hits.push((printed.event_offsets.len(), hit)),
             Some(Notice::Given(probe, list)) => printed
                 .arguments

@@ -1,6 +1,7 @@
 //! A program that is ready to run: how to start it, and how to read what it prints.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::access::Access;
@@ -42,6 +43,8 @@ pub struct Program {
     pub(super) runtime: Box<dyn Runtime>,
     pub(super) access: Access,
     pub(super) home: Home,
+    /// The copy that [`Self::traced`] has built, if it could.
+    pub(super) traced: OnceLock<Option<Box<Program>>>,
 }
 
 impl std::fmt::Debug for Program {
@@ -105,6 +108,7 @@ impl Program {
             files: Files::new(),
             notebooks: Files::new(),
             home: Home::default(),
+            traced: OnceLock::new(),
             access: Access {
                 readable: vec![executable.clone()],
                 ..Access::default()

@@ -134,9 +134,64 @@ pub struct Finding {
     /// Indexes of the transcript and of the exchange in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn: Option<(usize, usize)>,
+    /// How many of the turn's lines stand above `actual`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<usize>,
+    /// `actual` is from a file that the program wrote.
+    #[serde(skip_serializing_if = "is_false")]
+    pub is_written: bool,
+    #[serde(skip_serializing_if = "Given::is_empty")]
+    pub given: Given,
     /// A fault such as a crash, which may fail many checks and is reported once.
     #[serde(skip_serializing_if = "is_false")]
     pub root_cause: bool,
+}
+
+/// What a student needs in order to repeat a finding, beside its `when`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Given {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    /// The name of each data file, and the start of its text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<(String, String)>,
+    /// The function that a dialog was held with, after its setup.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    /// What had been typed, if that is more than `when` says. A long dialog has its first inputs and its last.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<String>,
+}
+
+impl Given {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// How the case was started, in sentences.
+    pub fn start_in_words(&self) -> Vec<String> {
+        let indented = |text: &str| text.replace('\n', "\n  ");
+        let quoted = self
+            .arguments
+            .iter()
+            .map(|argument| format!("\"{argument}\""));
+        let arguments = Some(Vec::from_iter(quoted).join(" ")).filter(|all| !all.is_empty());
+        let files = self
+            .files
+            .iter()
+            .map(|(name, text)| format!("The file {name} holds:\n  {}", indented(text)));
+        let arguments = arguments.map(|all| format!("We started it with {all}."));
+        let call = self
+            .call
+            .iter()
+            .map(|call| format!("We ran:\n  {}", indented(call)));
+        files.chain(arguments).chain(call).collect()
+    }
+
+    pub fn inputs_in_words(&self) -> Option<String> {
+        (!self.inputs.is_empty()).then(|| format!("We typed {}.", self.inputs.join(", ")))
+    }
 }
 
 impl Finding {
@@ -155,6 +210,8 @@ impl Finding {
     pub fn actual_label(&self) -> &'static str {
         if self.kind == "wrong-value" {
             "yours"
+        } else if self.is_written {
+            "written"
         } else {
             "printed"
         }

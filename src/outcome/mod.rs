@@ -12,8 +12,8 @@ mod warning;
 use serde::{Deserialize, Serialize};
 
 pub use evidence::{
-    AS_WRITTEN, AttemptResult, Blame, CheckResult, Exchange, Finding, Picture, Place, Transcript,
-    Typed, Variable, Verdict, Withheld,
+    AS_WRITTEN, AttemptResult, Blame, CheckResult, Exchange, Finding, Given, Picture, Place,
+    Transcript, Typed, Variable, Verdict, Withheld,
 };
 pub use likeness::{Common, Findings, Group, Likeness, Match, Pair, Spot};
 pub use points::Points;

@@ -4,8 +4,9 @@ use super::approach::Attempt;
 use super::harness;
 use super::session::Session;
 use super::subject::{Case, Subject};
-use crate::fault::{Cause, Moment};
+use crate::fault::{Cause, Fault, Moment};
 use crate::judge;
+use crate::judge::Callee;
 use crate::language::harness::{Job, Request};
 use crate::language::lowering::BuiltIns;
 use crate::language::syntax::ConstructKind;
@@ -68,27 +69,72 @@ pub fn moment(case: Case, subject: &Subject) -> Option<Moment> {
         .moment_of(&request(call, case, subject).ok()?)
 }
 
-/// Where the function that a case calls is defined, if there is just one that it can be.
-pub fn definition(call: &Call, case: Case, subject: &Subject) -> Option<Place> {
-    let code = Expression::parse(&call.code.render(case.variables()).ok()?).ok()?;
-    let Expression::Call(function, arguments) = tested_call(&code) else {
-        return None;
+/// The function whose result was wrong. Of a list of calls, it is that of the first wrong item.
+pub fn callee(call: &Call, case: Case, fault: &Fault, subject: &Subject) -> Option<Callee> {
+    let text = call.code.render(case.variables()).ok()?;
+    let code = Expression::parse(&text).ok();
+    let (Some(Expression::Tuple(items) | Expression::List(items)), Cause::WrongValue(wrong)) =
+        (&code, &*fault.cause)
+    else {
+        let names = code
+            .map(|code| names_of(&code, subject))
+            .unwrap_or_default();
+        return Some(Callee { names, text });
+    };
+    let index = wrong
+        .difference
+        .path
+        .strip_prefix('[')
+        .and_then(|rest| rest.split(']').next()?.parse().ok());
+    let names = index
+        .and_then(|index: usize| items.get(index))
+        .map(|item| names_of(item, subject));
+    // A replay tells the returns of one function apart only by which came last.
+    let is_last = |names: &Vec<String>| {
+        items
+            .iter()
+            .skip(index.unwrap_or(0) + 1)
+            .all(|item| names_of(item, subject) != *names)
+    };
+    Some(Callee {
+        names: names.filter(is_last).unwrap_or_default(),
+        text: String::new(),
+    })
+}
+
+/// The spellings of the function that this code tests.
+fn names_of(code: &Expression, subject: &Subject) -> Vec<String> {
+    let Expression::Call(function, _) = tested_call(code) else {
+        return Vec::new();
     };
     let (Expression::Name(name) | Expression::Attribute(_, name)) = &**function else {
-        return None;
+        return Vec::new();
     };
     let aliases = subject
         .spec
         .aliases
         .iter()
-        .filter(|(wanted, _)| wanted == name)
-        .flat_map(|(_, others)| others);
-    let names = Vec::from_iter(
-        [name]
-            .into_iter()
-            .chain(aliases)
-            .map(|name| subject.program.spelt(name)),
-    );
+        .filter(|(wanted, _)| wanted == name);
+    let names = [name]
+        .into_iter()
+        .chain(aliases.flat_map(|(_, others)| others));
+    names
+        .map(|name| subject.program.spelt(name).to_string())
+        .collect()
+}
+
+/// Where the function that a case calls is defined, if there is just one that it can be. For a variable, its last assignment.
+pub fn definition(call: &Call, case: Case, subject: &Subject) -> Option<Place> {
+    let code = Expression::parse(&call.code.render(case.variables()).ok()?).ok()?;
+    if let (Expression::Name(name), None) = (&code, &call.setup) {
+        let assignments = subject.syntax_tree()?.find(ConstructKind::Assignment);
+        let own = assignments.filter(|it| it.facts["name"] == **name && it.facts["function"] == "");
+        return own.last().map(|last| last.place);
+    }
+    let Expression::Call(_, arguments) = tested_call(&code) else {
+        return None;
+    };
+    let names = names_of(&code, subject);
     let functions = subject.syntax_tree()?.find(ConstructKind::Function);
     let mut found = Vec::from_iter(
         functions.filter(|function| names.iter().any(|name| function.facts["name"] == **name)),

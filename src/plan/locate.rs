@@ -2,10 +2,10 @@
 
 use super::subject::{Case, Planned, Subject};
 use super::{calls, replay};
-use crate::fault::{Cause, Fault, Site};
-use crate::judge::{self, Judgement};
+use crate::fault::{Cause, Detail, Fault, Site};
+use crate::judge::{self, Judgement, Replay};
 use crate::language::harness::Request;
-use crate::language::{Start, Variant};
+use crate::language::{BuildOptions, Start, Variant};
 use crate::outcome::{Typed, Verdict};
 use crate::process::Ending;
 use crate::record::{Reply, RunLog};
@@ -18,7 +18,8 @@ const MOST_REPLAYS: usize = 60;
 
 struct Locator<'a> {
     subject: &'a Subject<'a>,
-    runner: Runner<'a>,
+    /// On the traced program, with the variant to start it in. It is made for the first fault that needs it.
+    runner: Option<(Runner<'a>, Variant)>,
     /// Checks that shared a run share its replay.
     replays: Vec<(Start, Vec<Typed>, Vec<Reply>)>,
 }
@@ -26,7 +27,7 @@ struct Locator<'a> {
 pub fn locate(checks: &[Planned], judgements: &mut [Vec<Judgement>], subject: &Subject) {
     let mut locator = Locator {
         subject,
-        runner: replay::runner(subject),
+        runner: None,
         replays: Vec::new(),
     };
     for (Planned { check, .. }, judgements) in checks
@@ -50,7 +51,12 @@ pub fn locate(checks: &[Planned], judgements: &mut [Vec<Judgement>], subject: &S
                 };
                 if let Some(site) = site {
                     fault.place = fault.place.take().or(Some(site.place));
-                    fault.detail = Some(Box::new(site.detail));
+                    let known = fault.detail.take().and_then(|detail| detail.insight);
+                    let insight = known.or(site.detail.insight);
+                    fault.detail = Some(Box::new(Detail {
+                        insight,
+                        ..site.detail
+                    }));
                 }
             }
             if let CheckKind::Call(call) = &check.kind {
@@ -66,12 +72,13 @@ pub fn locate(checks: &[Planned], judgements: &mut [Vec<Judgement>], subject: &S
 impl Locator<'_> {
     fn site_of(&mut self, fault: &Fault, case: Case, runs: &[RunLog]) -> Option<Site> {
         let (subject, program) = (self.subject, self.subject.program);
-        if !(program.can.traces && judge::may_have_site(&fault.cause)) {
+        if !judge::may_have_site(&fault.cause, program.can.traces) {
             return None;
         }
-        let is_call = matches!(case.check.kind, CheckKind::Call(_));
-        let (run, exchange) = fault.position().or(is_call.then_some((0, 0)))?;
-        let (mut start, mut typed) = replay::runs_of(case, runs, Variant::Traced, subject)
+        let is_request = matches!(case.check.kind, CheckKind::Call(_) | CheckKind::Tests(_));
+        let (run, exchange) = fault.position().or(is_request.then_some((0, 0)))?;
+        let variant = self.open(case)?;
+        let (mut start, mut typed) = replay::runs_of(case, runs, variant, subject)
             .ok()?
             .into_iter()
             .nth(run)?;
@@ -90,7 +97,37 @@ impl Locator<'_> {
             // That input would only hang again.
             typed.pop()?;
         }
-        judge::site(fault, self.replay(start, typed)?, exchange, program)
+        let callee = match &case.check.kind {
+            CheckKind::Call(call) => calls::callee(call, case, fault, subject),
+            _ => None,
+        };
+        let replies = self.replay(start, typed.clone())?;
+        judge::site(
+            fault,
+            &Replay {
+                replies,
+                typed: &typed,
+                exchange,
+                callee,
+            },
+            program,
+        )
+    }
+
+    fn open(&mut self, case: Case) -> Option<Variant> {
+        let subject = self.subject;
+        if self.runner.is_none() {
+            let options = BuildOptions {
+                settings: &subject.spec.units[case.check.unit].build,
+                ..BuildOptions::plain(subject.toolchains, subject.sandbox, &subject.spec.limits)
+            };
+            let (program, variant) = subject.program.traced(|| subject.syntax_tree(), &options)?;
+            self.runner = Some((
+                Runner::new(program, subject.sandbox, subject.limits(None)),
+                variant,
+            ));
+        }
+        self.runner.as_ref().map(|(_, variant)| *variant)
     }
 
     fn replay(&mut self, start: Start, typed: Vec<Typed>) -> Option<&[Reply]> {
@@ -110,8 +147,8 @@ impl Locator<'_> {
         if self.replays.len() >= MOST_REPLAYS || self.replays.iter().any(is_stopped) {
             return None;
         }
-        let replies =
-            replay::play(&mut self.runner, self.subject, &start, &typed).unwrap_or_default();
+        let replies = replay::play(&mut self.runner.as_mut()?.0, self.subject, &start, &typed)
+            .unwrap_or_default();
         self.replays.push((start, typed, replies));
         self.replays.last().map(|(_, _, replies)| &replies[..])
     }

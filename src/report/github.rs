@@ -58,12 +58,20 @@ pub fn annotations(outcome: &Outcome, locate: impl Fn(&str) -> String) -> String
             .into_iter()
             .filter_map(|(label, text)| Some(format!("{label}: {}", text?)));
         let in_cell = finding.place.as_ref().filter(|place| place.cell.is_some());
-        let lines: Vec<_> = finding
-            .when
-            .iter()
-            .cloned()
+        let given = finding
+            .given
+            .start_in_words()
+            .into_iter()
+            .chain(finding.given.inputs_in_words());
+        let lines: Vec<_> = given
+            .chain(finding.when.clone())
             .chain(in_cell.map(|place| format!("{}: {}", place.label(), place.code)))
             .chain([finding.text()])
+            .chain(
+                finding
+                    .values_in_words()
+                    .map(|values| format!("There, {values}")),
+            )
             .chain(labelled)
             .collect();
         format!(

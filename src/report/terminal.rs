@@ -24,12 +24,15 @@ pub struct Style {
 struct Page {
     text: String,
     style: Style,
+    /// How the case of the last finding was started. The next does not say the same again.
+    last_start: Vec<String>,
 }
 
 pub fn render(outcome: &Outcome, style: Style) -> String {
     colored::control::set_override(style.colour);
     let mut page = Page {
         text: String::new(),
+        last_start: Vec::new(),
         style,
     };
     page.report(outcome);
@@ -41,6 +44,7 @@ pub fn explain(outcome: &Outcome, digest: &Digest, item: &ItemResult) -> String 
     colored::control::set_override(false);
     let mut page = Page {
         text: String::new(),
+        last_start: Vec::new(),
         style: Style {
             colour: false,
             width: None,
@@ -235,6 +239,7 @@ impl Page {
     }
 
     fn failure(&mut self, indent: usize, failure: &Failure) {
+        self.last_start.clear();
         let count = if failure.cases > 1 {
             format!(" ({} of {} failed)", failure.failed_cases, failure.cases)
         } else {
@@ -267,6 +272,12 @@ impl Page {
     }
 
     fn finding(&mut self, mut indent: usize, finding: &Finding) {
+        let start = finding.given.start_in_words();
+        let is_new = std::mem::replace(&mut self.last_start, start.clone()) != start;
+        let start = start.into_iter().filter(|_| is_new);
+        for sentence in start.chain(finding.given.inputs_in_words()) {
+            self.quoted(indent, &sentence, |text| text.normal());
+        }
         if let Some(when) = &finding.when {
             self.quoted(indent, &format!("{when}:"), |text| text.normal());
             indent += 2;

@@ -80,6 +80,7 @@ mod source_rules;
 mod spec_mistakes;
 mod support;
 mod test_files;
+mod traces;
 mod verify_advice;
 mod verify_class;
 mod whole_projects;

@@ -195,6 +195,22 @@ fn one_key_picks_the_same_file_for_several_students() {
 }
 
 #[test]
+fn a_moved_score_is_also_given_with_its_marks() {
+    let spec = "program: a.py\nrubric:
+  - {id: one, points: 4, checks: {steps: {expect: Hello}}}
+  - {id: two, points: 4, checks: {steps: {expect: Bye}}}\n";
+    let marks = "submission,item,score\ns1,two,3\n";
+    let work = folder(&[
+        ("spec.yaml", spec),
+        ("class/s1/a.py", "print('Hi')"),
+        ("marks.csv", marks),
+    ]);
+    grade(&work, &["--marks", "marks.csv"]).exits(0);
+    std::fs::write(work.path().join("spec.yaml"), spec.replace("Hello", "Hi")).unwrap();
+    grade(&work, &[]).says("s1: 0 → 4 (one 0 → 4), or 7 with marks");
+}
+
+#[test]
 fn a_problem_set_shows_the_program_of_the_groups_item() {
     let spec = "rubric:
   - {id: one, program: a.py, points: 1, checks: {steps: {expect: 1}}}

@@ -77,6 +77,11 @@ const PROFILE: Profile = Profile {
             placement: Placement::After,
             prefix: "GradelineProbesFILE.",
         },
+        tracing: Some(Probing {
+            runtime: include_str!("Traces.java"),
+            placement: Placement::After,
+            prefix: "GradelineTracesFILE.",
+        }),
         privacy: Privacy::Modifier,
         caught_types: |heading| {
             let parts_of_parameter = heading.iter().flat_map(|parameter| parts(*parameter));

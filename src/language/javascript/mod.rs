@@ -66,6 +66,11 @@ const PROFILE: Profile = Profile {
             placement: Placement::After,
             prefix: "gradeline_",
         },
+        tracing: Some(Probing {
+            runtime: include_str!("traces.cjs"),
+            placement: Placement::After,
+            prefix: "gradeline_",
+        }),
         declares_types: false,
         privacy: Privacy::Hash,
         names_function_values: true,

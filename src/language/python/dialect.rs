@@ -20,6 +20,7 @@ pub const DIALECT: Dialect = Dialect {
     has_format_codes: false,
     is_boilerplate,
     caught_types,
+    tracing: None,
     probing: Probing {
         runtime: include_str!("probes.py"),
         placement: Placement::Beside("gradeline_probes.py"),

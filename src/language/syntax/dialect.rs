@@ -22,6 +22,9 @@ pub struct Probing {
     pub prefix: &'static str,
 }
 
+/// The same for the runtime of traces, in a language that cannot watch itself.
+pub type Tracing = Probing;
+
 #[derive(Clone, Copy)]
 pub enum Placement {
     Before,
@@ -58,6 +61,7 @@ pub struct Dialect {
     /// The types that a handler catches, from its parts before its block.
     pub caught_types: for<'t> fn(&[Node<'t>]) -> Vec<Node<'t>>,
     pub probing: Probing,
+    pub tracing: Option<Tracing>,
 }
 
 impl Dialect {
@@ -70,6 +74,11 @@ impl Dialect {
                 placement: Placement::Before,
                 prefix: "gradeline_",
             },
+            tracing: Some(Tracing {
+                runtime: include_str!("../c/traces.h"),
+                placement: Placement::Before,
+                prefix: "gradeline_",
+            }),
             declares_types: true,
             privacy: Privacy::Section,
             has_docstrings: false,

@@ -17,9 +17,11 @@ mod scope;
 mod signatures;
 mod spelling;
 mod symbols;
+mod tracing;
 mod traps;
 mod tree;
 mod types;
+mod variables;
 mod vocabulary;
 
 pub use construct_kind::ConstructKind;

@@ -1,5 +1,9 @@
 //! Text as markup.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::text::printable;
 
 /// Also spells out control characters, and those that would reorder or hide text.
@@ -17,4 +21,12 @@ pub fn escaped(text: &str) -> String {
         }
     }
     safe
+}
+
+/// A message, with what it has between backticks as code.
+pub fn with_code(message: &str) -> String {
+    static CODE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\B`([^`\n]+)`\B").expect("a valid pattern"));
+    CODE.replace_all(&escaped(message), "<code>$1</code>")
+        .into_owned()
 }

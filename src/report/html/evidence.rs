@@ -6,16 +6,20 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Code;
-use crate::outcome::{Finding, LineComment, Place, Transcript, Typed};
-use crate::text::{Listing, Segment, cells, word_diff};
+use crate::outcome::{Finding, Given, LineComment, Place, Transcript, Typed};
+use crate::text::{Listing, Segment, cells, shorten, word_diff};
 
 /// How many exchanges before a finding are shown, where a dialog is drawn for that finding.
-const LEAD_IN: usize = 2;
+const LEAD_IN: usize = 8;
 const MOST_TURN_LINES: usize = 60;
 const LONGEST_REPEAT: usize = 8;
+/// How many lines on each side of a wrong one stay in a long output.
+const AROUND_WRONG: usize = 3;
+const MOST_LINE_BYTES: usize = 1_000;
 
 #[derive(Serialize)]
 pub struct Shown<'a> {
+    given: Vec<String>,
     when: Option<&'a str>,
     message: String,
     place: Option<&'a Place>,
@@ -48,6 +52,12 @@ impl<'a> Shown<'a> {
             ))
         };
         Self {
+            given: finding
+                .given
+                .start_in_words()
+                .into_iter()
+                .chain(finding.given.inputs_in_words())
+                .collect(),
             when: finding.when.as_deref(),
             message: finding.text(),
             place: finding.place.as_ref(),
@@ -74,6 +84,8 @@ fn anchor(file: usize, line: usize) -> String {
 
 #[derive(Serialize)]
 pub struct Dialog<'a> {
+    /// How the run was started, and the inputs that are left out.
+    given: Vec<String>,
     turns: Vec<Turn<'a>>,
     /// `None` where the end is not shown.
     ending: Option<&'a str>,
@@ -126,6 +138,7 @@ impl<'a> Dialog<'a> {
                 .filter(|finding| finding.turn.is_some_and(|(_, turn)| turn == at));
             // The dialog itself shows when it happened and what was printed.
             let in_place = |finding: &&'a Finding| Shown {
+                given: Vec::new(),
                 when: None,
                 message: finding.advised(),
                 excerpt: finding
@@ -153,24 +166,58 @@ impl<'a> Dialog<'a> {
                     None
                 },
                 end_of_file: exchange.typed == Some(Typed::EndOfFile),
-                printed: folded(printed),
+                printed: folded(printed, here.clone().copied()),
                 findings: here.map(in_place).collect(),
                 prompt,
             });
         }
+        let given = findings.last().map(|last| &last.given);
+        let inputs = given
+            .filter(|_| turns.iter().any(|turn| turn.skipped > 0))
+            .and_then(Given::inputs_in_words);
         Self {
+            given: given
+                .into_iter()
+                .flat_map(Given::start_in_words)
+                .chain(inputs)
+                .collect(),
             turns,
             ending: (skipped == 0).then_some(&run.ending),
         }
     }
 }
 
-/// Long output is cut to its start and its end, and a line or a group of lines that repeats is shown twice.
-fn folded(printed: &str) -> String {
-    let lines = Vec::from_iter(printed.split_inclusive('\n'));
+/// Long output is cut to its start, its end, and the lines around the first wrong one.
+fn folded<'a>(printed: &str, mut findings: impl Iterator<Item = &'a Finding>) -> String {
+    let short = |line: &'_ str| match line.len() > MOST_LINE_BYTES {
+        true => shorten(line, MOST_LINE_BYTES),
+        false => line.to_owned(),
+    };
+    let lines = Vec::from_iter(printed.split_inclusive('\n').map(short));
+    let lines = Vec::from_iter(lines.iter().map(String::as_str));
     if lines.len() <= MOST_TURN_LINES {
-        return printed.to_owned();
+        return lines.concat();
     }
+    let wrong = findings.find_map(|finding| {
+        let text = finding.actual.as_ref()?.lines().next()?.trim();
+        let rows = (0..lines.len()).filter(|row| lines[*row].contains(text));
+        rows.min_by_key(|row| row.abs_diff(finding.row.unwrap_or(0)))
+    });
+    let Some(wrong) = wrong else {
+        return cut(&lines, MOST_TURN_LINES);
+    };
+    let (above, rest) = lines.split_at(wrong.saturating_sub(AROUND_WRONG));
+    let (around, below) = rest.split_at(rest.len().min(wrong - above.len() + 1 + AROUND_WRONG));
+    [
+        cut(above, 2 * AROUND_WRONG),
+        around.concat(),
+        cut(below, 2 * AROUND_WRONG),
+    ]
+    .concat()
+}
+
+/// At most about `most` lines. A line or a group of lines that repeats is shown twice.
+fn cut(lines: &[&str], most: usize) -> String {
     let (mut kept, mut at) = (Vec::<Cow<str>>::new(), 0);
     while at < lines.len() {
         let times = |size: usize| {
@@ -191,8 +238,8 @@ fn folded(printed: &str) -> String {
         kept.extend((times > 2).then(|| format!("… the same, {} more times\n", times - 2).into()));
         at += size * times;
     }
-    if kept.len() > MOST_TURN_LINES {
-        let left_out = MOST_TURN_LINES / 2..kept.len() - MOST_TURN_LINES / 4;
+    if kept.len() > most {
+        let left_out = most / 2..kept.len() - most / 4;
         kept.splice(
             left_out.clone(),
             [format!("… {} more lines\n", left_out.len()).into()],

@@ -58,11 +58,17 @@ struct FailedCheck<'a> {
     name: String,
     failed_cases: usize,
     cases: usize,
-    dialogs: Vec<Dialog<'a>>,
-    findings: Vec<Shown<'a>>,
-    pictures: &'a [Picture],
+    examples: Vec<Example<'a>>,
     more: usize,
     hint: Option<&'a str>,
+}
+
+/// The findings of one case: within its dialog where they have one, and above its own pictures.
+#[derive(Serialize)]
+struct Example<'a> {
+    dialog: Option<Dialog<'a>>,
+    findings: Vec<Shown<'a>>,
+    pictures: &'a [Picture],
 }
 
 /// One run of the program, which several checks may have shared.
@@ -157,7 +163,8 @@ impl<'a> Page<'a> {
             items
                 .iter()
                 .flat_map(|item| &item.failures)
-                .any(|failure| failure.pictures == check.pictures)
+                .flat_map(|failure| &failure.examples)
+                .any(|example| example.pictures == check.pictures)
         };
         let with_pictures = outcome
             .items
@@ -202,19 +209,19 @@ impl<'a> FailedCheck<'a> {
     fn of(failure: &Failure<'a>, listing: &Listing) -> Self {
         let run_of =
             |(case, finding): &(&'a CheckResult, &Finding)| case.transcripts.get(finding.turn?.0);
-        let (mut dialogs, mut findings) = (Vec::new(), Vec::new());
-        for examples in failure
-            .examples
-            .chunk_by(|one, other| run_of(one) == run_of(other))
-        {
-            let here: Vec<_> = examples.iter().map(|(_, finding)| *finding).collect();
-            match run_of(&examples[0]) {
-                Some(run) => dialogs.push(Dialog::around(run, &here, listing)),
-                None => {
-                    findings.extend(here.into_iter().map(|finding| Shown::of(finding, listing)))
-                }
+        let example = |alike: &[(&'a CheckResult, &'a Finding)]| {
+            let here: Vec<_> = alike.iter().map(|(_, finding)| *finding).collect();
+            let dialog = run_of(&alike[0]).map(|run| Dialog::around(run, &here, listing));
+            let apart = here.into_iter().filter(|_| dialog.is_none());
+            Example {
+                findings: apart.map(|finding| Shown::of(finding, listing)).collect(),
+                dialog,
+                pictures: &alike[0].0.pictures,
             }
-        }
+        };
+        let alike = failure.examples.chunk_by(|one, other| {
+            run_of(one) == run_of(other) && one.0.pictures == other.0.pictures
+        });
         let Failure {
             failed_cases,
             cases,
@@ -224,14 +231,9 @@ impl<'a> FailedCheck<'a> {
         } = *failure;
         Self {
             name: failure.name.clone(),
-            pictures: failure
-                .examples
-                .first()
-                .map_or(&[], |(case, _)| &case.pictures),
+            examples: alike.map(example).collect(),
             failed_cases,
             cases,
-            dialogs,
-            findings,
             more,
             hint,
         }
@@ -272,7 +274,7 @@ fn runs<'a>(outcome: &'a Outcome, listing: &Listing) -> Vec<Run<'a>> {
         .flat_map(|item| digest::smallest_first(&item.checks).map(move |check| (item, check)))
     {
         for (index, run) in check.transcripts.iter().enumerate() {
-            let (_, items, findings) = runs
+            let (name, items, findings) = runs
                 .entry(run)
                 .or_insert_with(|| (check.title_with_case(), vec![], vec![]));
             items.extend(Some(item.id.as_str()).filter(|id| !items.contains(id)));
@@ -281,6 +283,10 @@ fn runs<'a>(outcome: &'a Outcome, listing: &Listing) -> Vec<Run<'a>> {
                 .iter()
                 .filter(|finding| finding.turn.is_some_and(|(of, _)| of == index))
             {
+                // Checks share runs, and one that passed must not be named for another's failure.
+                if findings.is_empty() {
+                    *name = check.title_with_case();
+                }
                 findings.extend(Some(finding).filter(|finding| !findings.contains(finding)));
             }
         }

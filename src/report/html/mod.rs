@@ -63,6 +63,9 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             .map(|byte| format!("%{byte:02x}"))
             .collect::<String>()
     });
+    templates.add_filter("with_code", |text: &str| {
+        Value::from_safe_string(escape::with_code(text))
+    });
     templates.set_auto_escape_callback(|_| AutoEscape::Html);
     templates.set_formatter(|out, _, value| {
         let written = match value.as_str() {

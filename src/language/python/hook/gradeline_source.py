@@ -99,13 +99,17 @@ class Line:
             value = self.value(node) if is_read and len(shown) < MOST_VALUES else UNKNOWN
             if type(value).__module__ == "builtins" and type(value).__repr__ is not object.__repr__:
                 text = brief(value)
-                if not text.startswith("<") and " at 0x" not in text:
+                if not text.startswith("<") and " at 0x" not in text and spelt(node) != "__name__":
                     shown[spelt(node)] = text
         return [[name, text] for name, text in shown.items()]
 
     def deciding_values(self) -> list[list[str]]:
-        """Its own, or for a line such as `return True`, those of the conditions that led to it."""
-        return self.values() or self.values([node for guard in self.guards() for node in own_parts(guard)])
+        """Its own, or for a line such as `return True`, those of the conditions that led to it, or else the parameters."""
+        deciding = self.values() or self.values([node for guard in self.guards() for node in own_parts(guard)])
+        if deciding or not isinstance(self.statement, _ast.Return):
+            return deciding
+        code = self.frame.f_code
+        return self.values([_ast.Name(name, _ast.Load()) for name in code.co_varnames[: code.co_argcount]])
 
     def function(self) -> Any:
         """The definition that it is in, or None."""
@@ -119,6 +123,7 @@ class Line:
         file = os.path.relpath(self.path, folder).replace(os.sep, "/")
         values = self.deciding_values() if at in ("printed", "returned") else self.values()
         trace = {"at": at, "file": file, "line": self.number, "values": values, "insight": insight}
+        trace["function"] = self.frame.f_code.co_name
         wire.notify(wire.encode({"traced": trace}))
 
 

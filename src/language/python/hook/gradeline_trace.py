@@ -95,7 +95,7 @@ class Tracer:
             if is_write or argument is self.real_print or argument is self.real_input:
                 self.printed(frame, "asked" if argument is self.real_input else "printed")
         elif event == "return" and (caller := frame.f_back) and self.owns(frame):
-            if caller.f_code.co_filename == "<call>":
+            if not self.owns(caller) and frame.f_code.co_name.isidentifier():
                 self.returned(frame, argument)
             elif caller.f_code.co_filename == frame.f_code.co_filename and frame.f_code.co_name.isidentifier():
                 self.returns[frame.f_code.co_filename, caller.f_lineno] = frame.f_code.co_name, frame.f_lineno, argument
@@ -117,6 +117,8 @@ class Tracer:
 
     def printed(self, frame: FrameType, at: str) -> None:
         self.prints += 1
+        if self.prints == MOST_PRINTS:
+            wire.notify(wire.encode("untraced"))
         for own in self.own_frames(frame)[:1] if self.prints < MOST_PRINTS else []:
             line = Line(own, own.f_lineno)
             is_reply = at == "asked" or line.is_in_handler()

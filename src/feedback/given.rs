@@ -1,0 +1,97 @@
+//! What a case gave the program, so that a student can repeat it.
+
+use crate::fault::{Cause, Fault, Moment};
+use crate::language::Language;
+use crate::outcome::{Given, Typed};
+use crate::record::RunLog;
+use crate::spec::{Check, CheckKind, Variables};
+use crate::text::{decode, excerpt, shorten};
+
+const MOST_FILES: usize = 3;
+const MOST_INPUTS: usize = 24;
+const MOST_INPUT_BYTES: usize = 100;
+/// Of a file, no more is read for its excerpt.
+const MOST_FILE_BYTES: usize = 4096;
+
+pub fn given(fault: &Fault, runs: &[RunLog], check: &Check, case: &Variables) -> Given {
+    let has_run =
+        fault.moment.is_some() && !matches!(&*fault.cause, Cause::Crash(crash) if crash.is_syntax);
+    let call = match &check.kind {
+        CheckKind::Call(call) if has_run => Some(call),
+        CheckKind::Dialog(_) if has_run => None,
+        _ => return Given::default(),
+    };
+    // A written file is looked at after all that was typed.
+    let (run, last) = fault
+        .position()
+        .unwrap_or((runs.len().saturating_sub(1), usize::MAX));
+    let arguments = runs
+        .get(run)
+        .iter()
+        .flat_map(|run| &run.start.args)
+        .map(|it| shorten(it, MOST_INPUT_BYTES))
+        .collect();
+    let exchanges = runs
+        .get(run)
+        .into_iter()
+        .flat_map(|run| run.exchanges.iter().take(last.saturating_add(1)));
+    let typed: Vec<_> = exchanges
+        .filter_map(|exchange| exchange.typed.as_ref())
+        .collect();
+    let is_said = match fault.moment.as_deref() {
+        Some(Moment::Turn { fed, .. }) => fed.is_some() || typed.len() < 2,
+        _ => false,
+    };
+    let call = call
+        .filter(|_| !matches!(fault.moment.as_deref(), Some(Moment::Call { .. })))
+        .map(|call| {
+            let lines = call
+                .setup
+                .iter()
+                .chain([&call.code])
+                .filter_map(|code| code.render(case).ok());
+            excerpt(&Vec::from_iter(lines).join("\n")).unwrap_or_default()
+        });
+    Given {
+        arguments,
+        files: data_files(check),
+        call,
+        inputs: if is_said { Vec::new() } else { inputs(&typed) },
+    }
+}
+
+fn data_files(check: &Check) -> Vec<(String, String)> {
+    let data = check
+        .files
+        .iter()
+        .filter(|(name, _)| Language::of_source(name).is_none());
+    let shown = data.filter_map(|(name, file)| {
+        let text = decode(&file.bytes[..file.bytes.len().min(MOST_FILE_BYTES)]).text;
+        Some((
+            name.clone(),
+            excerpt(&text).filter(|_| !text.contains('\0'))?,
+        ))
+    });
+    shown.take(MOST_FILES).collect()
+}
+
+fn inputs(typed: &[&Typed]) -> Vec<String> {
+    let shown = |typed: &&Typed| match typed {
+        Typed::Line(line) => format!("\"{}\"", shorten(line, MOST_INPUT_BYTES)),
+        Typed::EndOfFile => "end-of-file".to_owned(),
+    };
+    if typed.len() <= MOST_INPUTS {
+        return typed.iter().map(shown).collect();
+    }
+    let (first, last) = (
+        &typed[..MOST_INPUTS / 2],
+        &typed[typed.len() - MOST_INPUTS / 2..],
+    );
+    let between = format!("{} more", typed.len() - MOST_INPUTS);
+    first
+        .iter()
+        .map(shown)
+        .chain([between])
+        .chain(last.iter().map(shown))
+        .collect()
+}
