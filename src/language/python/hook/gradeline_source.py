@@ -104,7 +104,7 @@ class Line:
         return [[name, text] for name, text in shown.items()]
 
     def deciding_values(self) -> list[list[str]]:
-        """Its own, or for a line such as `return True`, those of the conditions that led to it, or else the parameters."""
+        """Its own, or for a line such as `return True`, those of the conditions above it, or the parameters."""
         deciding = self.values() or self.values([node for guard in self.guards() for node in own_parts(guard)])
         if deciding or not isinstance(self.statement, _ast.Return):
             return deciding
