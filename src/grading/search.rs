@@ -159,10 +159,9 @@ impl<'s> Search<'s> {
         let mut built = programs.clone();
         built.retain(|path| self.own.is_named_by_build_file(path));
         let paths = self.startable(paths.clone());
-        let made = Language::built_by_default(&self.own.files)
-            .into_iter()
-            .filter(|path| paths.contains(path) && !self.own.only_defines(path))
-            .collect();
+        let mut starting = paths.clone();
+        starting.retain(|path| !self.own.only_defines(path));
+        let made = Language::built_by_default(&self.own.files, &starting);
         let on = |ground| move |found| (found, ground);
         (only(programs, "uses the other files").map(on(Ground::File)))
             .or_else(|| only(made, "`make` builds").map(on(Ground::Makefile)))

@@ -38,7 +38,7 @@ mod well_known;
 mod whereabouts;
 
 pub use build::BuildOptions;
-pub use c::{is_header, is_test_framework};
+pub use c::{is_header, is_test_framework, is_with_tests};
 pub use call_text::other_spelling;
 pub use command::has_failed_to_start;
 pub use control::{Trial, import_time, prove, trial};

@@ -101,9 +101,17 @@ impl Language {
         c::is_build_file(path)
     }
 
-    /// The source files that `make` alone would build.
-    pub fn built_by_default(files: &crate::process::Files) -> std::collections::BTreeSet<String> {
-        c::built_by_default(files)
+    /// Those of these source files that `make` alone would build.
+    pub fn built_by_default(files: &crate::process::Files, among: &[String]) -> Vec<String> {
+        c::built_by_default(files, among)
+    }
+
+    /// The C and C++ files that are no part of the program at `main`, unless it calls into them.
+    pub fn set_apart<'f>(
+        files: &'f crate::process::Files,
+        main: &str,
+    ) -> std::collections::BTreeSet<&'f str> {
+        c::set_apart(files, main)
     }
 
     /// Of a student's file, which may also be a header or end in `.txt`.

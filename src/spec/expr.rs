@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use minijinja::{Environment, Expression, UndefinedBehavior, Value};
+use regex::Regex;
 
 use super::{filters, ordering};
 use crate::fault::Cause;
@@ -12,6 +13,12 @@ use crate::text::{CaptureKind, Matching, Piece, parse_template};
 /// Enough to go through all that a program may print.
 const FUEL: u64 = 5_000_000;
 const MOST_CHARACTERS: usize = 4_000;
+
+/// Texts are matched too, so that a call within one is passed over.
+static METHOD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\.([a-z_]\w*)\("#)
+        .expect("a valid pattern")
+});
 
 static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
@@ -156,6 +163,13 @@ impl Expr {
         };
         // The source goes first, so that a mistake is described as it was written.
         let mut compiled = compile(source.to_owned())?;
+        // A condition that the solution never meets would otherwise first fail on a student's work.
+        if let Some(method) = (METHOD.captures_iter(source)).find_map(|found| found.get(1)) {
+            return Err(format!(
+                "`{source}` calls the method `{}`, and values have none; use a filter or a test, as in `name | upper` or `name is endingwith('s')`",
+                method.as_str()
+            ));
+        }
         if source.contains(['<', '>']) {
             compiled = compile(ordering::rewritten(source))?;
         }

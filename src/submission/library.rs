@@ -8,7 +8,7 @@ use regex::Regex;
 use super::Submission;
 use super::names::split_extension;
 use crate::language::Language;
-use crate::language::{definitions, is_header, is_test_framework};
+use crate::language::{definitions, is_header, is_test_framework, is_with_tests};
 use crate::text::{base_name, decode, mentions};
 
 static LOADED: LazyLock<Regex> = LazyLock::new(|| {
@@ -65,7 +65,6 @@ impl Submission {
 
     /// Whether it is a test framework's header: by its name, or as it lies with the tests while the work does not.
     pub fn serves_tests(&self, path: &str) -> bool {
-        let is_with_tests = |path: &str| path.split('/').any(|it| ["test", "tests"].contains(&it));
         let mut code =
             (self.files.keys()).filter(|it| Language::of_source(it).is_some() || is_header(it));
         is_test_framework(path)

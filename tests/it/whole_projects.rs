@@ -145,7 +145,7 @@ fn a_header_that_only_the_students_machine_has_is_no_zero() {
     };
     with(
         APP,
-        "#include <sys/_types.h>\n#include <sys/pear.h>\n#include <pear/peel.h>",
+        "#include <sys/_types.h>\n#include <pear.h>\n#include <pear/peel.h>",
     )
     .loses(&[]);
     let needs = [
@@ -161,7 +161,14 @@ fn a_header_that_only_the_students_machine_has_is_no_zero() {
     let header = ("include/app.h", "#include <pear/peel.h>\nPear *pear;");
     let result = graded(APP, &[("app.c", &app), header, HALF, QUARTER]);
     assert_eq!(result.0["status"], "not-graded");
-    for mistake in ["<stdoi.h>", "<sys/tpyes.h>", "\"pear/peel.h\""] {
+    for mistake in [
+        "<stdoi.h>",
+        "<studio.h>",
+        "<iostream.h>",
+        "<pear>",
+        "<sys/tpyes.h>",
+        "\"pear/peel.h\"",
+    ] {
         with(APP, &format!("#include {mistake}")).loses(&["runs"]);
     }
     with(

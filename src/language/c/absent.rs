@@ -16,14 +16,17 @@ static MISSING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"fatal error: (?:(\S+): No such file|'(\S+)' file not found)")
         .expect("a valid pattern")
 });
-/// A name in a folder is a library's or another system's.
-static IN_A_FOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^\w[\w-]*(/\w[\w.+-]*)+$").expect("a valid pattern"));
-/// But one slip away from these, it is misspelt. Those of macOS, such as `sys/_types.h`, start with `_`.
-const COMMON: &str =
-    "bits/stdc++.h sys/mman.h sys/socket.h sys/stat.h sys/time.h sys/types.h sys/wait.h";
-const WELL_KNOWN: &str = "SDL.h allegro.h cs50.h curses.h graphics.h libc.h mlx.h mpi.h ncurses.h raylib.h sqlite3.h \
-                          xlocale.h zlib.h";
+/// What a library's or another system's header looks like: it has an extension, or lies in a folder.
+static FOREIGN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\w[\w-]*((/\w[\w.+-]*)+|\.h|\.hpp)$").expect("a valid pattern"));
+/// But a slip away from these, it is misspelt. Those of macOS, such as `sys/_types.h`, start with `_`.
+const COMMON: &str = "algorithm array assert bits/stdc++ cctype cmath conio cstdio cstdlib cstring ctime ctype errno fcntl \
+                      float fstream iomanip iostream limits list locale map math memory queue random set signal sstream \
+                      stack stdarg stdbool stddef stdint stdio stdlib string sys/mman sys/socket sys/stat sys/time \
+                      sys/types sys/wait time unistd vector";
+/// These are a library's however they are included, and whatever they resemble.
+const WELL_KNOWN: &str = "SDL.h allegro.h check.h cs50.h curses.h graphics.h libc.h mlx.h mpi.h ncurses.h raylib.h \
+                          sqlite3.h xlocale.h zlib.h";
 /// Most headers bring these along, and a function that C has to guess at loses half of a pointer.
 const STAND_IN: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n";
 
@@ -57,6 +60,15 @@ pub fn not_fetched(files: &Files) -> Option<Cause> {
     )))
 }
 
+fn is_misspelt(header: &str) -> bool {
+    let name = header.split('.').next().unwrap_or(header).to_lowercase();
+    let is_near = |common: &str| {
+        let slips = 1 + usize::from(common.len() > 4 && !common.contains('/'));
+        strsim::damerau_levenshtein(&name, common) <= slips
+    };
+    !name.contains("/_") && COMMON.split_whitespace().any(is_near)
+}
+
 #[derive(Debug, Default)]
 pub struct AbsentHeaders(BTreeSet<String>);
 
@@ -69,15 +81,10 @@ impl AbsentHeaders {
         else {
             return false;
         };
-        let is_misspelt = |common: &str| {
-            strsim::damerau_levenshtein(name, common) == 1 && !name.contains("/_")
-                || common.strip_suffix(".h") == Some(name)
-        };
         // In quotes, it is a file that was not handed in.
-        let is_in_folder = IN_A_FOLDER.is_match(name)
-            && !COMMON.split(' ').any(is_misspelt)
-            && (files.values()).any(|file| text_of(file).contains(&format!("<{name}>")));
-        let is_foreign = is_in_folder
+        let is_foreign = FOREIGN.is_match(name)
+            && !is_misspelt(name)
+            && (files.values()).any(|file| text_of(file).contains(&format!("<{name}>")))
             || WELL_KNOWN.split_whitespace().any(|known| known == name)
             || (libraries.iter()).any(|flag| name.strip_suffix(".h") == flag.strip_prefix("-l"));
         is_foreign && self.0.insert(name.to_owned())

@@ -71,18 +71,21 @@ fn folder_of(path: &str) -> &str {
     &path[..path.len() - split_path(path).1.len()]
 }
 
-/// The source files that `make` alone builds, in any folder that has a Makefile.
-pub fn built_by_default(files: &Files) -> BTreeSet<String> {
-    let makefiles = (files.keys()).filter(|path| is_build_file(path) && !path.ends_with(".txt"));
-    let built = |path: &String| {
-        let sources = makefile(files, path)
-            .builds()
-            .next()
-            .unwrap_or_default()
-            .sources;
-        Vec::from_iter(sources.iter().map(|it| [folder_of(path), it].concat()))
+/// Those of these source files that `make` alone builds. A Makefile in a folder such as `bonus` has no say if one above it
+/// builds any of them.
+pub fn built_by_default(files: &Files, among: &[String]) -> Vec<String> {
+    let mut built = Vec::new();
+    for path in (files.keys()).filter(|path| is_build_file(path) && !path.ends_with(".txt")) {
+        let build = makefile(files, path).builds().next().unwrap_or_default();
+        let folder = folder_of(path);
+        let sources = build.sources.iter().map(|it| [folder, it].concat());
+        built.extend((sources.filter(|it| among.contains(it))).map(|it| (folder, it)));
+    }
+    let is_below = |folder: &str| {
+        (built.iter()).any(|(other, _)| folder != *other && folder.starts_with(other))
     };
-    makefiles.flat_map(built).collect()
+    let topmost = built.iter().filter(|(folder, _)| !is_below(folder));
+    Vec::from_iter(BTreeSet::from_iter(topmost.map(|(_, it)| it.clone())))
 }
 
 impl BuildFile {

@@ -17,9 +17,14 @@ pub fn is_header(name: &str) -> bool {
     HEADER_EXTENSIONS.contains(&&*extension(name))
 }
 
-/// The headers of test frameworks that projects keep a copy of.
+pub fn is_with_tests(path: &str) -> bool {
+    const FOLDERS: [&str; 4] = ["test", "tests", "unit_test", "unit_tests"];
+    (path.split('/')).any(|part| FOLDERS.iter().any(|it| part.eq_ignore_ascii_case(it)))
+}
+
+/// Whether it is the header of a test framework.
 pub fn is_test_framework(path: &str) -> bool {
-    const NAMES: &str = "acutest.h catch.hpp catch2.hpp catch_amalgamated.hpp doctest.h gmock.h greatest.h gtest.h munit.h \
-                         unity.h unity_internals.h utest.h";
+    const NAMES: &str = "acutest.h catch.hpp catch2.hpp catch_amalgamated.hpp catch_test_macros.hpp cmocka.h criterion.h \
+                         CUnit.h doctest.h gmock.h greatest.h gtest.h munit.h unity.h unity_internals.h utest.h";
     (NAMES.split_whitespace()).any(|name| path.rsplit('/').next() == Some(name))
 }

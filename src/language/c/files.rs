@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::build_file;
 pub use super::extensions::{
-    CPP_EXTENSIONS, FAMILY_EXTENSIONS, is_c_family, is_header, is_test_framework,
+    CPP_EXTENSIONS, FAMILY_EXTENSIONS, is_c_family, is_header, is_test_framework, is_with_tests,
 };
 use crate::language::paths::{distance, split_path, stem};
 use crate::language::source::{extension, text_of};
@@ -128,6 +128,23 @@ pub fn uses_test_framework(files: &Files, path: &str) -> bool {
     includes(&files[path])
         .iter()
         .any(|name| is_test_framework(name))
+}
+
+/// The source files that are no part of the program unless it calls into them: tests, and what its build leaves out.
+pub fn set_apart<'f>(files: &'f Files, main: &str) -> BTreeSet<&'f str> {
+    let built = build_file::BuildFile::read(files, main).sources;
+    let is_apart = |path: &&str| {
+        let text = text_of(&files[*path]);
+        built.contains(main) && !built.contains(*path)
+            || is_with_tests(path) && !is_with_tests(main)
+            || uses_test_framework(files, path)
+            || (ANGLED.captures_iter(&text))
+                // In quotes, `check.h` is more often the student's own.
+                .any(|found| is_test_framework(&found[1]) || &found[1] == "check.h")
+    };
+    let paths = files.keys().map(String::as_str);
+    let sources = paths.filter(|path| Flavour::of(path).is_some());
+    sources.filter(is_apart).collect()
 }
 
 pub fn is_in_word(letter: char) -> bool {

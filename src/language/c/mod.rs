@@ -41,7 +41,7 @@ use crate::process::StackRequest;
 use crate::value::Value;
 pub use build_file::{built_by_default, is_build_file};
 use files::Flavour;
-pub use files::{is_header, is_test_framework};
+pub use files::{is_header, is_test_framework, is_with_tests, set_apart};
 
 pub struct Gcc {
     flavour: Flavour,

@@ -1,8 +1,10 @@
 //! Which of a submission's files belong to the program. A test file or an old copy beside it does not.
 
+use std::collections::HashSet;
+
 use super::ConstructKind;
-use super::outline::ParsedFile;
-use crate::language::paths::{split_path, stem};
+use super::outline::{Construct, ParsedFile};
+use crate::language::paths::{distance, split_path, stem};
 use crate::language::source::text_of;
 use crate::language::support::Language;
 use crate::process::Files;
@@ -37,13 +39,23 @@ pub fn outlines(language: Language, files: &Files, roots: &[&str]) -> Vec<Parsed
             !language.profile().owns(&file.path) && !roots.iter().any(is_beside)
         };
         let (headers, plain): (Vec<_>, Vec<_>) = plain.into_iter().partition(is_stray_header);
+        let main = roots.first().copied().unwrap_or_default();
+        let apart = Language::set_apart(files, main);
+        let (mut spare, plain): (Vec<_>, Vec<_>) =
+            (plain.into_iter()).partition(|file| apart.contains(&*file.path));
+        spare.sort_by_key(|file| distance(main, &file.path));
         outlines.extend(plain);
         doubtful.extend(headers);
         // A class that the program uses may have a `main` to try it out, and a header may lie in another folder.
-        while let Some(at) = doubtful.iter().position(|file| is_used(file, &outlines)) {
-            outlines.push(doubtful.remove(at));
+        loop {
+            if let Some(at) = doubtful.iter().position(|file| is_used(file, &outlines)) {
+                outlines.push(doubtful.remove(at));
+            } else if let Some(at) = first_needed(&spare, &outlines) {
+                outlines.push(spare.remove(at));
+            } else {
+                return outlines;
+            }
         }
-        return outlines;
     }
     let mut next = 0;
     while let Some(outline) = outlines.get(next) {
@@ -77,6 +89,28 @@ fn is_used(file: &ParsedFile, by: &[ParsedFile]) -> bool {
         || declares(file)
             && !by.iter().any(declares)
             && mentions.any(|mention| mention.name == name)
+}
+
+/// The first of `spare` that these files include, or that defines a function which they lack: one that they name, or a
+/// member of a class of theirs.
+fn first_needed(spare: &[ParsedFile], by: &[ParsedFile]) -> Option<usize> {
+    spare.first()?;
+    let all = |kind| by.iter().flat_map(move |file| file.all(kind));
+    let mentions = by.iter().flat_map(|file| &file.mentions);
+    let named: HashSet<_> = mentions.map(|mention| &*mention.name).collect();
+    let classes: HashSet<_> = (all(ConstructKind::Class).map(|it| it.fact("name"))).collect();
+    let defined: HashSet<_> = all(ConstructKind::Function).map(class_and_name).collect();
+    let is_lacked = |function @ (class, name): (&str, &str)| {
+        (named.contains(name) || classes.contains(class)) && !defined.contains(&function)
+    };
+    spare.iter().position(|file| {
+        let mut functions = file.all(ConstructKind::Function).map(class_and_name);
+        functions.any(is_lacked) || is_used(file, by)
+    })
+}
+
+fn class_and_name(function: &Construct) -> (&str, &str) {
+    (&function.setting.class, function.fact("name"))
 }
 
 fn module_name(path: &str) -> &str {

@@ -1,16 +1,20 @@
 //! Writes the bindings of a C++ file. Parameters are copied as they are written, so the compiler works out their types.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use super::class_templates::{Declarations, inherits_from_library, instantiate, is_from_library};
-use super::declarations::{Declaration, Function, Kind, declarations, plain_name};
+use super::class_templates::instantiate;
+use super::declarations::{
+    Declaration, Declarations, Function, Kind, declarations, inherits_from_library,
+    is_from_library, plain_name,
+};
 use super::instances::{Broken, Declared, Generic, Instances, marked};
 use super::sites::{Shape, Site, Sites};
 use super::spelling::{PASSED, heading, literal, unit_name};
 use crate::language::c::files::{is_test_framework, with_included};
 use crate::language::source::text_of;
 use crate::process::Files;
+use crate::text::mentions;
 
 /// A spec may call a method by one of these, for another language's sake.
 const KEYWORDS: &str = "auto bool case catch char const default delete do double enum explicit export float friend goto int long \
@@ -21,6 +25,10 @@ const KEYWORDS: &str = "auto bool case catch char const default delete do double
 struct Binder {
     called: BTreeSet<String>,
     classes: BTreeSet<String>,
+    /// The names of each class's member types.
+    member_types: BTreeMap<String, BTreeSet<String>>,
+    /// The member types that `definitions` has made nameable.
+    revealed: BTreeSet<Site>,
     broken: Broken,
     declared: Declared,
     definitions: String,
@@ -50,6 +58,12 @@ pub fn bindings(files: &Files, path: &str, sites: &Sites, broken: &Broken) -> St
         classes: classes.collect(),
         ..Binder::default()
     };
+    for (_, one) in &all {
+        if matches!(one.kind, Kind::Alias(_)) && one.scope.is_class {
+            let names = binder.member_types.entry(one.scope.name()).or_default();
+            names.insert(one.name.clone());
+        }
+    }
     for (id, (path, declaration)) in all.iter().enumerate() {
         let mut others = all.iter().map(|(_, other)| other);
         match &declaration.kind {
@@ -148,6 +162,7 @@ impl Binder {
                 "bind_heading<void>(GL_UNSUPPORTED, \"{name}\", \"template <...> class {name}\", \"\", 0)"
             )),
             _ if scope.is_template => {}
+            Kind::Alias(_) => {}
             Kind::Enum => self.declared.own_types.push(format!("enum{full}")),
             Kind::Field { has_address: false } => self.bind(&format!("bind_field<{owner}, void>(\"{name}\")")),
             Kind::Field { .. } => {
@@ -272,6 +287,40 @@ impl Binder {
         }
     }
 
+    /// Repeats the parameters where their types can be seen: in the function's namespace, or in a class derived from its own.
+    fn signature(
+        &mut self,
+        id: usize,
+        declaration: &Declaration,
+        function: &Function,
+        is_final: bool,
+        key: &str,
+    ) {
+        let (scope, owner) = (&declaration.scope, declaration.scope.name());
+        let opening = match scope.is_class {
+            true if !is_final => format!("struct GlScope{id} : {owner}"),
+            false if !scope.names.is_empty() => {
+                format!("using namespace {owner}; struct GlScope{id}")
+            }
+            _ => format!("struct GlScope{id}"),
+        };
+        let parameters = function.parameters.join("\n, ");
+        let (mut code, mut aliases) = (String::new(), String::new());
+        // Even a derived class does not see a private type.
+        let names = self.member_types.get(&owner).into_iter().flatten();
+        for name in names.filter(|name| mentions(&parameters, name)) {
+            let site = Site::of(&(&owner, name));
+            if self.revealed.insert(site) {
+                code += &format!("template struct gradeline::Reveal<0x{site}, {owner}::{name}>; ");
+            }
+            aliases += &format!("using {name} = gradeline::Revealed<0x{site}>; ");
+        }
+        code += &format!(
+            "namespace gl_scope{id} {{ {opening} {{ {aliases}static void gl_signature({parameters}\n); }}; }}"
+        );
+        self.definitions += &marked(key, &code);
+    }
+
     fn function(
         &mut self,
         id: usize,
@@ -353,16 +402,6 @@ impl Binder {
                 "bind_heading<{receiver}>({through_instances}, {about})"
             ));
         }
-        // The signature stands where the function's own types can be seen: in its namespace, or in a class derived from its own.
-        let opening = match class {
-            Some(_) if !is_final => format!("struct GlScope{id} : {owner}"),
-            None if !scope.names.is_empty() => {
-                format!("using namespace {owner}; struct GlScope{id}")
-            }
-            _ => format!("struct GlScope{id}"),
-        };
-        let parameters = function.parameters.join("\n, ");
-        self.define(&format!("namespace gl_scope{id} {{ {opening} {{ static void gl_signature({parameters}\n); }}; }}"));
         let signature =
             format!("static_cast<decltype(&gl_scope{id}::GlScope{id}::gl_signature)>(nullptr)");
         // All instances of a template have constructors of one name, so each serves only the calls that make it.
@@ -371,9 +410,9 @@ impl Binder {
             sites = made_at.iter().map(|site| format!("\"{site}\"")).collect();
             self.bind(&format!("bind_heading<void>({role}, {about})"));
         }
-        // A member of a template is compiled only here, so its error must not stop the others.
+        // A member of a template is compiled only here, and a signature may not stand being copied. Neither must stop the others.
         let key = Site::of(&(&owner, &function.heading)).to_string();
-        if let Some(error) = self.broken.error(&key) {
+        if let Some(error) = self.broken.error(&key).filter(|_| scope.made_at.is_some()) {
             let flawed = format!(
                 "{}  // it does not compile: {error}",
                 heading(&function.heading)
@@ -385,16 +424,13 @@ impl Binder {
                 "bind_heading<{receiver}>(GL_UNSUPPORTED, {about})"
             ));
         }
+        self.signature(id, declaration, function, is_final, &key);
         for count in function.required..=function.parameters.len() {
             for site in &sites {
                 let binding = format!(
                     "gradeline::bind_function<{around}, GlCall{id}, {count}>({signature}, {role}, {about}, {site});\n"
                 );
-                self.statements += &if scope.made_at.is_some() {
-                    marked(&key, &binding)
-                } else {
-                    binding
-                };
+                self.statements += &marked(&key, &binding);
             }
         }
         if role != "GL_CONSTRUCTOR" {

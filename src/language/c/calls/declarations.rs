@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use tree_sitter::Node;
 
 use super::sites::Site;
@@ -31,6 +31,9 @@ pub struct Declaration {
     pub kind: Kind,
 }
 
+/// Each with the path of its file.
+pub type Declarations<'p> = Vec<(&'p str, Declaration)>;
+
 #[derive(Debug, Clone)]
 pub enum Kind {
     Function(Function),
@@ -48,6 +51,8 @@ pub enum Kind {
         /// The template's other parameters, each with its default.
         defaults: Vec<(String, String)>,
     },
+    /// A type's other name, with that type as written. Also a class or an enum that is not public, with no text.
+    Alias(String),
     Enum,
     /// Of the enum with this name.
     Enumerator(String),
@@ -88,11 +93,56 @@ impl Declaration {
         format!("{}::{}", self.scope.name(), self.name)
     }
 
+    pub fn template_parameters(&self) -> Option<&[Option<String>]> {
+        match &self.kind {
+            Kind::Class { parameters, .. } => parameters.as_deref(),
+            _ => None,
+        }
+    }
+
     /// In a call, a static member goes by its class's name too, as in `Money.parse`.
     pub fn static_name(&self) -> String {
         let class = self.scope.class();
         class.map_or(self.name.clone(), |class| format!("{class}.{}", self.name))
     }
+}
+
+/// Whether it is a class with a base that the program does not declare, such as `std::stack<T>`.
+pub fn inherits_from_library(class: &Declaration, all: &Declarations) -> bool {
+    matches!(&class.kind, Kind::Class { bases, .. } if bases.iter().any(|base| is_from_library(base, all)))
+}
+
+pub fn is_from_library(base: &str, all: &Declarations) -> bool {
+    let name = plain_name(base).rsplit("::").next().unwrap_or(base);
+    let is_it =
+        |one: &Declaration| matches!(one.kind, Kind::Class { .. }) && plain_name(&one.name) == name;
+    base.starts_with("std::") || !all.iter().any(|(_, one)| is_it(one))
+}
+
+/// What stands between the first `<` and its `>`: `int` and `pair<A, B>` for `map<int, pair<A, B>> &`.
+pub fn arguments_of(written: &str) -> Option<Vec<&str>> {
+    let inside = written.split_once('<')?.1;
+    let (mut found, mut start, mut open) = (Vec::new(), 0, 0);
+    for (at, sign) in inside.match_indices(['<', '>', ',']) {
+        if open == 0 && sign != "<" {
+            found.push(inside[start..at].trim());
+            start = at + 1;
+        }
+        match sign {
+            "<" => open += 1,
+            ">" if open == 0 => return Some(found),
+            ">" => open -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Each word of the text, as `change` gives it.
+pub fn with_words(text: &str, change: impl Fn(&str) -> Option<String>) -> String {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").expect("a valid pattern"));
+    let changed = |found: &Captures| change(&found[0]).unwrap_or_else(|| found[0].to_owned());
+    WORD.replace_all(text, changed).into_owned()
 }
 
 /// `Stack` for `Stack<int>`.
@@ -164,6 +214,11 @@ impl<'s> Reader<'s> {
                 "class_specifier" | "struct_specifier" | "enum_specifier" => {
                     self.type_definition(node, None, scope, is_public, depth)
                 }
+                "alias_declaration" if template_of(node).is_none() => {
+                    if let Some((name, of)) = field(node, &["name"]).zip(field(node, &["type"])) {
+                        self.add(scope, name, Kind::Alias(self.text(of).to_owned()));
+                    }
+                }
                 "type_definition" | "declaration" | "field_declaration" | "function_definition" => {
                     let is_alias = node.kind() == "type_definition";
                     let alias = field(node, &["declarator"])
@@ -172,7 +227,6 @@ impl<'s> Reader<'s> {
                         .into_iter()
                         .for_each(|of| self.type_definition(of, alias, scope, is_public, depth));
                     node.children_by_field_name("declarator", &mut node.walk())
-                        .filter(|_| !is_alias)
                         .for_each(|declarator| self.declarator(node, declarator, scope, is_public));
                 }
                 _ => {}
@@ -180,7 +234,7 @@ impl<'s> Reader<'s> {
         }
     }
 
-    /// A private class cannot be named from outside, so it is left out.
+    /// A private class cannot be named from outside, so its members are left out.
     fn type_definition(
         &mut self,
         node: Node,
@@ -192,10 +246,14 @@ impl<'s> Reader<'s> {
         let name = field(node, &["name"])
             .or(alias)
             .filter(|name| name.kind() == "type_identifier");
-        let Some(body) = field(node, &["body"]).filter(|_| is_public) else {
+        let Some(body) = field(node, &["body"]) else {
             return;
         };
         match (node.kind(), name) {
+            (_, Some(name)) if !is_public && template_of(node).is_none() => {
+                self.add(scope, name, Kind::Alias(String::new()));
+            }
+            _ if !is_public => {}
             ("enum_specifier", _) => {
                 if let Some(name) = name {
                     self.add(scope, name, Kind::Enum);
@@ -265,6 +323,14 @@ impl<'s> Reader<'s> {
             inner.filter(|_| node.kind().ends_with("declarator"))
         });
         let layers: Vec<_> = layers.collect();
+        if whole.kind() == "type_definition" {
+            let (name, of) = (layers[layers.len() - 1], field(whole, &["type"]));
+            if let Some(of) = of.filter(|of| field(*of, &["body"]).is_none()) {
+                let signs = &self.source[declarator.start_byte()..name.start_byte()];
+                self.add(scope, name, Kind::Alias([self.text(of), signs].concat()));
+            }
+            return;
+        }
         // A member that is defined outside its class was declared inside it.
         let Some(&name) = layers.last().filter(|name| NAMES.contains(&name.kind())) else {
             return;

@@ -19,6 +19,15 @@ Is<ResultOr<IsValid<Self, Call, Parameters...>::value, Nothing, Self, Call, Para
 template <class Owner, class Access>
 using FieldOf = Operand<typename std::conditional_t<std::is_invocable_v<Access, Owner &>, std::invoke_result<Access, Owner &>, Is<Nothing>>::type>;
 
+// An explicit instantiation may name a private type, and so can lend it a name that any code may use.
+template <unsigned long long Key> struct Secret {
+    friend auto revealed(Secret);
+};
+template <unsigned long long Key, class T> struct Reveal {
+    friend auto revealed(Secret<Key>) { return Is<T>(); }
+};
+template <unsigned long long Key> using Revealed = typename decltype(revealed(Secret<Key>()))::type;
+
 // Make the call of a member one whose arguments are all that it needs.
 template <class Call> struct OnFirst {
     template <class Self, class... Rest> auto operator()(void *, Self &self, Rest &&...rest) const -> decltype(Call()(&self, std::forward<Rest>(rest)...)) {

@@ -159,7 +159,7 @@ impl<'a> Instances<'a> {
         let found = match &sites.shapes[&site] {
             Shape::Scalar(name) => vec![Operand::Typed((*name).to_owned())],
             &Shape::Text { is_letter } => vec![Operand::Text { is_letter }],
-            Shape::List { items, length } => match self.common(items) {
+            Shape::List { items, length, .. } => match self.common(items) {
                 None if *length > 0 => Vec::new(),
                 item => vec![Operand::List(item.map(Box::new), *length)],
             },

@@ -92,7 +92,7 @@ fn statement(one: &Statement, sites: &mut Sites) -> Result<String, Cause> {
             ('=', Node::Attribute { owner, names }, value)
         }
         Statement::SetItem { owner, key, value } => {
-            sites.store_item(&owner, &value);
+            sites.store_item(&owner, &key, &value);
             let (owner, key) = (owner.into(), key.into());
             ('=', Node::Index { owner, key }, value)
         }

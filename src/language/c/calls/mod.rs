@@ -15,6 +15,7 @@ mod job;
 mod operands;
 mod sites;
 mod spelling;
+mod template_types;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;

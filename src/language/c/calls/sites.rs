@@ -27,6 +27,8 @@ pub enum Shape {
     List {
         items: BTreeSet<Site>,
         length: usize,
+        /// Two items keep their order, as they may be a pair.
+        pair: Option<[Site; 2]>,
     },
     Map {
         keys: BTreeSet<Site>,
@@ -129,12 +131,12 @@ impl Sites {
         read(self)
     }
 
-    /// `a[0] = 'x'` tells a class template's type as a method's argument does.
-    pub fn store_item(&mut self, owner: &Node, value: &Node) {
+    /// `a[0] = 'x'` tells a class template's types as a method's arguments do.
+    pub fn store_item(&mut self, owner: &Node, key: &Node, value: &Node) {
         let shape = Shape::Call {
             names: vec![STORE_ITEM.to_owned()],
             owner: Some(self.of(owner)),
-            arguments: vec![self.of(value)],
+            arguments: vec![self.of(key), self.of(value)],
             methods: BTreeSet::new(),
         };
         self.add(shape);
@@ -150,7 +152,16 @@ impl Sites {
     }
 
     pub fn operation(&mut self, name: Option<String>, symbol: &str, operands: &[Node]) -> Site {
-        let (symbol, operands) = (symbol.to_owned(), self.each(operands));
+        let (symbol, operands): (_, Vec<_>) = (symbol.to_owned(), self.each(operands));
+        // The key of `a['x']` may tell a class template's type.
+        if let ("[]", &[owner, key]) = (&*symbol, &operands[..]) {
+            self.add(Shape::Call {
+                names: vec![STORE_ITEM.to_owned()],
+                owner: Some(owner),
+                arguments: vec![key],
+                methods: BTreeSet::new(),
+            });
+        }
         self.add(Shape::Operation {
             name,
             symbol,
@@ -173,6 +184,9 @@ impl Sites {
             Node::List(items) | Node::Set(items) => Shape::List {
                 items: self.each(items),
                 length: items.len(),
+                pair: <&[_; 2]>::try_from(&items[..])
+                    .ok()
+                    .map(|two| two.each_ref().map(|item| self.of(item))),
             },
             Node::Map(entries) => Shape::Map {
                 keys: self.each(entries.iter().step_by(2)),
