@@ -52,7 +52,8 @@ pub fn add_mentioned(collector: &mut Collector, program: &Path, name: &str) {
         for (name, path) in neighbours.extract_if(.., |(name, _)| is_mentioned(name)) {
             // A chance mention of a huge or locked folder must not stop the program being graded.
             let mut with_it = collector.clone();
-            match with_it.add_entry(&path, &name) {
+            let added = with_it.add_entry(&path, &name);
+            match added.and_then(|()| with_it.refuse_if_partial()) {
                 Ok(()) => *collector = with_it,
                 Err(error) => collector.notes.push(format!("Left out {name}: {error}.")),
             }

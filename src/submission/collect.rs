@@ -54,7 +54,12 @@ impl Collector {
         }
     }
 
-    pub fn into_submission(self, name: &str, chosen: Option<String>) -> Submission {
+    pub fn into_submission(mut self, name: &str, chosen: Option<String>) -> Submission {
+        if let Some(limit) = self.budget.left_out {
+            self.notes
+                .push(format!("Left out some files that are not code: {limit}."));
+            self.unread.push(Unread::Archive(limit));
+        }
         Submission {
             name: name.to_owned(),
             files: self.files,
@@ -109,20 +114,18 @@ impl Collector {
 
     pub fn add_file(&mut self, path: &Path, name: &str) -> Result<(), Error> {
         let file = fs::File::open(path).map_err(unreadable(path))?;
-        let executable = is_executable(&file.metadata().map_err(unreadable(path))?);
-        let bytes = self
-            .budget
-            .read(name, file)
-            .map_err(unreadable(path))?
-            .map_err(Error::Refused)?;
-        self.files.insert(
-            name.to_owned(),
-            File {
-                bytes: bytes.into(),
-                executable,
-            },
-        );
+        let about = file.metadata().map_err(unreadable(path))?;
+        let read = self.budget.read(name, about.len(), file);
+        if let Some(bytes) = read.map_err(unreadable(path))?.map_err(Error::Refused)? {
+            let (bytes, executable) = (bytes.into(), is_executable(&about));
+            self.files
+                .insert(name.to_owned(), File { bytes, executable });
+        }
         Ok(())
+    }
+
+    pub fn refuse_if_partial(&self) -> Result<(), Error> {
+        self.budget.refuse_if_partial().map_err(Error::Refused)
     }
 
     /// Whether a file or a folder has this name.

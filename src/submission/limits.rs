@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use super::names::split_extension;
-use crate::language::notebook;
+use super::names::{is_source_name, split_extension};
+use crate::language::{Language, notebook};
 use crate::text::base_name;
 
 const MAX_WHOLE_NOTEBOOK: u64 = 1 << 20;
@@ -81,22 +81,66 @@ fn read_notebook(mut source: impl Read, bytes: &mut Vec<u8>) -> io::Result<()> {
     Ok(())
 }
 
-/// The room that is left.
+/// The room that is left for one kind of file.
 #[derive(Debug, Clone, Copy)]
-pub struct Budget {
+pub struct Room {
     pub bytes: u64,
     pub files: usize,
+}
+
+impl Room {
+    const FULL: Self = Self {
+        bytes: MAX_BYTES,
+        files: MAX_FILES,
+    };
+
+    /// Counts the bytes that arrive. The declared `size` only spares reading a file that would use up the room in vain.
+    fn read(&mut self, path: &str, size: u64, source: impl Read) -> io::Result<Fit> {
+        let too_large = || format!("{path:?} takes the files past {} MB", MAX_BYTES >> 20);
+        let is_notebook = notebook::is_notebook_name(path);
+        if self.files == 0 {
+            return Ok(Err(format!("there are more than {MAX_FILES} files")));
+        } else if size > self.bytes && !is_notebook {
+            return Ok(Err(too_large()));
+        }
+        let (room, mut bytes) = (self.bytes, Vec::new());
+        let result = match is_notebook {
+            true => read_notebook(source, &mut bytes),
+            false => source.take(room + 1).read_to_end(&mut bytes).map(drop),
+        };
+        self.files -= 1;
+        self.bytes = room.saturating_sub(bytes.len() as u64);
+        result?;
+        Ok(match bytes.len() as u64 > room {
+            true => Err(too_large()),
+            false => Ok(bytes),
+        })
+    }
+}
+
+/// A file's bytes, or the limit that it breaks.
+type Fit = Result<Vec<u8>, String>;
+
+/// Code has a room of its own, so that no amount of data keeps it from being graded.
+#[derive(Debug, Clone)]
+pub struct Budget {
+    pub code: Room,
+    /// For what compilers make, which no program reads. What does not fit is kept as an empty file, or not at all.
+    pub products: Room,
+    /// For all other files. What does not fit is left out.
+    pub data: Room,
+    /// Why the first of those was.
+    pub left_out: Option<String>,
     pub streamed: u64,
-    /// For what compilers make. What does not fit is kept as an empty file.
-    pub products: u64,
 }
 
 impl Budget {
     pub const SUBMISSION: Self = Self {
-        bytes: MAX_BYTES,
-        files: MAX_FILES,
+        code: Room::FULL,
+        products: Room::FULL,
+        data: Room::FULL,
+        left_out: None,
         streamed: MAX_STREAMED_BYTES,
-        products: MAX_BYTES,
     };
 
     /// Counts bytes that have to be decompressed, whether or not they are kept.
@@ -112,41 +156,33 @@ impl Budget {
         Ok(())
     }
 
-    fn read_product(&mut self, source: impl Read) -> io::Result<Vec<u8>> {
-        let (room, mut bytes) = (self.products, Vec::new());
-        let size = source.take(room + 1).read_to_end(&mut bytes)? as u64;
-        self.files -= 1;
-        self.products = room.saturating_sub(size);
-        Ok(if size > room { Vec::new() } else { bytes })
-    }
-
-    /// Reads one file, counting the bytes that arrive and not a declared size. The inner error says which limit it broke.
+    /// Gives `None` for a file that is left out. The inner error says which limit the code broke.
     pub fn read(
         &mut self,
         path: &str,
-        mut source: impl Read,
-    ) -> io::Result<Result<Vec<u8>, String>> {
-        if self.files == 0 {
-            return Ok(Err(format!("there are more than {MAX_FILES} files; {FIX}")));
+        size: u64,
+        source: impl Read,
+    ) -> io::Result<Result<Option<Vec<u8>>, String>> {
+        if is_source_name(path) || Language::is_build_file(path) {
+            let fit = self.code.read(path, size, source)?;
+            return Ok(fit.map(Some).map_err(|limit| format!("{limit}; {FIX}")));
         }
         if PRODUCTS.contains(&split_extension(base_name(path)).1) {
-            return self.read_product(source).map(Ok);
+            let fit = match self.products.read(path, size, source)? {
+                Err(_) => self.products.read(path, 0, io::empty())?,
+                fit => fit,
+            };
+            return Ok(Ok(fit.ok()));
         }
-        let (room, mut bytes) = (self.bytes, Vec::new());
-        let result = match notebook::is_notebook_name(path) {
-            true => read_notebook(&mut source, &mut bytes),
-            false => source.take(room + 1).read_to_end(&mut bytes).map(drop),
-        };
-        self.files -= 1;
-        self.bytes = room.saturating_sub(bytes.len() as u64);
-        result?;
-        Ok(if bytes.len() as u64 > room {
-            Err(format!(
-                "{path:?} takes the files past {} MB; {FIX}",
-                MAX_BYTES >> 20
-            ))
-        } else {
-            Ok(bytes)
-        })
+        let fit = self.data.read(path, size, source)?;
+        if let Err(limit) = &fit {
+            self.left_out.get_or_insert_with(|| limit.clone());
+        }
+        Ok(Ok(fit.ok()))
+    }
+
+    /// For files that are of no use in part.
+    pub fn refuse_if_partial(&self) -> Result<(), String> {
+        (self.left_out.as_ref()).map_or(Ok(()), |limit| Err(format!("{limit}; {FIX}")))
     }
 }

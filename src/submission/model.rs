@@ -17,7 +17,7 @@ pub struct Submission {
 /// Something that was handed in and may hold work, with the reason why it was not read.
 #[derive(Debug, Clone)]
 pub enum Unread {
-    /// Matters if any point is lost.
+    /// An archive, a link or data that did not fit. Matters if any point is lost.
     Archive(String),
     /// Matters only if there is no program.
     Other(String),

@@ -17,6 +17,7 @@ impl Submission {
         let mut collector = Collector::new(&[]);
         collector.add_folder(folder, "")?;
         collector.unpack_zips()?;
+        collector.refuse_if_partial()?;
         Ok(collector.files)
     }
 
@@ -47,6 +48,7 @@ impl Submission {
             collector.unpack_archives()?;
         } else {
             collector.add_file(&real, &file_name)?;
+            collector.refuse_if_partial()?;
             beside::add_mentioned(&mut collector, &real, &file_name);
             chosen = Some(file_name.clone());
         }

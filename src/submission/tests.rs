@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::limits::{Budget, MAX_FILES};
+use super::limits::{Budget, MAX_FILES, Room};
 use super::*;
 use crate::process::File;
 
@@ -138,7 +138,7 @@ fn bad_zips_are_refused_with_the_cause() {
         .position(|bytes| bytes == b"PK\x01\x02")
         .unwrap();
     locked[directory + 8] |= 1;
-    let many: Vec<String> = (0..=MAX_FILES).map(|n| n.to_string()).collect();
+    let many: Vec<String> = (0..=MAX_FILES).map(|n| format!("{n}.py")).collect();
     for (bytes, cause) in [
         (b"text".to_vec(), "not a zip"),
         (zipped(&[("..\\a.py", b"")]), "outside"),
@@ -167,17 +167,20 @@ fn bad_zips_are_refused_with_the_cause() {
             "{cause}: {result:?}"
         );
     }
-    let large = Cursor::new(zipped(&[("a", &[0; 60]), ("b", &[0; 60])]));
+    let large = Cursor::new(zipped(&[("a.py", &[0; 60]), ("b.py", &[0; 60])]));
     assert!(
         archive::zip::read(
             large,
             &mut Budget {
-                bytes: 100,
+                code: Room {
+                    bytes: 100,
+                    files: 2
+                },
                 ..Budget::SUBMISSION
             }
         )
         .unwrap_err()
-        .contains("\"b\" takes")
+        .contains("\"b.py\" takes")
     );
 }
 

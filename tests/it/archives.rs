@@ -114,6 +114,31 @@ put("data/main.py", b"import gzip; exec(gzip.open('code.txt.gz').read())")
 }
 
 #[test]
+fn data_past_the_limits_matters_only_where_a_point_is_lost() {
+    let (_, verdicts) = graded(
+        r#"
+video = {"demo.mp4": bytes(33 << 20)}
+pictures = {f"a/{n}.png": b"" for n in range(2001)}
+put("video.tgz", tar({**video, **work}, "gz"))
+put("seven.7z", seven("large"))
+put("pictures.zip", zipped({**pictures, **work}))
+put("wrong.tgz", tar({**video, "main.py": wrong}, "gz"))
+reader = {"main.py": b"open('words.txt')\n" + right, "words.txt": b"fig"}
+for name, content in {**video, **reader}.items():
+    put("folder/" + name, content)
+"#,
+    );
+    let wanted = [
+        ("video", "10"),
+        ("pictures", "10"),
+        ("seven", "10"),
+        ("folder", "10"),
+        ("wrong", "32 MB"),
+    ];
+    assert_verdicts(&verdicts, &wanted);
+}
+
+#[test]
 fn every_kind_is_held_to_the_limits() {
     let (_, verdicts) = graded(
         r#"
@@ -122,15 +147,15 @@ put("absolute.tar", tar({"/main.py": right}))
 put("symlink.tar", tar({"main.py": (tarfile.SYMTYPE, "other.py")}))
 put("hardlink.tar", tar({"main.py": (tarfile.LNKTYPE, "other.py")}))
 put("pipe.tar", tar({"main.py": (tarfile.FIFOTYPE, "")}))
-put("large.tgz", tar({"data": bytes(33 << 20), **work}, "gz"))
+put("large.tgz", tar({"data.py": bytes(33 << 20), **work}, "gz"))
 put("endless.gz", gzip.compress(bytes(1 << 20)) * 1000)
-put("many.tgz", tar({str(n): b"" for n in range(2001)}, "gz"))
+put("many.tgz", tar({f"{n}.py": b"" for n in range(2001)}, "gz"))
 put("deep.tgz", tar({"b.tgz": tar({"c.tgz": tar({"d.tgz": tar(work, "gz")}, "gz")}, "gz")}, "gz"))
 put("cut.tar", tar({"notes.txt": b"x" * 512, **work})[:1024])
 put("cut-gzip.tgz", tar(work, "gz")[:-6])
 put("cut-seven.7z", seven("right")[:-20])
 put("garbage.7z", b"garbage")
-for name in ["locked", "large", "link"]:
+for name in ["locked", "link"]:
     put(f"{name}-seven.7z", seven(name))
 "#,
     );
@@ -151,7 +176,6 @@ for name in ["locked", "large", "link"]:
             ("cut-seven", "damaged"),
             ("garbage", "damaged"),
             ("locked-seven", "password"),
-            ("large-seven", "32 MB"),
             ("link-seven", "is a link"),
         ],
     );

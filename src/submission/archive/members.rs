@@ -68,6 +68,7 @@ impl<'a> Members<'a> {
         &mut self,
         name: &str,
         kind: Kind,
+        size: u64,
         open: impl FnOnce() -> Result<R, String>,
     ) -> Result<(), String> {
         let path = clean_path(name)?;
@@ -86,7 +87,9 @@ impl<'a> Members<'a> {
             Kind::Special => return Err(format!("{path:?} is not an ordinary file; {REZIP}")),
         };
         limits::check_depth(&path)?;
-        let bytes = self.budget.read(&path, open()?).map_err(damaged)??;
+        let Some(bytes) = self.budget.read(&path, size, open()?).map_err(damaged)?? else {
+            return Ok(());
+        };
         if self
             .files
             .get(&path)

@@ -6,7 +6,7 @@ mod seven_zip;
 mod tar;
 pub mod zip;
 
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{BufRead, BufReader, Read, Seek};
 
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
@@ -15,7 +15,7 @@ use lzma_rust2::XzReader;
 pub use format::{Format, is_archive_name, is_document_name, is_zip_name, stem};
 pub use members::clean_path;
 
-use super::limits::{Budget, MAX_DECODER_KB};
+use super::limits::{Budget, MAX_BYTES, MAX_DECODER_KB};
 use crate::process::{File, Files};
 use members::damaged;
 
@@ -80,8 +80,9 @@ fn read_stream<R: Read>(
     if Format::of(&bytes) == Some(Format::Tar) {
         return tar::read(&bytes, budget).map(Contents::Folder);
     }
-    let bytes = budget
-        .read(name, io::Cursor::new(bytes))
-        .map_err(damaged)??;
+    let read = budget.read(stem(name), bytes.len() as u64, &bytes[..]);
+    let Some(bytes) = read.map_err(damaged)?? else {
+        return Err(format!("it holds more than {} MB", MAX_BYTES >> 20));
+    };
     Ok(Contents::File(File::plain(bytes)))
 }

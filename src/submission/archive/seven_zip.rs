@@ -25,7 +25,11 @@ pub fn read(source: impl Read + Seek, budget: &mut Budget) -> Result<Files, Stri
     let mut added = Ok(());
     let result = reader.for_each_entries(|entry, content| {
         if added.is_ok() && is_file(entry) {
-            added = files.add(&entry.name, kind(entry), || Ok(content));
+            added = files.add(&entry.name, kind(entry), entry.size, || Ok(&mut *content));
+        }
+        if added.is_ok() {
+            // In a solid archive, the next member starts where this one ends.
+            std::io::copy(content, &mut std::io::sink())?;
         }
         Ok(added.is_ok())
     });

@@ -24,7 +24,7 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Files, String> {
     for entry in Archive::new(bytes).entries().map_err(damaged)? {
         let entry = entry.map_err(damaged)?;
         if let Some((name, kind)) = member(&entry) {
-            files.add(&name, kind, || Ok(entry))?;
+            files.add(&name, kind, entry.size(), || Ok(entry))?;
         }
     }
     files.finish()

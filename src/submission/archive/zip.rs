@@ -41,7 +41,8 @@ pub fn read_members(
         } else {
             Kind::of_unix_mode(entry.unix_mode().unwrap_or_default())
         };
-        files.add(&name, kind, || zip.by_index(index).map_err(explain))?;
+        let size = entry.size();
+        files.add(&name, kind, size, || zip.by_index(index).map_err(explain))?;
     }
     files.finish()
 }
