@@ -42,6 +42,14 @@ fn yamls_own_traps_are_explained() {
 }
 
 #[test]
+fn a_method_in_a_condition_is_refused_before_any_work_meets_it() {
+    with_step("assert: output.startswith('H')")
+        .exits(2)
+        .says("calls the method `startswith`");
+    with_step("assert: output != 'a.b()'").exits(0);
+}
+
+#[test]
 fn what_a_word_processor_or_a_web_page_does_to_a_spec_is_undone_or_named() {
     let spec = "program: “a.py”
 rubric:

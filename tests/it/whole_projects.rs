@@ -267,3 +267,35 @@ fn a_header_in_another_folder_is_still_the_students_own() {
     )
     .explains("unused variable");
 }
+
+#[test]
+fn the_topmost_makefile_says_which_main_is_the_program() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let extra = MAIN.replace("Share", "Extra");
+    let files = [
+        ("Makefile", "app: src/start.c half.c quarter.c\n\tcc $^\n"),
+        ("src/start.c", MAIN),
+        ("bonus/Makefile", "app: more.c\n\tcc $^\n"),
+        ("bonus/more.c", &extra),
+        HALF,
+        QUARTER,
+    ];
+    graded(APP, &files).loses(&[]);
+}
+
+#[test]
+fn source_rules_pass_over_tests_and_what_the_makefile_leaves_out() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let spec =
+        "program: app.c\nrubric:\n  - {id: loops, points: 1, checks: {source: loop, at_most: 0}}\n";
+    let looping = "int half(int n) { int h = 0; while (n > 1) n -= 2, h++; return h; }";
+    let with = |more: &[(&str, &str)]| graded(spec, &[&[("app.c", MAIN), QUARTER], more].concat());
+    let makefile = ("Makefile", "app: app.c half.c quarter.c\n\tcc $^\n");
+    with(&[HALF, ("tests/slow.c", looping)]).loses(&[]);
+    with(&[HALF, makefile, ("old.c", looping)]).loses(&[]);
+    with(&[("tests/slow.c", looping)]).loses(&["loops"]);
+}
