@@ -151,12 +151,14 @@ impl Build<'_, '_> {
             };
             parts.add(unit, object);
         }
+        let project = &*self.project;
+        let called = project.sites.names();
+        // The instructor may provide a function only for calls to pass on.
         let is_part = |other: &mut Unit| {
-            self.project
-                .sources
-                .parts
-                .iter()
-                .any(|part| part.path == other.path)
+            (project.sources.parts.iter()).any(|part| part.path == other.path)
+                || project.is_provided(&other.path)
+                    && !other.has_main
+                    && !definitions(&other.path, &project.files[&other.path]).is_disjoint(&called)
         };
         for part in Vec::from_iter(others.extract_if(.., is_part)) {
             let made = match part.flavour {

@@ -181,6 +181,13 @@ static int to_container(const Type *type, void *at, const Value *value) {
     return cost;
 }
 
+/* Only a compiler can make one, but libstdc++ and libc++ lay it out alike. */
+static int to_listed(const Type *type, void **at, Value *value) {
+    if (value->kind != LIST) return NO_FIT;
+    if (at) *(size_t *)(at + 1) = value->count;
+    return to_block(type->element, at, gl_new(*value), value);
+}
+
 static int to_string(const Type *type, void *at, const Value *value) {
     if (value->kind != TEXT && value->kind != BUFFER) return NO_FIT;
     if (!at) return 0;
@@ -217,6 +224,7 @@ int gl_convert(const Type *type, void *at, Value *value) {
     case GL_SEQUENCE:
     case GL_SET:
     case GL_MAP: return to_container(type, at, plain);
+    case GL_LISTED: return to_listed(type, at, plain);
     case GL_BOX:
         if (at && plain->kind == NONE) type->create(at);
         return plain->kind == NONE ? 0 : NO_FIT;

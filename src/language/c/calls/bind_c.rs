@@ -174,7 +174,7 @@ impl Binder<'_> {
              static const struct gl_type *const gl_parameters{id}[] = {{{types}0}};\n"
         );
         let rest = format!(
-            "0, &gl_types[{result}], gl_call{id}, 0, gl_parameters{id}, {place}, 0, {}",
+            "0, &gl_types[{result}], gl_call{id}, (void *)&{name}, gl_parameters{id}, {place}, 0, {}",
             u8::from(takes_more)
         );
         self.bind("GL_FUNCTION", name, &rest);
@@ -221,6 +221,7 @@ impl Binder<'_> {
                 ("GL_STRUCT", named("struct"))
             }
             dwarf::DW_TAG_structure_type => ("GL_OTHER", named("struct")),
+            dwarf::DW_TAG_subroutine_type => ("GL_CODE", None),
             dwarf::DW_TAG_union_type => ("GL_OTHER", named("union")),
             _ => ("GL_OTHER", None),
         };

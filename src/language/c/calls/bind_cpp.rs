@@ -104,7 +104,7 @@ pub fn bindings(files: &Files, path: &str, sites: &Sites, broken: &Broken) -> St
     )
 }
 
-/// A base is named as it is from around the class. This names it from anywhere.
+/// A base is named as it is from around the class. This names it from the class's namespace.
 fn base_of(class: &Declaration, base: &str, all: &Declarations) -> String {
     if base.contains("::") || base.contains('<') || class.scope.names.is_empty() {
         return base.to_owned();
@@ -214,8 +214,9 @@ impl Binder {
         }
         self.bind(&format!("bind_class<{full}>()"));
         for (index, base) in bases.iter().enumerate() {
-            self.define(&format!("using GlBase{id}_{index} = {base};"));
-            self.bind(&format!("bind_base<{full}, GlBase{id}_{index}>()"));
+            let alias = format!("GlBase{id}_{index}");
+            self.define(&scope.define(&alias, &format!("using {alias} = {base};")));
+            self.bind(&format!("bind_base<{full}, {alias}>()"));
         }
         self.note_type(name, full.clone());
         self.declared.own_types.push(full);
@@ -287,7 +288,7 @@ impl Binder {
         }
     }
 
-    /// Repeats the parameters where their types can be seen: in the function's namespace, or in a class derived from its own.
+    /// Repeats the parameters where their types can be seen: in the function's namespace, and in a class derived from its own.
     fn signature(
         &mut self,
         id: usize,
@@ -297,12 +298,9 @@ impl Binder {
         key: &str,
     ) {
         let (scope, owner) = (&declaration.scope, declaration.scope.name());
-        let opening = match scope.is_class {
-            true if !is_final => format!("struct GlScope{id} : {owner}"),
-            false if !scope.names.is_empty() => {
-                format!("using namespace {owner}; struct GlScope{id}")
-            }
-            _ => format!("struct GlScope{id}"),
+        let base = match scope.is_class && !is_final {
+            true => format!(": {owner}"),
+            false => String::new(),
         };
         let parameters = function.parameters.join("\n, ");
         let (mut code, mut aliases) = (String::new(), String::new());
@@ -315,9 +313,9 @@ impl Binder {
             }
             aliases += &format!("using {name} = gradeline::Revealed<0x{site}>; ");
         }
-        code += &format!(
-            "namespace gl_scope{id} {{ {opening} {{ {aliases}static void gl_signature({parameters}\n); }}; }}"
-        );
+        let members = format!("{aliases}static void gl_signature({parameters}\n);");
+        let name = format!("GlScope{id}");
+        code += &scope.define(&name, &format!("struct {name}{base} {{ {members} }};"));
         self.definitions += &marked(key, &code);
     }
 
@@ -402,8 +400,7 @@ impl Binder {
                 "bind_heading<{receiver}>({through_instances}, {about})"
             ));
         }
-        let signature =
-            format!("static_cast<decltype(&gl_scope{id}::GlScope{id}::gl_signature)>(nullptr)");
+        let signature = format!("static_cast<decltype(&GlScope{id}::gl_signature)>(nullptr)");
         // All instances of a template have constructors of one name, so each serves only the calls that make it.
         let mut sites = vec!["nullptr".to_owned()];
         if let Some(made_at) = scope.made_at.as_ref().filter(|_| role == "GL_CONSTRUCTOR") {

@@ -22,6 +22,10 @@ enum gl_kind {
     GL_MAP,
     GL_PAIR,
     GL_BOX,
+    /* An initializer_list: the address of its items, and their number. */
+    GL_LISTED,
+    /* What a pointer to a C function leads to. */
+    GL_CODE,
     /* It can be passed on, but neither read nor written. */
     GL_OTHER
 };
@@ -78,7 +82,7 @@ struct gl_binding {
     /* Of the result or the variable. */
     const struct gl_type *type;
     void (*invoke)(void *self, void **arguments, void *result);
-    /* A global's address, or the offset of a C struct's field. */
+    /* The address of a global or a C function, or the offset of a C struct's field. */
     void *address;
     /* Ends with a null pointer. */
     const struct gl_type *const *parameters;

@@ -28,6 +28,8 @@ template <class T> using Appends = decltype(std::declval<T &>().push_back(std::d
 template <class T> using Boxed = decltype(std::declval<T &>().reset(), *std::declval<T &>(), bool(std::declval<T &>()));
 template <class> constexpr bool is_pair = false;
 template <class First, class Second> constexpr bool is_pair<std::pair<First, Second>> = true;
+template <class> constexpr bool is_listed = false;
+template <class Item> constexpr bool is_listed<std::initializer_list<Item>> = true;
 
 // The bindings define this. `copies` is false if a class may hold a vector of unique_ptr, whose copy is an error that no test foresees.
 template <class T> struct Options;
@@ -110,6 +112,9 @@ template <class T> void describe_class(gl_type &type) {
         type.kind = GL_PAIR;
         bind_field<T, First>("first");
         bind_field<T, Second>("second");
+    } else if constexpr (is_listed<T>) {
+        type.kind = GL_LISTED;
+        type.element = type_of<typename T::value_type>();
     } else if constexpr (has<T, Boxed>) {
         type.kind = GL_BOX;
         type.element = type_of<std::remove_reference_t<decltype(*std::declval<T &>())>>();

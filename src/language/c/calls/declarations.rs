@@ -16,6 +16,8 @@ const NAMES: [&str; 3] = ["identifier", "field_identifier", "operator_name"];
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Scope {
     pub names: Vec<String>,
+    /// How many of the names are namespaces.
+    pub namespaces: usize,
     pub is_class: bool,
     /// It, or a class around it, is a class template.
     pub is_template: bool,
@@ -78,6 +80,15 @@ impl Scope {
     pub fn name(&self) -> String {
         let parts = self.names.iter().map(|name| format!("::{name}"));
         format!(" {}", parts.collect::<String>())
+    }
+
+    /// Puts the definition of `name` into the scope's namespaces, where it sees what the program's code does. The name is
+    /// then brought to the top level.
+    pub fn define(&self, name: &str, definition: &str) -> String {
+        match self.names[..self.namespaces].join("::") {
+            around if around.is_empty() => definition.to_owned(),
+            around => format!("namespace {around} {{ {definition} }} using ::{around}::{name};"),
+        }
     }
 
     pub fn class(&self) -> Option<&str> {
@@ -190,6 +201,9 @@ impl<'s> Reader<'s> {
     fn inside(&self, scope: &Scope, name: Option<Node>, is_class: bool) -> Scope {
         let mut inner = scope.clone();
         inner.names.extend(name.map(|name| self.text(name).into()));
+        if !is_class {
+            inner.namespaces = inner.names.len();
+        }
         Scope { is_class, ..inner }
     }
 

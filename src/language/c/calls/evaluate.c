@@ -1,5 +1,6 @@
 /* Runs one request: its setup, its call, and the expressions of `after`. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness.h"
 
@@ -33,9 +34,22 @@ static const Binding *global(const Syntax *names) {
 /* As in `Colour.RED` or `Money.parse(...)`. */
 static bool is_class(const Syntax *owner) { return owner->tag == 'v' && !variable(owner) && !global(owner); }
 
+/* The program's function, or else one that C programs commonly pass on. Null if there is none. */
+static void *function_address(const Syntax *names) {
+    EACH_BINDING (next) {
+        if (next->role == GL_FUNCTION && gl_is_named(next->name, names)) return next->address;
+    }
+    if (gl_is_named("strcmp", names)) return (void *)strcmp;
+    return gl_is_named("free", names) ? (void *)free : NULL;
+}
+
 static Value *named(const Syntax *names) {
     if (variable(names)) return variable(names);
     if (global(names)) return gl_object(global(names)->type, global(names)->address);
+    static const Type code = {.kind = GL_CODE, .name = ""};
+    static const Type pointer = {.kind = GL_POINTER, .name = "void *", .size = sizeof(void *), .element = &code};
+    void *function = function_address(names);
+    if (function) return gl_object(&pointer, gl_copy(gl_allocate(sizeof function), &function, sizeof function));
     if (gl_has_function(names)) gl_obstacle("function-value", FIRST(names));
     gl_undefined(FIRST(names));
 }

@@ -137,8 +137,8 @@ Value *gl_try_call(const Syntax *names, const char *site, Value *self, const Val
         const Binding *best = NULL;
         int least = 0;
         EACH_BINDING (next) {
-            bool is_candidate = gl_is_same(next->name, name->text) && serves(next, site, self);
-            int cost = is_candidate ? match(next, self, given, chosen) : NO_FIT;
+            bool may_fit = gl_is_same(next->name, name->text) && serves(next, site, self);
+            int cost = may_fit ? match(next, self, given, chosen) : NO_FIT;
             if (cost == NO_FIT) continue;
             /* A class's own method goes before the one that it inherits. */
             bool is_nearer = best && best->owner && next->owner && next->owner != best->owner && gl_as_base(next->owner, self->at, best->owner);
@@ -155,7 +155,7 @@ static bool takes_other(const Binding *function) {
         const Type *inner = *type;
         if (inner->kind == GL_STRUCT && inner->destroy && !inner->copy) return true;
         while (inner->kind != GL_BOX && inner->element) inner = inner->element;
-        if (inner->kind == GL_OTHER || inner->kind == GL_BOX) return true;
+        if (inner->kind == GL_OTHER || inner->kind == GL_CODE || inner->kind == GL_BOX) return true;
     }
     return false;
 }
@@ -176,19 +176,25 @@ static void write_heading(const Binding *function, const char *error) {
     gl_write("["), gl_write_text(function->heading), gl_write(",{\"does-not-compile\":"), gl_write_text(error), gl_write("}]");
 }
 
+static bool is_candidate(const Binding *binding, const Syntax *names, const Value *self, const Value *left) {
+    return (is_reached(binding, self) || (left && is_reached(binding, left))) && gl_is_named(binding->name, names);
+}
+
 void gl_refuse(const Syntax *names, const Binding *refusal, const Value *self, const Value *left) {
-    const Binding *first = NULL, *last = NULL;
+    const Binding *first = NULL;
     gl_start_event("wrong-signature");
     gl_write("{\"name\":");
     gl_write_text(FIRST(names));
     EACH_BINDING (next) {
-        bool is_candidate = (is_reached(next, self) || (left && is_reached(next, left))) && gl_is_named(next->name, names);
-        if (!is_candidate || (last && last->line == next->line && last->heading == next->heading)) continue;
+        if (!is_candidate(next, names, self, left)) continue;
         if (next->role == GL_UNSUPPORTED || (next->role == GL_GENERIC && !refusal) || takes_other(next)) gl_obstacle("arguments", next->heading);
+        /* A declaration is bound again for each default argument, and for each instance of its class. */
+        const Binding *same = gl_bindings;
+        while (!is_candidate(same, names, self, left) || same->line != next->line || !gl_is_same(same->heading, next->heading)) same++;
+        if (same != next) continue;
         gl_write(first ? "," : ",\"found\":[");
         write_heading(next, refusal ? refusal->heading : NULL);
         first = first ? first : next;
-        last = next;
     }
     if (!first) gl_undefined(FIRST(names));
     gl_write("]");
@@ -234,6 +240,11 @@ Value *gl_call(const Syntax *names, const char *site, Value *self, const Value *
         if (given->count == 0) result = text_written_by(next);
         if (given->count == 1 && next->role == GL_CONSTRUCTOR && given->items[0]->type == next->type) result = copy_of(given->items[0]);
     }
-    if (!result) gl_refuse(names, gl_refusal(site, self, given), self, NULL);
-    return result;
+    if (result) return result;
+    /* The constructors of a class template are bound for their sites alone, where gl_refuse() does not look. */
+    EACH_BINDING (next) {
+        bool is_its_own = next->role == GL_CONSTRUCTOR && next->site && serves(next, site, self);
+        if (is_its_own && takes_other(next)) gl_obstacle("arguments", next->heading);
+    }
+    gl_refuse(names, gl_refusal(site, self, given), self, NULL);
 }
