@@ -1,13 +1,13 @@
-//! A header may lean on what stands before its `#include`, as on `using namespace std;` in a `main.cpp`.
+//! How a student's header is included. It may lean on what stands before its `#include`, as on `using namespace std;`.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::files::{self, Unit};
-use crate::language::paths::split_path;
-use crate::language::source::text_of;
-use crate::process::Files;
+use crate::language::paths::{beside, distance, from_folder, split_path, stem};
+use crate::language::source::{Sources, text_of};
+use crate::process::{File, Files};
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"^\s*#\s*(\w+)\s*(?:["<]([^">]+)[">])?"#).expect("a valid pattern")
@@ -61,4 +61,33 @@ fn text_before<'f>(files: &'f Files, header: &str, open: &mut Vec<&'f str>) -> O
         before.extend([line, "\n"]);
     }
     None
+}
+
+/// Lets a provided file find the student's header under the name that it includes: `Slot.hpp` for `Slot.h`, or else the
+/// header that was taken for the program.
+pub fn forward_headers(files: &mut Files, sources: &Sources) {
+    let mut forwards = Files::new();
+    for user in (sources.provided.keys()).filter(|path| files::is_c_family(path)) {
+        let text = text_of(&sources.provided[user]);
+        let quoted = text.lines().filter(|line| line.contains('"'));
+        let included = quoted.filter_map(|line| Some(DIRECTIVE.captures(line)?.get(2)?.as_str()));
+        for name in included.filter(|name| files::is_header(name) && !name.contains('/')) {
+            let headers = || files.keys().filter(|path| files::is_header(path));
+            if headers().any(|path| split_path(path).1.eq_ignore_ascii_case(name)) {
+                continue;
+            }
+            let alike = headers().filter(|path| stem(path).eq_ignore_ascii_case(stem(name)));
+            let is_unreached = |main: &&String| {
+                files::is_header(main) && !files::with_included(files, user).contains(&&***main)
+            };
+            let meant = alike
+                .min_by_key(|path| distance(&sources.main, path))
+                .or(Some(&sources.main).filter(is_unreached));
+            forwards.extend(meant.map(|header| {
+                let line = format!("#include \"{}\"\n", from_folder(split_path(user).0, header));
+                (beside(user, name), File::plain(line.into_bytes()))
+            }));
+        }
+    }
+    files.extend(forwards);
 }

@@ -68,6 +68,7 @@ impl Project {
         sites: calls::Sites,
     ) -> Self {
         let mut files = files.clone();
+        includer::forward_headers(&mut files, sources);
         compiler.allowances = Allowances::make(&mut files, compiler.is_strict());
         // A header is compiled through a file that includes it.
         let mut main = sources.main.clone();
