@@ -46,7 +46,7 @@ pub use definitions::{definitions, namesake};
 #[cfg(any(fuzzing, test))]
 pub use java::seed_java_class;
 pub use mutants::Mutant;
-pub use paths::beside;
+pub use paths::{beside, join};
 pub use printed::Printed;
 pub use program::Program;
 pub use python::notebook;

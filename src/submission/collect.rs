@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::limits::{self, Budget, ENVIRONMENT_MARKER, MAX_FILES};
-use super::names::name_of;
+use super::names::{is_source_name, name_of};
 use super::{Error, Submission, Unread};
+use crate::language::{is_header, join};
 use crate::process::rights::is_executable;
 use crate::process::{File, Files};
 use crate::text::base_name;
@@ -16,6 +17,8 @@ pub struct Collector {
     pub notes: Vec<String>,
     /// Why each link was left out.
     pub refusals: Vec<String>,
+    /// Each link that has yet to be followed, with the path that it leads to unless that is outside.
+    links: Vec<(String, Option<String>)>,
     pub unread: Vec<Unread>,
     pub budget: Budget,
     /// How many archives the files gathered so far were in.
@@ -43,6 +46,7 @@ impl Collector {
             files: Files::new(),
             notes: Vec::new(),
             refusals: Vec::new(),
+            links: Vec::new(),
             exclude: exclude
                 .iter()
                 .filter_map(|path| path.canonicalize().ok())
@@ -55,6 +59,7 @@ impl Collector {
     }
 
     pub fn into_submission(mut self, name: &str, chosen: Option<String>) -> Submission {
+        self.follow_links();
         if let Some(limit) = self.budget.left_out {
             self.notes
                 .push(format!("Left out some files that are not code: {limit}."));
@@ -93,9 +98,12 @@ impl Collector {
             .map_err(unreadable(path))?
             .file_type();
         let reason = if kind.is_symlink() {
-            self.refusals
-                .push(format!("{name:?} is a link; hand in the file itself"));
-            "it is a link"
+            let target = fs::read_link(path).map_err(unreadable(path))?;
+            let relative = target.to_str().filter(|_| target.is_relative());
+            let folder = &name[..name.len() - base_name(name).len()];
+            let target = relative.and_then(|it| join(folder, it));
+            self.links.push((name.to_owned(), target));
+            return Ok(());
         } else if self.holds(name) {
             "its name reads the same as another file's"
         } else if kind.is_file() {
@@ -122,6 +130,28 @@ impl Collector {
                 .insert(name.to_owned(), File { bytes, executable });
         }
         Ok(())
+    }
+
+    /// A link to a file that was gathered becomes a copy of it, so nothing more is read from disk. A program's link is left
+    /// out like any other, as a copy would look for its modules in the wrong folder.
+    pub fn follow_links(&mut self) {
+        for (name, target) in std::mem::take(&mut self.links) {
+            let file = target.and_then(|target| self.files.get(&target).cloned());
+            let fits = |file: &File| {
+                let read = self
+                    .budget
+                    .read(&name, file.bytes.len() as u64, &*file.bytes);
+                matches!(read, Ok(Ok(Some(_))))
+            };
+            let file = file.filter(|_| !is_source_name(&name) || is_header(&name));
+            if let Some(file) = file.filter(fits) {
+                self.files.entry(name).or_insert(file);
+                continue;
+            }
+            self.notes.push(format!("Left out {name}: it is a link."));
+            self.refusals
+                .push(format!("{name:?} is a link; hand in the file itself"));
+        }
     }
 
     pub fn refuse_if_partial(&self) -> Result<(), Error> {

@@ -276,6 +276,7 @@ impl Download {
         collector
             .unpack_archives()
             .map_err(|error| error.to_string())?;
+        collector.follow_links();
         // A point may be lost for work that was never looked at.
         let links = collector.refusals.drain(..).map(super::Unread::Archive);
         collector.unread.extend(links);

@@ -77,6 +77,29 @@ fn a_folder_loses_clutter_and_the_spec_silently_and_links_with_a_note() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_is_followed_only_to_a_header_or_data_that_was_gathered() {
+    let root = folder(&[
+        ("outside.txt", b""),
+        ("lab/lib/list.h", b"int size();"),
+        ("lab/spec.yaml", b""),
+    ]);
+    let lab = root.path().join("lab");
+    for (name, target) in [
+        ("list.h", "lib/list.h"),
+        ("rubric.txt", "spec.yaml"),
+        ("up.txt", "../outside.txt"),
+        ("whole.txt", "/lib/list.h"),
+    ] {
+        std::os::unix::fs::symlink(target, lab.join(name)).unwrap();
+    }
+    let submission = Submission::open(&lab, &[lab.join("spec.yaml")]).unwrap();
+    assert_eq!(names(&submission), ["lib/list.h", "list.h"]);
+    assert_eq!(*submission.files["list.h"].bytes, *b"int size();");
+    assert_eq!(submission.notes.len(), 3);
+}
+
+#[test]
 fn a_lone_file_brings_only_what_it_mentions() {
     let root = folder(&[
         ("go.py", b"import util"),
