@@ -403,13 +403,19 @@ fn likeness_of_name(path: &str, wanted: &str) -> Option<Likeness> {
         }
         return is_bare.then_some(Likeness::NoExtension);
     };
-    let (words, target) = (words(stem), words(wanted_stem).concat());
+    let (words, wanted_words) = (words(stem), words(wanted_stem));
+    let numbers =
+        |words: &[String]| Vec::from_iter(words.iter().filter_map(|it| it.parse::<u64>().ok()));
+    // Another number is no slip: `lab2.py` is another exercise than `lab3.py`.
+    let (own, asked) = (numbers(&words), numbers(&wanted_words));
+    let is_other_exercise = own != asked && own.len() == asked.len();
+    let target = wanted_words.concat();
     let holds_target = (0..words.len())
         .any(|from| (from..words.len()).any(|to| words[from..=to].concat() == target));
     let slips = (target.chars().count() / 4).min(2);
     if holds_target {
         Some(Likeness::Copy)
-    } else if strsim::damerau_levenshtein(&words.concat(), &target) <= slips {
+    } else if !is_other_exercise && strsim::damerau_levenshtein(&words.concat(), &target) <= slips {
         Some(Likeness::NearSpelling)
     } else {
         let ends_right = split_extension(base_name(path))

@@ -43,11 +43,12 @@ pub fn words(stem: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether a file is named like a test, as `test_game.py` and `GameTester.java` are.
+/// Whether a file is named like a test, as `test_game.py`, `GameTester.java` and `game.spec.js` are.
 pub fn is_test(path: &str) -> bool {
     let name = base_name(path);
     let words = words(split_extension(name).0);
     Language::is_test_helper(name)
+        || split_extension(name).0.ends_with(".spec")
         || words
             .iter()
             .any(|word| matches!(word.as_str(), "test" | "tests" | "tester"))

@@ -299,3 +299,36 @@ fn source_rules_pass_over_tests_and_what_the_makefile_leaves_out() {
     with(&[HALF, makefile, ("old.c", looping)]).loses(&[]);
     with(&[("tests/slow.c", looping)]).loses(&["loops"]);
 }
+
+#[test]
+fn a_provided_driver_includes_the_header_that_was_taken_for_the_program() {
+    if !has_tool("g++") {
+        return;
+    }
+    let spec = "program: Slot.h\nprovide: driver.cpp\nrubric: [{id: runs, points: 1, checks: {steps: {ends: 7}}}]";
+    let driver = "#include \"Slot.h\"\nint main() { return Slot<int>{7}.item; }";
+    let spec = folder(&[("gradeline.yaml", spec), ("driver.cpp", driver)]);
+    for name in ["Slot.hpp", "include/Solt.h"] {
+        let work = folder(&[(name, "template <class T> struct Slot { T item; };")]);
+        let work = work.path().to_str().unwrap();
+        let result = run_in(&spec, &["check", work, "--format", "json"]);
+        result.graded().loses(&[]);
+    }
+}
+
+#[test]
+fn neither_another_exercise_nor_a_test_is_a_version_of_the_program() {
+    let spec = "rubric:
+  - {id: half, points: 1, program: lab3a.py, checks: {call: half(12), returns: 6}}
+  - {id: twice, points: 1, program: lab3b.js, checks: {source: function}}";
+    let files = [
+        ("lab2a.py", "def third(n): return n // 3"),
+        ("lab3b.js", "function twice(n) { return 2 * n; }"),
+        ("spec/lab3b.spec.js", "describe('twice', () => {});"),
+    ];
+    if has_tool("node") {
+        let result = graded(spec, &files);
+        result.loses(&["half"]).explains("There is no lab3a.py");
+        assert_eq!(result.0["notes"], serde_json::json!([]));
+    }
+}
