@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::limits::{Budget, MAX_FILES};
+use super::limits::{Budget, MAX_FILES, Room};
 use super::*;
 use crate::process::File;
 
@@ -77,6 +77,29 @@ fn a_folder_loses_clutter_and_the_spec_silently_and_links_with_a_note() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_is_followed_only_to_a_header_or_data_that_was_gathered() {
+    let root = folder(&[
+        ("outside.txt", b""),
+        ("lab/lib/list.h", b"int size();"),
+        ("lab/spec.yaml", b""),
+    ]);
+    let lab = root.path().join("lab");
+    for (name, target) in [
+        ("list.h", "lib/list.h"),
+        ("rubric.txt", "spec.yaml"),
+        ("up.txt", "../outside.txt"),
+        ("whole.txt", "/lib/list.h"),
+    ] {
+        std::os::unix::fs::symlink(target, lab.join(name)).unwrap();
+    }
+    let submission = Submission::open(&lab, &[lab.join("spec.yaml")]).unwrap();
+    assert_eq!(names(&submission), ["lib/list.h", "list.h"]);
+    assert_eq!(*submission.files["list.h"].bytes, *b"int size();");
+    assert_eq!(submission.notes.len(), 3);
+}
+
+#[test]
 fn a_lone_file_brings_only_what_it_mentions() {
     let root = folder(&[
         ("go.py", b"import util"),
@@ -138,7 +161,7 @@ fn bad_zips_are_refused_with_the_cause() {
         .position(|bytes| bytes == b"PK\x01\x02")
         .unwrap();
     locked[directory + 8] |= 1;
-    let many: Vec<String> = (0..=MAX_FILES).map(|n| n.to_string()).collect();
+    let many: Vec<String> = (0..=MAX_FILES).map(|n| format!("{n}.py")).collect();
     for (bytes, cause) in [
         (b"text".to_vec(), "not a zip"),
         (zipped(&[("..\\a.py", b"")]), "outside"),
@@ -167,17 +190,20 @@ fn bad_zips_are_refused_with_the_cause() {
             "{cause}: {result:?}"
         );
     }
-    let large = Cursor::new(zipped(&[("a", &[0; 60]), ("b", &[0; 60])]));
+    let large = Cursor::new(zipped(&[("a.py", &[0; 60]), ("b.py", &[0; 60])]));
     assert!(
         archive::zip::read(
             large,
             &mut Budget {
-                bytes: 100,
+                code: Room {
+                    bytes: 100,
+                    files: 2
+                },
                 ..Budget::SUBMISSION
             }
         )
         .unwrap_err()
-        .contains("\"b\" takes")
+        .contains("\"b.py\" takes")
     );
 }
 
