@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::record::{Draft, with_check};
 use crate::outcome::CheckResult;
 use crate::spec::edit::{self, Slot, Step};
-use crate::spec::{self, Check, Node, Source, Spec, describe_case};
+use crate::spec::{self, Check, CheckKind, Node, Source, Spec, describe_case};
 use crate::text::decode;
 
 #[derive(Deserialize)]
@@ -146,6 +146,11 @@ impl SpecFile {
             ));
         };
         let path = [Step::Key("rubric"), Step::Index(item), Step::Key("checks")];
+        if matches!(&checks[at].kind, CheckKind::Tests(tests) if !tests.before_split.is_empty()) {
+            return Err(format!(
+                "\"{title}\" is a part of a test file; edit that file yourself"
+            ));
+        }
         let count = checks[at].cases.len();
         if whole || count == 1 {
             return match checks.len() {

@@ -53,6 +53,7 @@ impl Cause {
             | SchemaMismatch { .. }
             | TestFailed { .. }
             | TestSkipped { .. }
+            | TestScored { .. }
             | TestDoesNotCompile { .. }
             | SourceCount { .. }
             | WrongSignature { .. }
@@ -91,6 +92,8 @@ impl Cause {
             | FigureTooLarge
             | FigureWithoutLines
             | TestHelperIgnored(_)
+            | RowsSkipped(_)
+            | MagicPassedOver(_)
             | RealDate
             | NotLoaded(_) => Blame::Unclear,
             Expression { .. }

@@ -215,6 +215,11 @@ pub enum Cause {
     TestSkipped {
         reason: String,
     },
+    /// The test gave the program only this part of its score.
+    TestScored {
+        score: f64,
+        most: f64,
+    },
     /// `line` is the code that the compiler refuses.
     TestDoesNotCompile {
         error: String,
@@ -305,6 +310,10 @@ pub enum Cause {
     FigureWithoutLines,
     /// The student's tests fail, and may have needed this file, which their framework would load by itself.
     TestHelperIgnored(String),
+    /// These rows of a test were skipped, and nothing shows whether the program is the reason.
+    RowsSkipped(Vec<String>),
+    /// A notebook failed after this magic, which we did not carry out.
+    MagicPassedOver(String),
     /// The program may have read the machine's date in place of the spec's `today`.
     RealDate,
 

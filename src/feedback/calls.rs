@@ -125,6 +125,14 @@ pub fn describe(cause: &Cause) -> Option<Finding> {
             "Add a test that this bug would fail.",
         ),
         Cause::TestFailed { summary, line } => says(summary).quoting(line.as_ref()),
+        Cause::TestScored { score, most } => {
+            let short = |points: &f64| (points * 100.0).round() / 100.0;
+            says(format!(
+                "This test gave your program {} out of {}.",
+                short(score),
+                short(most)
+            ))
+        }
         Cause::TestDoesNotCompile { error, line } => advises(
             format!("This test does not compile with your code: {error}"),
             "Compare the names, parameters and return types in your class with the assignment's.",

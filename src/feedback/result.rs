@@ -16,6 +16,7 @@ pub fn result(judgement: Judgement, check: &Check, case: &Variables) -> CheckRes
         case: describe_case(case),
         verdict: judgement.verdict(),
         weight: check.weight_of(case),
+        credit: judgement.credit(),
         hidden: check.hidden,
         pictures: super::pictures::pictures(&judgement.pictures),
         ..CheckResult::default()

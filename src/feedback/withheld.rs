@@ -78,6 +78,15 @@ pub fn reason(cause: &Cause) -> Option<String> {
 
         Cause::FigureTooLarge => "A drawing is too large to compare, or its animation did not end. A person must look at it.".to_owned(),
         Cause::FigureWithoutLines => "The solution draws no lines, and only lines are compared. A person must look at the pictures.".to_owned(),
+        Cause::RowsSkipped(rows) => format!(
+            "A test passed, but skipped some of its rows: {}. The program may be the reason. The spec should name a \
+             `solution`, which shows what is skipped for right work too.",
+            rows.join(", ")
+        ),
+        Cause::MagicPassedOver(line) => format!(
+            "A check failed, but the notebook may need `{line}`, which gradeline does not carry out. A person must run it. \
+             To avoid that, do the same in plain Python."
+        ),
         Cause::TestHelperIgnored(name) => format!("The tests do not pass on the correct code, but they may need {name}, which is not loaded. A person must run them."),
         Cause::RealDate => "The program asks NumPy for the date, which gives the real one and not the spec's `today`. A person must read it, or it can use date.today().".to_owned(),
         Cause::CallUnsupported(what) => format!("gradeline cannot make a call, as {what}. A person must read the function."),

@@ -6,8 +6,70 @@ use std::iter::successors;
 use crate::language::TestFiles;
 use crate::language::syntax::colour::without_comments;
 use crate::process::{File, Files};
-use crate::spec::{Check, CheckKind, Spec, UnitTests};
+use crate::spec::{Check, CheckKind, References, Spec, UnitTests};
 use crate::text::decode;
+
+/// Gives the tests that a file itself hides a hidden check of their own. It comes last in its item, so that the other
+/// checks keep the places that they are written in.
+pub fn split_marked(spec: &mut Spec, references: &mut References) {
+    let mut number = spec.checks().map(|check| check.number).max().unwrap_or(0);
+    let mut secret = Vec::new();
+    for item in &mut spec.items {
+        let mut twins = Vec::new();
+        for check in &mut item.checks {
+            let all = names(check);
+            let CheckKind::Tests(tests) = &mut check.kind else {
+                continue;
+            };
+            let whole = check.files[&tests.file.name].clone();
+            secret.extend((!tests.marked_hidden.is_empty()).then(|| whole.clone()));
+            let is_marked = |case: &_| tests.marked_hidden.contains(&UnitTests::name_of(case));
+            let (cases, shown): (Vec<_>, Vec<_>) = check.cases.iter().cloned().partition(is_marked);
+            check.hidden |= shown.is_empty();
+            if check.hidden || cases.is_empty() {
+                continue;
+            }
+            // The file was written to be run whole, so either half may build on the other.
+            tests.before_split = all;
+            tests.with_hidden.insert(tests.file.name.clone(), whole);
+            check.cases = shown;
+            number += 1;
+            let twin = Check {
+                number,
+                cases,
+                hidden: true,
+                ..check.clone()
+            };
+            references.of_mut(&twin).withheld = references.of(check).withheld.clone();
+            twins.push(twin);
+        }
+        item.checks.extend(twins);
+    }
+    if secret.is_empty() {
+        return;
+    }
+    let mut provided = spec.provided().clone();
+    let taken = Files::from_iter(provided.extract_if(.., |_, file| secret.contains(file)));
+    spec.provide(&provided);
+    for check in spec.items.iter_mut().flat_map(|item| &mut item.checks) {
+        let own = match &check.kind {
+            CheckKind::Tests(tests) => Some(&tests.file.name),
+            _ => None,
+        };
+        if !check.hidden {
+            check
+                .files
+                .retain(|name, file| own == Some(name) || !secret.contains(file));
+        } else if own.is_some() {
+            // One hidden test file may import another.
+            check.files = taken
+                .clone()
+                .into_iter()
+                .chain(check.files.clone())
+                .collect();
+        }
+    }
+}
 
 /// The tests must have been listed.
 pub fn conceal(spec: &mut Spec) {
@@ -31,7 +93,8 @@ pub fn conceal(spec: &mut Spec) {
         let same = hidden
             .iter()
             .filter(|(other, file, _)| other == name || *file == whole);
-        let gone = Vec::from_iter(same.flat_map(|(_, _, tests)| tests.clone()));
+        let mut gone = Vec::from_iter(same.flat_map(|(_, _, tests)| tests.clone()));
+        gone.extend(tests.marked_hidden.clone());
         let Some(reader) = tests.language.test_files(name).filter(|_| !gone.is_empty()) else {
             continue;
         };
@@ -45,7 +108,7 @@ pub fn conceal(spec: &mut Spec) {
         let shown = without_leftovers(reader, &source, &fewer, &others);
         // The making of a hidden test's data may also prepare for a visible test.
         if reader.has_fixed_order(&(source.clone() + &others)) || shown != fewer {
-            tests.with_hidden.clone_from(&bases);
+            tests.with_hidden.extend(bases.clone());
             tests
                 .with_hidden
                 .extend((shown != source).then(|| (name.clone(), whole.clone())));

@@ -9,14 +9,13 @@ use rayon::prelude::*;
 
 use super::grader::Grader;
 use super::program::Programs;
-use super::{hidden_tests, recordings};
+use super::{hidden_tests, listing, recordings};
 use crate::answer::Vocabulary;
 use crate::fault::{Cause, Fault, ObstacleKind};
 use crate::feedback;
-use crate::language::harness::Load;
 use crate::language::{Program, Toolchains};
 use crate::outcome::Blame;
-use crate::plan;
+use crate::plan::{self, Listing};
 use crate::process::{Files, Sandbox};
 use crate::spec::{Check, CheckKind, Recording, References, Spec, UnitTests};
 
@@ -40,9 +39,6 @@ impl From<Fault> for PrepareError {
         }
     }
 }
-
-/// The framework of a test file, and its tests.
-type Listing = (String, Vec<String>);
 
 /// A spec that is ready to grade with. Neither it nor a recording changes from here on.
 pub struct Prepared {
@@ -73,6 +69,8 @@ pub fn prepare(
     toolchains: &Toolchains,
     sandbox: &Sandbox,
 ) -> Result<Prepared, PrepareError> {
+    // The solution's build then serves the listing too.
+    note_first_tests(&mut spec);
     let (stored, mut references) = (References::stored(&spec), References::stored(&spec));
     let programs_of = |unit| Programs {
         picked: &[],
@@ -85,7 +83,7 @@ pub fn prepare(
     let unbuilt = || spec.solutions.iter().map(|_| OnceCell::new()).collect();
     let solutions: Vec<Vec<_>> = spec.units.iter().map(|_| unbuilt()).collect();
     let (mut compared, mut vocabularies) = (Vec::new(), HashMap::new());
-    let mut listings: HashMap<TestsKey, Option<Listing>> = HashMap::new();
+    let mut listings: HashMap<TestsKey, Result<Listing, Cause>> = HashMap::new();
     for check in spec.checks() {
         let programs = programs_of(check.unit);
         let built = || {
@@ -120,7 +118,7 @@ pub fn prepare(
         {
             listings
                 .entry(tests_key(check, tests))
-                .or_insert_with(|| list(check, tests, built().flatten(), programs));
+                .or_insert_with(|| listing::list(check, tests, built().flatten(), programs));
         }
     }
     let record =
@@ -141,10 +139,17 @@ pub fn prepare(
             && tests.file.framework.is_none()
         {
             let listing = listings[&tests_key(check, tests)].as_ref();
-            references.of_mut(check).withheld = choose_tests(check, listing).err();
+            references.of_mut(check).withheld = listing::choose_tests(check, listing).err();
         }
     }
+    spec.items.iter_mut().for_each(listing::make_weights_whole);
+    hidden_tests::split_marked(&mut spec, &mut references);
     hidden_tests::conceal(&mut spec);
+    note_first_tests(&mut spec);
+    Ok(Prepared { spec, references })
+}
+
+fn note_first_tests(spec: &mut Spec) {
     let test_file = |check: &Check| match &check.kind {
         CheckKind::Tests(tests) => Some((tests.file.name.clone(), check.files.clone())),
         _ => None,
@@ -153,7 +158,6 @@ pub fn prepare(
         let first_tests = spec.checks_of(unit).find_map(test_file);
         spec.units[unit].build.first_tests = first_tests;
     }
-    Ok(Prepared { spec, references })
 }
 
 /// Those in which the solution is given the wrong number of arguments.
@@ -208,58 +212,4 @@ fn record(
             ))),
         },
     }
-}
-
-/// Has the file's framework collect its tests: with the solution if that works, and else with a stand-in.
-fn list<'p>(
-    check: &Check,
-    tests: &UnitTests,
-    mut solutions: impl Iterator<Item = &'p Program>,
-    programs: Programs,
-) -> Option<Listing> {
-    // A check needs a case to have a seed.
-    let check = &Check {
-        cases: vec![Default::default()],
-        ..check.clone()
-    };
-    let solution = solutions.find(|program| programs.subject(program).supports(check).is_ok());
-    solution
-        .and_then(|program| plan::list_tests(check, tests, Load::Whole, &programs.subject(program)))
-        .or_else(|| {
-            plan::list_tests(
-                check,
-                tests,
-                Load::StandIn,
-                &programs.subject(&programs.empty(tests.language).ok()?),
-            )
-        })
-}
-
-/// Without a listing, the tests that the file writes out stay. Running them will show why it could not be imported.
-fn choose_tests(check: &mut Check, listing: Option<&Listing>) -> Result<(), Cause> {
-    let CheckKind::Tests(tests) = &mut check.kind else {
-        return Ok(());
-    };
-    if let Some((framework, names)) = listing {
-        tests.file.framework = Some(framework.clone());
-        check.cases = tests.cases(names);
-    }
-    let is_found = |wanted: &&String| {
-        check
-            .cases
-            .iter()
-            .any(|case| UnitTests::is_named(&UnitTests::name_of(case), wanted))
-    };
-    let absent = tests
-        .only
-        .iter()
-        .find(|wanted| !is_found(wanted))
-        .or(check.cases.is_empty().then_some(&tests.file.name));
-    let Some(test) = absent.cloned() else {
-        return Ok(());
-    };
-    let problem = format!("no such test is collected from {}", tests.file.name);
-    let cases = check.cases.len().max(1);
-    check.cases.resize(cases, Default::default());
-    Err(Cause::TestBroken { test, problem })
 }

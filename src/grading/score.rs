@@ -36,12 +36,17 @@ pub fn item(item: &Item, checks: Option<Vec<CheckResult>>) -> ItemResult {
 }
 
 fn earned(item: &Item, checks: &[CheckResult]) -> Points {
-    let weight = |check: &CheckResult| u64::from(check.weight);
-    let all = checks.iter().map(weight).sum();
+    // Weights are counted in parts, so that a partial score has a whole number of them.
+    const PARTS: u32 = 1_000_000;
+    let weigh = |check: &CheckResult, parts: u32| u64::from(check.weight) * u64::from(parts);
+    let earned_parts = |check: &CheckResult| match check.verdict {
+        Verdict::Passed => PARTS,
+        _ => (check.credit.unwrap_or(0.0) * f64::from(PARTS)) as u32,
+    };
+    let all = checks.iter().map(|check| weigh(check, PARTS)).sum();
     let passed = checks
         .iter()
-        .filter(|check| check.verdict == Verdict::Passed)
-        .map(weight)
+        .map(|check| weigh(check, earned_parts(check)))
         .sum();
     if item.all_or_nothing && passed < all {
         Points::ZERO

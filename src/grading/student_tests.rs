@@ -64,7 +64,9 @@ impl Trial<'_> {
         let names = match reader.and_then(|reader| reader.listing(&source, &suite.files)) {
             Some(listed) => listed.into_iter().map(|test| test.name).collect(),
             None => suite.collect(&subject).map_err(|answer| {
+                // The file that a compiler cannot read is the student's here.
                 self.obstacle(&[*answer])
+                    .filter(|cause| !matches!(cause, Cause::TestBroken { problem, .. } if problem.starts_with(&suite.file.name)))
                     .unwrap_or(Cause::OwnTestsDoNotLoad)
             })?,
         };

@@ -6,7 +6,8 @@ use crate::judge::Judgement;
 use crate::plan::{self, Planned};
 use crate::spec::{Check, CheckKind, UnitTests};
 
-/// Withholds the cases that the solution cannot run either. The solution is built only when that matters.
+/// Withholds the cases that the solution cannot run either, and passes over the rows that it skips too.
+/// The solution is built only when that matters.
 pub fn blame_broken_tests(check: &Check, judgements: &mut [Judgement], programs: Programs) {
     let CheckKind::Tests(tests) = &check.kind else {
         return;
@@ -39,17 +40,29 @@ pub fn blame_broken_tests(check: &Check, judgements: &mut [Judgement], programs:
             .map(|(judgement, case)| obstacle(judgement, &UnitTests::name_of(case)))
             .collect()
     });
-    for (judgement, cause) in judgements.iter_mut().zip(obstacles) {
-        if let Some(cause) = cause
-            .as_ref()
-            .filter(|_| obstacle(judgement, &tests.file.name).is_some())
-        {
-            *judgement = Judgement::of(cause.clone());
+    for (judgement, of_solution) in judgements.iter_mut().zip(obstacles) {
+        match (obstacle(judgement, &tests.file.name), of_solution) {
+            (Some(Cause::RowsSkipped(rows)), None | Some(Cause::RowsSkipped(_))) => {
+                let always = match of_solution {
+                    Some(Cause::RowsSkipped(always)) => &always[..],
+                    _ => &[],
+                };
+                match rows.into_iter().find(|row| !always.contains(row)) {
+                    Some(row) => {
+                        *judgement.faults[0].cause = Cause::TestSkipped {
+                            reason: format!("in the row {row}"),
+                        }
+                    }
+                    None => *judgement = Judgement::default(),
+                }
+            }
+            (None, _) | (_, None | Some(Cause::RowsSkipped(_))) => {}
+            (Some(_), Some(cause)) => *judgement = Judgement::of(cause.clone()),
         }
     }
 }
 
-/// What kept the test from running, put as a fault of the spec's.
+/// What kept the test from running, put as a fault of the spec's, or else the rows that did not run.
 fn obstacle(judgement: &Judgement, test: &str) -> Option<Cause> {
     let test = test.to_owned();
     match &*judgement.faults.first()?.cause {
@@ -61,6 +74,7 @@ fn obstacle(judgement: &Judgement, test: &str) -> Option<Cause> {
             test,
             reason: reason.clone(),
         }),
+        rows @ Cause::RowsSkipped(_) => Some(rows.clone()),
         _ => None,
     }
 }

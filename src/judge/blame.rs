@@ -81,6 +81,7 @@ impl<'a> Context<'a> {
             .find_map(|lack| self.machines_fault(lack))
             .or_else(no_display)
             .or_else(|| self.program.needs_newer_toolchain(&errors))
+            .or_else(|| lacks.iter().find_map(|lack| needed_magic(lack, &errors)))
         {
             judgement.faults = vec![cause.into()];
         }
@@ -117,7 +118,7 @@ impl<'a> Context<'a> {
     /// `None` for a module that the student misspelt, did not hand in, or may not use.
     fn machines_fault(&self, lack: &Lack) -> Option<Cause> {
         match lack {
-            Lack::Cell(_) | Lack::Member(_) => None,
+            Lack::Cell(_) | Lack::Magic { .. } | Lack::Member(_) => None,
             Lack::Harness(error) => Some(Cause::SetUpFailed(error.clone())),
             Lack::LocalSocket => Some(Cause::LocalSocket),
             Lack::Today => Some(Cause::RealDate),
@@ -145,6 +146,16 @@ impl<'a> Context<'a> {
     pub(super) fn is_students(&self, module: &str) -> bool {
         self.spec.modules.iter().any(|own| own == module) || self.program.has_module(module)
     }
+}
+
+/// A magic that was passed over, if that may be why the case failed.
+fn needed_magic(lack: &Lack, errors: &[(String, Option<Place>)]) -> Option<Cause> {
+    let Lack::Magic { line, explains } = lack else {
+        return None;
+    };
+    let was_raised = |kind: &String| errors.iter().any(|(summary, _)| summary.contains(kind));
+    (explains.is_empty() || explains.iter().any(was_raised))
+        .then(|| Cause::MagicPassedOver(line.clone()))
 }
 
 /// The exception behind a fault, and the student's line.

@@ -106,7 +106,7 @@ fn result_of(answer: &Answer, context: Context) -> Option<SolutionCall> {
                 && answer
                     .lacks
                     .iter()
-                    .all(|lack| matches!(lack, Lack::Cell(_))) =>
+                    .all(|lack| matches!(lack, Lack::Cell(_) | Lack::Magic { .. })) =>
         {
             Some(SolutionCall::Raised {
                 kind: error.kind().to_owned(),

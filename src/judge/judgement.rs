@@ -60,6 +60,14 @@ impl Judgement {
         }
     }
 
+    /// The part of its weight that a failed case earns, if its test gave a score.
+    pub fn credit(&self) -> Option<f64> {
+        self.faults.iter().find_map(|fault| match *fault.cause {
+            Cause::TestScored { score, most } if score > 0.0 => Some(score / most),
+            _ => None,
+        })
+    }
+
     pub fn has_met_a_limit(&self) -> bool {
         self.faults
             .iter()

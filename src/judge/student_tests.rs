@@ -9,7 +9,10 @@ pub fn is_failed_test(answer: &Answer) -> bool {
     !matches!(
         answer.event,
         Ok(Event::Tested(
-            TestResult::Passed | TestResult::Disturbed(_) | TestResult::Skipped(_)
+            TestResult::Passed
+                | TestResult::Disturbed(_)
+                | TestResult::Skipped(_)
+                | TestResult::RowsSkipped(_)
         ))
     )
 }

@@ -8,7 +8,12 @@ use crate::record::Answer;
 use crate::spec::UnitTests;
 
 pub fn is_skipped(answer: &Answer) -> bool {
-    matches!(answer.event, Ok(Event::Tested(TestResult::Skipped(_))))
+    matches!(
+        answer.event,
+        Ok(Event::Tested(
+            TestResult::Skipped(_) | TestResult::RowsSkipped(_)
+        ))
+    )
 }
 
 /// For a test that was skipped, `control` is how it went with a stand-in for the program.
@@ -25,6 +30,8 @@ pub fn unit_test(
             control.event,
             Ok(Event::Tested(
                 TestResult::Passed
+                    | TestResult::RowsSkipped(_)
+                    | TestResult::Scored { .. }
                     | TestResult::Failed {
                         has_started: true,
                         ..
@@ -32,6 +39,7 @@ pub fn unit_test(
             ))
         )
     });
+    let mut further = None;
     let cause = match (&answer.event, &answer.loaded.error) {
         (Ok(Event::Tested(TestResult::Passed)), _) => return Judgement::default(),
         (
@@ -46,6 +54,29 @@ pub fn unit_test(
             expected: expected.clone(),
             actual: actual.clone(),
         },
+        (Ok(Event::Tested(TestResult::RowsSkipped(rows))), _) => {
+            match control.map(|it| &it.event) {
+                Some(Ok(Event::Tested(TestResult::RowsSkipped(always))))
+                    if rows.iter().all(|row| always.contains(row)) =>
+                {
+                    return Judgement::default();
+                }
+                _ => Cause::RowsSkipped(rows.clone()),
+            }
+        }
+        (Ok(Event::Tested(TestResult::Scored { score, most, error })), _) => {
+            further = error.as_ref().map(|error| match error.file {
+                Some(_) => crashed(error),
+                None => Cause::TestFailed {
+                    summary: error.summary(),
+                    line: None,
+                },
+            });
+            Cause::TestScored {
+                score: *score,
+                most: *most,
+            }
+        }
         (Ok(Event::Tested(TestResult::Disturbed(what))), _) => Cause::TestDisturbed(what.clone()),
         (Ok(Event::Tested(TestResult::DoesNotCompile { error, line })), _) => {
             Cause::TestDoesNotCompile {
@@ -97,8 +128,8 @@ pub fn unit_test(
         Some(title) => format!("{test} ({title})"),
         None => test.to_owned(),
     };
-    context.assign_blame(
-        Judgement::of(Fault::from(cause).during(Moment::Test(name))),
-        &lacks,
-    )
+    let during = |cause| Fault::from(cause).during(Moment::Test(name.clone()));
+    let mut judgement = Judgement::of(during(cause));
+    judgement.faults.extend(further.map(during));
+    context.assign_blame(judgement, &lacks)
 }

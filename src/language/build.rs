@@ -105,6 +105,7 @@ impl Program {
                 let mut input = BuildInput {
                     tool,
                     sources: &mut sources,
+                    notebooks: &notebooks,
                     files: &mut files,
                     access: &access,
                     sandbox,

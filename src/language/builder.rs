@@ -31,6 +31,8 @@ const BUDGET: Limits = Limits {
 pub struct BuildInput<'a> {
     pub tool: &'a Tool,
     pub sources: &'a mut Sources,
+    /// As they were handed in. The sources have their scripts.
+    pub notebooks: &'a Files,
     pub settings: &'a BuildSettings,
     /// The flags of the spec's `compiler`, if it has one for this language.
     pub flags: Option<&'a [String]>,

@@ -52,6 +52,9 @@ pub struct Job {
     /// The cells of a notebook, and the tests, that an earlier process got stuck in.
     pub stuck_cells: Vec<usize>,
     pub stuck_tests: Vec<String>,
+    /// All the tests that the spec's check picks, in order. A request may build on those before it.
+    #[serde(skip)]
+    pub picked_tests: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -112,6 +115,8 @@ pub enum Event {
     Listed {
         framework: String,
         tests: Vec<String>,
+        #[serde(default)]
+        details: Vec<TestDetails>,
     },
     Fault(HarnessFault),
     /// Not an answer: what turtles have drawn, in the call whose answer follows or in a whole run.
@@ -134,6 +139,17 @@ pub struct Loaded {
     pub is_cut_short: bool,
 }
 
+/// What a test file says about one of its tests.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TestDetails {
+    pub name: String,
+    pub title: Option<String>,
+    /// As the file writes them.
+    pub points: Option<String>,
+    pub is_hidden: bool,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TestResult {
@@ -152,6 +168,14 @@ pub enum TestResult {
     },
     /// By the test file, for this reason. An expected failure counts as skipped.
     Skipped(String),
+    /// These rows were skipped, and the others passed. With a stand-in for the program, the others may have failed.
+    RowsSkipped(Vec<String>),
+    /// The test gave the program less than its full score. It may then have raised an error.
+    Scored {
+        score: f64,
+        most: f64,
+        error: Option<Exception>,
+    },
     /// It needs something that the program lacks. `line` is the code that the compiler refuses.
     DoesNotCompile {
         error: String,
@@ -303,6 +327,11 @@ pub enum Lack {
     Harness(String),
     /// What a notebook's cell would have done, had it not raised this.
     Cell(Exception),
+    /// What a notebook's magic would have done. That explains the errors of these kinds, or without any, every failure.
+    Magic {
+        line: String,
+        explains: Vec<String>,
+    },
 }
 
 /// Each notice with the output before it, and last the output after them all.

@@ -210,6 +210,18 @@ pub trait TestFiles: Sync {
     fn listing(&self, _source: &str, _others: &Files) -> Option<Vec<WrittenTest>> {
         None
     }
+    /// Whether `written_tests` will do where its framework cannot list the tests, as the text tells all that counts.
+    fn is_written_out(&self, _source: &str) -> bool {
+        true
+    }
+    /// The libraries that it needs beside its framework.
+    fn add_ons(&self, _source: &str) -> Vec<&'static str> {
+        Vec::new()
+    }
+    /// Whether its framework would load a file of `helper_name` that lies beside it.
+    fn loads_helper(&self, _source: &str) -> bool {
+        false
+    }
     /// The file without the `hidden` tests, but for those that the rest of it calls or that are also `kept`.
     /// Lines keep their numbers.
     fn without(&self, source: &str, hidden: &[String], kept: &[String]) -> String;

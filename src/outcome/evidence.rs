@@ -21,6 +21,9 @@ pub struct CheckResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub withheld: Option<Withheld>,
     pub weight: u32,
+    /// The part of its weight that it earns although it failed, as its test gave a partial score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub credit: Option<f64>,
     /// Students are not shown its evidence.
     #[serde(skip_serializing_if = "is_false")]
     pub hidden: bool,

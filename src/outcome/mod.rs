@@ -210,12 +210,16 @@ impl Outcome {
                     .for_each(|problem| *problem = "A hidden check could not be run.".to_owned());
             }
             let CheckResult {
-                verdict, weight, ..
+                verdict,
+                weight,
+                credit,
+                ..
             } = *check;
             *check = CheckResult {
                 name: CONCEALED.to_owned(),
                 verdict,
                 weight,
+                credit,
                 hidden: true,
                 findings: Vec::from_iter(failed),
                 ..CheckResult::default()

@@ -65,12 +65,23 @@ pub fn run_job(
     let mut attempt_all = |approach: &Approach| -> Vec<Attempt> {
         let (mut job, mut start) = (job.clone(), start.clone());
         let mut is_open = stopped.iter().map(Option::is_none);
-        job.requests.retain(|_| is_open.next() == Some(true));
+        let (open, closed): (Vec<_>, Vec<_>) =
+            (job.requests.iter().cloned()).partition(|_| is_open.next() == Some(true));
         (job.load, start.habits) = (approach.load, approach.habits);
         if approach.has_hidden_tests {
             start.files.extend(hidden.clone());
+            job.requests = Vec::from_iter(job.picked_tests.iter().cloned().map(Request::Test));
+            job.requests.retain(|request| !closed.contains(request));
+        } else {
+            job.requests.clone_from(&open);
         }
-        let mut fresh = ask(job, &start, session).into_iter();
+        let asked = job
+            .requests
+            .clone()
+            .into_iter()
+            .zip(ask(job, &start, session));
+        let mut fresh =
+            asked.filter_map(|(request, answer)| open.contains(&request).then_some(answer));
         let answers = stopped.iter().cloned();
         let answers: Vec<_> = answers
             .filter_map(|old| old.or_else(|| fresh.next()))

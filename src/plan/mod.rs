@@ -30,4 +30,4 @@ pub use schedule::{all_pass, run, run_plainly};
 pub use solution::{learn_more, record_solution};
 pub use student_tests::Suite;
 pub use subject::{Case, Planned, Subject};
-pub use unit_tests::list_tests;
+pub use unit_tests::{Listing, list_tests};

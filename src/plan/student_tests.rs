@@ -29,7 +29,10 @@ impl Suite<'_> {
             .unwrap_or_else(|| harness::unanswered(Cause::NoAnswer))
         {
             Answer {
-                event: Ok(Event::Listed { framework, tests }),
+                event:
+                    Ok(Event::Listed {
+                        framework, tests, ..
+                    }),
                 ..
             } => {
                 self.file.framework = Some(framework);

@@ -7,7 +7,7 @@ use super::subject::{Case, Subject};
 use crate::fault::Cause;
 use crate::judge;
 use crate::language::Start;
-use crate::language::harness::{Event, Job, Load, Request};
+use crate::language::harness::{Event, HarnessFault, Job, Load, Request, TestDetails};
 use crate::record::Answer;
 use crate::spec::{Check, UnitTests};
 
@@ -36,24 +36,51 @@ pub fn run_cases(
         names.iter().zip(answers).map(judge_case).collect()
     };
     let requests = names.iter().cloned().map(Request::Test).collect();
-    let job = job(tests, Load::Whole, requests, subject);
+    let picked = [&tests.before_split, &names]
+        .into_iter()
+        .find(|it| !it.is_empty());
+    let job = Job {
+        picked_tests: picked.cloned().unwrap_or_default(),
+        ..job(tests, Load::Whole, requests, subject)
+    };
     let hidden = &tests.with_hidden;
     Ok(harness::run_job(&job, &start, hidden, session, judge))
 }
 
-/// The file's framework and its tests, as that collects them. `None` if the file cannot be imported.
+/// The tests of a file, as its framework collects them.
+pub struct Listing {
+    pub framework: String,
+    pub tests: Vec<String>,
+    pub details: Vec<TestDetails>,
+}
+
+/// The error is why the framework finds no tests.
 pub fn list_tests(
     check: &Check,
     tests: &UnitTests,
     load: Load,
     subject: &Subject,
-) -> Option<(String, Vec<String>)> {
+) -> Result<Listing, Cause> {
     let job = job(tests, load, vec![Request::ListTests], subject);
-    let answer = harness::ask(job, &start(check).ok()?, &mut Session::new(subject)).pop()?;
-    match answer.event {
-        Ok(Event::Listed { framework, tests }) if !tests.is_empty() => Some((framework, tests)),
-        _ => None,
-    }
+    let answer = harness::ask(job, &start(check)?, &mut Session::new(subject)).pop();
+    let problem = match answer.ok_or(Cause::NoAnswer)?.event? {
+        Event::Listed {
+            framework,
+            tests,
+            details,
+        } if !tests.is_empty() => {
+            return Ok(Listing {
+                framework,
+                tests,
+                details,
+            });
+        }
+        Event::Listed { .. } => "its framework finds no test in it".to_owned(),
+        Event::Fault(HarnessFault::BadRequest(problem)) => problem,
+        _ => "its framework cannot read it".to_owned(),
+    };
+    let test = tests.file.name.clone();
+    Err(Cause::TestBroken { test, problem })
 }
 
 /// A job for the test of this case alone.

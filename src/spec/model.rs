@@ -240,7 +240,7 @@ impl Check {
         let CheckKind::Tests(tests) = &self.kind else {
             return self.weight;
         };
-        self.weight * tests.points.get(&UnitTests::name_of(case)).unwrap_or(&1)
+        (f64::from(self.weight) * tests.points_of(case)).round() as u32
     }
 
     /// Whether it runs the program from its start, which then needs a `main`.
@@ -257,16 +257,19 @@ impl Check {
         }
     }
 
+    /// The text of the instructor's test file, if it has one.
+    pub fn test_source(&self) -> Option<String> {
+        match &self.kind {
+            CheckKind::Tests(tests) => Some(decode(&self.files[&tests.file.name].bytes).text),
+            _ => None,
+        }
+    }
+
     /// The framework that runs its tests, if it has a test file.
     pub fn framework(&self) -> Option<String> {
         match &self.kind {
             CheckKind::Tests(UnitTests { file, .. }) => {
-                let by_its_text = || {
-                    Some(
-                        self.test_files()?
-                            .framework(&decode(&self.files[&file.name].bytes).text),
-                    )
-                };
+                let by_its_text = || Some(self.test_files()?.framework(&self.test_source()?));
                 file.framework.clone().or_else(by_its_text)
             }
             CheckKind::StudentTests(tests) => Some(tests.framework.clone()),
@@ -324,7 +327,13 @@ pub struct UnitTests {
     pub only: Vec<String>,
     /// By the names of the tests that have them.
     pub titles: HashMap<String, String>,
-    pub points: HashMap<String, u32>,
+    pub points: HashMap<String, f64>,
+    /// The tests that the file itself hides, whether or not the check picks them.
+    pub marked_hidden: Vec<String>,
+    /// If those have made two checks of one: the tests of both, in order.
+    pub before_split: Vec<String>,
+    /// The path of a file beside it that its framework loads, if the spec does not list that.
+    pub helper: Option<String>,
     /// In a visible check whose tests may build on hidden ones: the files that it got without those, as they were.
     pub with_hidden: Files,
     /// In a hidden check: the other files from which hidden tests are inherited, and which visible checks get too.
@@ -345,6 +354,10 @@ impl UnitTests {
         let case =
             |test: &String| Variables::from([("test".to_owned(), Variable::new(test.as_str()))]);
         tests.iter().filter(is_picked).map(case).collect()
+    }
+
+    pub fn points_of(&self, case: &Variables) -> f64 {
+        *self.points.get(&Self::name_of(case)).unwrap_or(&1.0)
     }
 
     pub fn name_of(case: &Variables) -> String {

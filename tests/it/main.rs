@@ -16,6 +16,7 @@ mod core;
 mod cowbull;
 mod deadlines;
 mod deductions;
+mod differential;
 mod drafts;
 mod editors;
 mod export;

@@ -11,8 +11,8 @@ use crate::outcome::{FORMAT, Points};
 use crate::process::{File, Files};
 use crate::spec::yaml;
 use crate::spec::{
-    Check, DEFAULT_NAME, Item, Node, Recording, Reference, References, Source, Spec,
-    names_a_built_in, spelt_out,
+    Check, CheckKind, DEFAULT_NAME, Item, Node, Recording, Reference, References, Source, Spec,
+    UnitTests, names_a_built_in, spelt_out,
 };
 
 /// Opens every exported spec. One without it is from format 1, which put every key of an expected value in quotes.
@@ -43,6 +43,19 @@ pub fn make(
             // Its name may have come from a path that changes, and seeds are made from names.
             let mut node = node.clone().with("name", Node::text(&check.name));
             let reference = references.of(check);
+            if let CheckKind::Tests(tests) = &check.kind {
+                if !keeps_hidden {
+                    admit_tests(check, tests, reference)?;
+                }
+                if let Some(helper) = &tests.helper {
+                    let files = node
+                        .list("files")
+                        .iter()
+                        .cloned()
+                        .chain([Node::text(helper)]);
+                    node = node.clone().with("files", Node::List(files.collect()));
+                }
+            }
             let required =
                 names_a_built_in(check).then(|| &spec.units[check.unit].required_built_ins);
             if check.follows_solution()
@@ -85,6 +98,28 @@ pub fn make(
         files,
         marked_later,
     })
+}
+
+/// The error is why students cannot be given this test file.
+fn admit_tests(check: &Check, tests: &UnitTests, reference: &Reference) -> Result<(), String> {
+    let (name, file) = (
+        &tests.file.name,
+        check.test_files().zip(check.test_source()),
+    );
+    if let Some(test) = tests.marked_hidden.first() {
+        return Err(format!(
+            "`{name}` hides its test {test}, but students would get all of the file; split it in two"
+        ));
+    }
+    match &reference.withheld {
+        Some(cause) if file.is_some_and(|(reader, source)| !reader.is_written_out(&source)) => {
+            Err(format!(
+                "the tests of `{name}` must be listed, to tell their points and which are hidden: {}",
+                feedback::sentence(&cause.clone().into())
+            ))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn recording(

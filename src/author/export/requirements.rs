@@ -34,6 +34,11 @@ impl Requirements {
         }
         more_packages.extend(frameworks(spec, Installation::SystemPackage));
         libraries.extend(frameworks(spec, Installation::Library));
+        for check in spec.checks() {
+            let file = check.test_files().zip(check.test_source());
+            let add_ons = file.map(|(reader, source)| reader.add_ons(&source));
+            libraries.extend(add_ons.into_iter().flatten().map(str::to_owned));
+        }
         // The names go into shell scripts.
         let is_name = |name: &String| {
             name.chars()

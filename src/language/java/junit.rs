@@ -66,12 +66,31 @@ pub const FIVE: Framework = Framework {
     ],
 };
 
+/// JUnit 5 runs the tests of JUnit 4 beside its own, if it has the engine for them.
+const BOTH: Framework = Framework {
+    optional_jars: &[
+        &["junit-jupiter-params"],
+        &["apiguardian-api"],
+        &["univocity-parsers"],
+        &["junit-vintage-engine"],
+    ],
+    ..FIVE
+};
+
 impl Framework {
-    /// By where a file's `@Test` comes from. It may well take its assertions from the other version.
+    /// By where a file's annotations come from. It may well take its assertions from the other version.
     pub fn of(source: &str) -> &'static Self {
-        let has = |name: &str| source.contains(&format!("org.junit.{name}"));
-        let is_five = has("jupiter.api.Test;") || has("jupiter.") && !has("Test;");
-        if is_five { &FIVE } else { &FOUR }
+        let mut of_five = source.split("org.junit.jupiter.").skip(1);
+        let is_five =
+            of_five.any(|name| !name.starts_with("api.Ass") && !name.starts_with("api.function"));
+        let is_four = ["org.junit.Test", "org.junit.*", "junit.framework."]
+            .iter()
+            .any(|it| source.contains(it));
+        match (is_five, is_four) {
+            (true, true) => &BOTH,
+            (true, false) => &FIVE,
+            (false, _) => &FOUR,
+        }
     }
 
     /// Its class path, with as much of the other version as there is.

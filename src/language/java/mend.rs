@@ -9,7 +9,7 @@ use tree_sitter::Node;
 use super::absent::is_third_party;
 use super::complaints::Complaint;
 use super::outline::{Outline, TYPES, parse};
-use super::test_files::{annotations, is_named_as_test, is_test};
+use super::test_files::{annotations, field_text, may_be_test};
 use crate::language::syntax::grammar::{descendants, parts};
 
 /// An error of javac's, and the line of code that it is about.
@@ -23,7 +23,7 @@ pub struct Misfit {
 pub struct Misfits {
     /// For the name of each field, method or class that was taken out, why it was.
     removed: HashMap<String, Misfit>,
-    /// The same for the tests that were taken out.
+    /// The same for the tests whose headings do not compile.
     pub of_tests: HashMap<String, Misfit>,
     /// Why no test at all can run.
     pub of_all: Option<Misfit>,
@@ -32,6 +32,8 @@ pub struct Misfits {
 pub struct Mender<'a> {
     pub files: &'a mut Vec<Outline>,
     pub misfits: &'a mut Misfits,
+    /// The tests are only to be listed, perhaps without any program, so no import is missed.
+    pub is_for_listing: bool,
 }
 
 /// For the start of each piece of a file, its end and what takes its place.
@@ -110,7 +112,9 @@ impl Mender<'_> {
                 .filter(|_| !complaint.is_of_syntax())
                 .ok_or_else(problem)?;
             if member.kind() == "import_declaration" {
-                if is_of_library(&text[member.byte_range()], complaint, files) {
+                if !self.is_for_listing
+                    && is_of_library(&text[member.byte_range()], complaint, files)
+                {
                     return Err(format!(
                         "{}\nList the jar that has it in the spec's `provide`.",
                         problem()
@@ -171,26 +175,49 @@ impl Mender<'_> {
                 .into_iter()
                 .map(|name| text[name.byte_range()].to_owned()),
         );
-        let is_set_up = annotations(member, text).any(|(name, _)| {
-            name.starts_with("Before") || name.contains("Rule") || name.contains("Extension")
+        let is_set_up = annotations(member, text).any(|name| {
+            name.starts_with("Before")
+                || name.contains("Rule")
+                || name.contains("Extension")
+                || name == "Parameters"
         });
-        let holds_tests = is_class && descendants(member).any(|node| is_test(node, text));
+        let holds_tests = is_class && descendants(member).any(|node| may_be_test(node, text));
+        let is_test = may_be_test(member, text);
         if names.is_empty() || is_set_up || holds_tests || names == ["setUp"] {
             self.misfits.of_all.get_or_insert(misfit.clone());
         }
         let Misfits {
             removed, of_tests, ..
         } = self.misfits;
-        let reasons = if is_test(member, text) || is_named_as_test(member, text) {
-            of_tests
-        } else {
-            removed
-        };
+        let reasons = if is_test { of_tests } else { removed };
         for name in names {
             reasons.entry(name).or_insert(misfit.clone());
         }
-        (member.byte_range(), String::new())
+        let smaller = simpler_heading(member, at, text).filter(|_| is_test || holds_tests);
+        smaller.unwrap_or((member.byte_range(), String::new()))
     }
+}
+
+/// Takes out only that part of a heading which holds this byte, so that JUnit still finds the tests.
+fn simpler_heading(member: Node, at: usize, text: &str) -> Option<(Range<usize>, String)> {
+    let within = |node| {
+        parts(node)
+            .into_iter()
+            .find(|part| part.byte_range().contains(&at))
+    };
+    let part = within(member)?;
+    let part = if part.kind() == "modifiers" {
+        within(part)?
+    } else {
+        part
+    };
+    let simpler = match part.kind() {
+        "annotation" => format!("@{}", field_text(part, "name", text)),
+        "formal_parameters" => "()".to_owned(),
+        "marker_annotation" | "throws" | "superclass" | "super_interfaces" => String::new(),
+        _ => return None,
+    };
+    Some((part.byte_range(), simpler))
 }
 
 fn offset(text: &str, complaint: &Complaint) -> usize {

@@ -153,32 +153,39 @@ impl Run<'_> {
         } = self.jvm;
         let program = Vec::from_iter(used);
         let mut suite = Suite::new(name, &self.start.files, project, javac)?;
-        let classes = suite.compile_what_fits(&program, self.place())?;
+        let is_for_listing = job.requests == [Request::ListTests];
+        let classes = suite.compile_what_fits(&program, is_for_listing, self.place())?;
         let seeded = Seeded::of(classes.unwrap_or_default(), &javac.libraries);
         let (folder, test_file) = (format!("{OUTPUT}/tests"), &suite.files[0]);
         let request = |request: &Request| {
             let Request::Test(test) = request else {
-                return None;
+                return Node::new("list", []);
             };
-            let (class, method) = test.rsplit_once('.')?;
+            let method = test.rsplit('.').next().unwrap_or_default();
             let misfit = suite
                 .misfits
                 .of_all
                 .as_ref()
                 .or(suite.misfits.of_tests.get(method));
-            let parts = [
-                Node::of_texts("class", [test_file.qualified(&class.replace('.', "$"))]),
-                Node::of_texts("method", [method]),
-            ];
             let misfit =
                 misfit.map(|misfit| Node::of_texts("misfit", [&misfit.error, &misfit.line]));
-            Some(Node::new("request", parts.into_iter().chain(misfit)))
+            Node::new("test", [Node::new(test, [])].into_iter().chain(misfit))
         };
+        let mut classes = Vec::from_iter(seeded.classes.keys().map(|path| class_name(path)));
+        classes.sort();
         let mut own = suite.sources(&program);
         own.retain(|source| source.is_own);
         let text = self.start.files.get(name).map(text_of).unwrap_or_default();
         let mut parts = vec![
-            Node::new("requests", job.requests.iter().filter_map(request)),
+            Node::new("requests", job.requests.iter().map(request)),
+            Node::of_texts("framework", [suite.framework.name]),
+            Node::of_texts("classes", &classes),
+            Node::of_texts(
+                "roots",
+                classes.iter().filter(|class| test_file.holds(class)),
+            ),
+            Node::of_texts("picked", &job.picked_tests),
+            Node::of_texts("stuck", &job.stuck_tests),
             Node::new("functions", []),
             Node::of_texts("path", self.class_path(&folder)),
             Node::of_texts("lines", text.lines().map(str::trim)),

@@ -13,29 +13,10 @@ use super::versions;
 use crate::fault::{Cause, Fault};
 use crate::language::source::{extension, text_of};
 use crate::process::Files;
+use crate::text::mentions;
 
 /// Taking out a field makes errors of its uses, so mending can take several rounds.
-const MOST_ROUNDS: usize = 6;
-
-/// The names in JUnit's packages that a student might also give to a class.
-const JUNIT_NAMES: [(&str, &[&str]); 2] = [
-    (
-        "org.junit",
-        &["Test", "Assert", "Assume", "Before", "After", "Rule"],
-    ),
-    (
-        "org.junit.jupiter.api",
-        &[
-            "Test",
-            "Assertions",
-            "Assumptions",
-            "Nested",
-            "Order",
-            "Tag",
-            "Timeout",
-        ],
-    ),
-];
+const MOST_ROUNDS: usize = 8;
 
 pub struct Suite<'a> {
     javac: &'a Javac,
@@ -73,7 +54,11 @@ impl<'a> Suite<'a> {
         let test = of_check
             .first()
             .ok_or_else(|| broken(name, "it is no Java file".to_owned()))?;
-        let framework = Framework::of(&test.text);
+        // Its tests may all be inherited, or marked with an annotation of the course's.
+        let provided = project.files.iter().filter(|file| !file.is_own);
+        let given = Vec::from_iter(of_check.iter().chain(provided).cloned());
+        let used = needed(vec![test], &given);
+        let framework = Framework::of(&String::from_iter(used.iter().map(|file| &*file.text)));
         let mut suite = Self {
             javac,
             framework,
@@ -124,7 +109,25 @@ impl<'a> Suite<'a> {
         let known = program
             .iter()
             .filter_map(|source| self.files.iter().find(|file| file.path == source.path));
-        needed(self.files[..1].iter().chain(known).collect(), &self.files)
+        let mut used = needed(self.files[..1].iter().chain(known).collect(), &self.files);
+        // A class may be looked up by a name that is put together while the test runs.
+        let looks_up = |file: &&Outline| {
+            ["forName", "loadClass"]
+                .iter()
+                .any(|it| file.mentions.contains(*it))
+        };
+        if used.iter().any(looks_up) {
+            let mut others = Vec::from_iter(self.files.iter().filter(|file| !file.uses_junit()));
+            others.sort_by_key(|file| !file.path.ends_with(&file.file_name()));
+            for file in others {
+                let is_declared =
+                    |class: &String| used.iter().any(|it| it.holds(&file.qualified(class)));
+                if !file.types.iter().any(is_declared) {
+                    used.push(file);
+                }
+            }
+        }
+        used
     }
 
     pub fn compile(
@@ -148,6 +151,7 @@ impl<'a> Suite<'a> {
     pub fn compile_what_fits(
         &mut self,
         program: &[&Outline],
+        is_for_listing: bool,
         place: Place,
     ) -> Result<Option<Files>, Cause> {
         for round in 0..MOST_ROUNDS {
@@ -171,11 +175,12 @@ impl<'a> Suite<'a> {
             let mender = Mender {
                 files: &mut self.files,
                 misfits: &mut self.misfits,
+                is_for_listing,
             };
             mender
                 .mend(&complaints)
                 .map_err(|problem| broken(&name, problem))?;
-            if self.misfits.of_all.is_some() {
+            if self.misfits.of_all.is_some() && !is_for_listing {
                 break;
             }
         }
@@ -184,25 +189,27 @@ impl<'a> Suite<'a> {
 }
 
 /// A student's class named `Test` would hide JUnit's from a file that imports `org.junit.*`, unless that names it too.
+/// And a class that is looked up by its name may be in a package that an editor added.
 fn unshadowed(file: Outline, project: &Project) -> Outline {
     let mut text = file.text.clone();
-    let own = project
-        .files
-        .iter()
-        .filter(|file| file.is_own)
-        .flat_map(|file| &file.types);
-    for name in own {
-        for (package, names) in JUNIT_NAMES {
-            let wildcard = format!("import {package}.*;");
-            let is_junits = name.starts_with("Assert")
-                || name.starts_with("Assum")
-                || text.contains(&format!("@{name}"));
-            if is_junits && names.contains(&&**name) && !text.contains(&format!(".{name};")) {
-                text = text.replacen(
-                    &wildcard,
-                    &format!("{wildcard} import {package}.{name};"),
-                    1,
-                );
+    let wildcards =
+        ["org.junit.jupiter.api", "org.junit"].map(|it| (it, format!("import {it}.*;")));
+    let wildcard = wildcards.iter().find(|(_, line)| text.contains(line));
+    for own in project.files.iter().filter(|file| file.is_own) {
+        for name in &own.types {
+            let is_junits = ["Assert", "Assertions", "Assume", "Assumptions"].contains(&&**name)
+                || mentions(&text, &format!("@{name}")) && !own.text.contains("@interface");
+            if let Some((package, line)) =
+                wildcard.filter(|_| is_junits && !text.contains(&format!(".{name};")))
+            {
+                text = text.replacen(line, &format!("{line} import {package}.{name};"), 1);
+            }
+            let look_up = |name: &str| format!("forName(\"{name}\"");
+            if project
+                .subject()
+                .is_some_and(|it| it.package == own.package)
+            {
+                text = text.replace(&look_up(name), &look_up(&own.qualified(name)));
             }
         }
     }

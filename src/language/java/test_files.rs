@@ -1,121 +1,67 @@
-//! An instructor's JUnit file, as far as its text tells.
+//! An instructor's JUnit file, as far as its text tells. Only JUnit can tell which of its methods are tests.
 
-use std::ops::Range;
 use std::time::Duration;
 
-use indexmap::IndexMap;
 use tree_sitter::Node;
 
 use super::junit::{FIVE, FOUR, Framework};
 use super::outline::{has_modifier, parse};
-use crate::language::source::{extension, text_of};
-use crate::language::support::{Helper, Installation, TestFiles, WrittenTest};
+use crate::language::support::{Helper, Installation, TestFiles};
 use crate::language::syntax::grammar::{descendants, parts};
-use crate::process::Files;
-
-const TEST_ANNOTATIONS: [&str; 6] = [
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "TestTemplate",
-    "Theory",
-];
-/// Bounds a circle of classes that extend each other.
-const MOST_ANCESTORS: usize = 20;
+use crate::text::mentions;
 
 pub struct JUnitFiles;
 
-#[derive(Clone)]
-struct Method {
-    name: String,
-    is_test: bool,
-    is_named_as_test: bool,
-    title: Option<String>,
-    points: Option<String>,
-    /// With its annotations, which may hold test data.
-    bytes: Range<usize>,
-}
-
-struct Class {
-    /// Such as `Outer.Inner`.
-    name: String,
-    is_abstract: bool,
-    /// The simple names of its superclass and its interfaces.
-    parents: Vec<String>,
-    methods: Vec<Method>,
-}
-
 impl TestFiles for JUnitFiles {
     fn written_tests(&self, source: &str) -> Vec<String> {
-        let tests = self.listing(source, &Files::new()).unwrap_or_default();
-        tests.into_iter().map(|test| test.name).collect()
+        let tree = parse(source.as_bytes());
+        let nodes = tree.iter().flat_map(|tree| descendants(tree.root_node()));
+        let tests = nodes.filter(|node| may_be_test(*node, source));
+        tests.map(|test| path_of(test, source).join(".")).collect()
     }
 
-    fn listing(&self, source: &str, others: &Files) -> Option<Vec<WrittenTest>> {
-        let mut all = classes(source);
-        let own = all.len();
-        let others = others.iter().filter(|(name, _)| extension(name) == "java");
-        all.extend(others.flat_map(|(_, file)| classes(&text_of(file))));
-        let mut tests = Vec::new();
-        for class in all[..own].iter().filter(|class| !class.is_abstract) {
-            tests.extend(tests_of(class, &all).into_iter().map(|method| WrittenTest {
-                name: format!("{}.{}", class.name, method.name),
-                title: method.title,
-                points: method.points,
-            }));
-        }
-        Some(tests)
+    fn is_written_out(&self, _: &str) -> bool {
+        false
     }
 
     fn without(&self, source: &str, hidden: &[String], kept: &[String]) -> String {
-        let all = classes(source);
-        let is_part = |class: &Class, method: &Method, tests: &[String]| {
-            tests
-                .iter()
-                .filter_map(|test| test.rsplit_once('.'))
-                .any(|(owner, name)| {
-                    let heirs = all.iter().filter(|heir| heir.name == owner);
-                    name == method.name
-                        && heirs
-                            .flat_map(|heir| lineage(heir, &all))
-                            .any(|own| own.name == class.name)
-                })
-        };
         let tree = parse(source.as_bytes());
-        let nodes = tree.iter().flat_map(|tree| descendants(tree.root_node()));
-        let is_own_call = |node: &Node| {
-            let object = node.child_by_field_name("object");
-            node.kind() == "method_invocation"
-                && object.is_none_or(|object| ["this", "super"].contains(&object.kind()))
+        let nodes = Vec::from_iter(tree.iter().flat_map(|tree| descendants(tree.root_node())));
+        let clauses = nodes.iter().filter(|node| {
+            ["superclass", "super_interfaces", "extends_interfaces"].contains(&node.kind())
+        });
+        let parents = Vec::from_iter(clauses.map(|clause| &source[clause.byte_range()])).join(" ");
+        let written = self.written_tests(source);
+        // A test that its class does not write out is inherited, from any parent that has one of its name.
+        let is_part = |method: Node, test: &String| {
+            let path = path_of(method, source);
+            let is_inherited =
+                !written.contains(test) && path.iter().any(|class| mentions(&parents, class));
+            *test == path.join(".")
+                || is_inherited && test.rsplit('.').next() == path.last().copied()
         };
-        let called = nodes
-            .filter(is_own_call)
-            .filter_map(|call| call.child_by_field_name("name"));
-        let called = Vec::from_iter(called.map(|name| name.byte_range()));
-        let is_called = |method: &Method| {
-            called.iter().any(|name| {
-                source[name.clone()] == method.name && !method.bytes.contains(&name.start)
+        let is_called = |method: Node| {
+            nodes.iter().any(|call| {
+                let object = call.child_by_field_name("object");
+                call.kind() == "method_invocation"
+                    && object.is_none_or(|object| ["this", "super"].contains(&object.kind()))
+                    && field_text(*call, "name", source) == field_text(method, "name", source)
+                    && !method.byte_range().contains(&call.start_byte())
             })
         };
-        let mut gone = Vec::new();
-        for class in &all {
-            let methods = class
-                .methods
-                .iter()
-                .filter(|method| method.is_test || method.is_named_as_test);
-            gone.extend(methods.filter(|method| {
-                is_part(class, method, hidden)
-                    && !is_part(class, method, kept)
-                    && !is_called(method)
-            }));
-        }
-        gone.sort_by_key(|method| std::cmp::Reverse(method.bytes.start));
+        let mut gone = nodes.clone();
+        gone.retain(|node| {
+            may_be_test(*node, source)
+                && hidden.iter().any(|test| is_part(*node, test))
+                && !kept.iter().any(|test| is_part(*node, test))
+                && !is_called(*node)
+        });
+        gone.sort_by_key(|method| std::cmp::Reverse(method.start_byte()));
         let mut text = source.to_owned();
-        for method in gone {
+        for bytes in gone.iter().map(Node::byte_range) {
             text.replace_range(
-                method.bytes.clone(),
-                &String::from_iter(source[method.bytes.clone()].matches('\n')),
+                bytes.clone(),
+                &String::from_iter(source[bytes].matches('\n')),
             );
         }
         text
@@ -124,11 +70,8 @@ impl TestFiles for JUnitFiles {
     fn helpers(&self, source: &str) -> Vec<Helper> {
         let tree = parse(source.as_bytes());
         let nodes = tree.iter().flat_map(|tree| descendants(tree.root_node()));
-        let has_tests = |members: &Vec<Node>| {
-            members
-                .iter()
-                .any(|member| is_test(*member, source) || is_named_as_test(*member, source))
-        };
+        let has_tests =
+            |members: &Vec<Node>| members.iter().any(|member| may_be_test(*member, source));
         let classes = nodes.filter(|node| node.kind() == "class_body").map(parts);
         let helper = |member: Node| {
             let mut declared = parts(member);
@@ -136,7 +79,7 @@ impl TestFiles for JUnitFiles {
             let named = match (member.kind(), &declared[..]) {
                 ("field_declaration", [only]) => *only,
                 ("class_declaration" | "record_declaration" | "enum_declaration", _)
-                    if !descendants(member).any(|part| is_test(part, source)) =>
+                    if !descendants(member).any(|part| may_be_test(part, source)) =>
                 {
                     member
                 }
@@ -193,143 +136,40 @@ impl TestFiles for JUnitFiles {
     }
 }
 
-/// The simple name of each annotation of a declaration, and the first string in it.
-pub fn annotations<'s>(
-    declaration: Node,
-    source: &'s str,
-) -> impl Iterator<Item = (&'s str, Option<String>)> {
-    let lists = parts(declaration)
-        .into_iter()
-        .filter(|part| part.kind() == "modifiers");
-    let annotation = |node: Node| {
-        let name = source[node.child_by_field_name("name")?.byte_range()]
-            .rsplit('.')
-            .next()?;
-        let literal = descendants(node).find(|part| part.kind() == "string_literal");
-        Some((
-            name,
-            literal.and_then(|literal| serde_json::from_str(&source[literal.byte_range()]).ok()),
-        ))
-    };
-    Vec::from_iter(lists.flat_map(parts).filter_map(annotation)).into_iter()
+/// The simple name of each annotation of a declaration.
+pub fn annotations<'s>(declaration: Node, source: &'s str) -> impl Iterator<Item = &'s str> {
+    let mut lists = parts(declaration);
+    lists.retain(|part| part.kind() == "modifiers");
+    let names = lists.into_iter().flat_map(parts);
+    let names = names.filter_map(|node| field_text(node, "name", source).rsplit('.').next());
+    Vec::from_iter(names).into_iter()
 }
 
-pub fn is_test(node: Node, source: &str) -> bool {
+/// Any annotation may make a test of a method, and in JUnit 3 its name does.
+pub fn may_be_test(node: Node, source: &str) -> bool {
+    let is_other = |name: &str| {
+        ["Before", "After", "Override", "Suppress", "Rule"]
+            .iter()
+            .any(|it| name.starts_with(it))
+    };
     node.kind() == "method_declaration"
-        && annotations(node, source).any(|(name, _)| TEST_ANNOTATIONS.contains(&name))
+        && !has_modifier(node, "static")
+        && (annotations(node, source).any(|name| !is_other(name))
+            || field_text(node, "name", source).starts_with("test") && has_modifier(node, "public"))
 }
 
-/// JUnit 3 takes such a method for a test, in a class that extends `TestCase`.
-pub fn is_named_as_test(node: Node, source: &str) -> bool {
-    let field = |name: &str| {
-        node.child_by_field_name(name)
-            .map_or("", |part| &source[part.byte_range()])
-    };
-    field("name").starts_with("test")
-        && field("parameters") == "()"
-        && field("type") == "void"
-        && has_modifier(node, "public")
+/// The names of a method's classes, from the outermost, and then its own.
+fn path_of<'s>(method: Node, source: &'s str) -> Vec<&'s str> {
+    let around = std::iter::successors(Some(method), Node::parent);
+    let mut path = Vec::from_iter(around.map(|node| field_text(node, "name", source)));
+    path.retain(|name| !name.is_empty());
+    path.reverse();
+    path
 }
 
-/// The class, and then those of its ancestors that are known.
-fn lineage<'c>(class: &'c Class, all: &'c [Class]) -> Vec<&'c Class> {
-    let (mut lineage, mut next) = (vec![class], 0);
-    while let Some(&heir) = lineage.get(next).filter(|_| next < MOST_ANCESTORS) {
-        let named = |name: &String| {
-            all.iter()
-                .find(|class| class.name.rsplit('.').next() == Some(name))
-        };
-        lineage.extend(heir.parents.iter().filter_map(named));
-        next += 1;
-    }
-    lineage
-}
-
-/// Its own and those that it inherits. Tests that share a name are one.
-fn tests_of(class: &Class, all: &[Class]) -> Vec<Method> {
-    let lineage = lineage(class, all);
-    let is_test_case = lineage
-        .iter()
-        .flat_map(|class| &class.parents)
-        .any(|name| name == "TestCase");
-    let mut tests = IndexMap::new();
-    for method in lineage.iter().flat_map(|class| &class.methods) {
-        if method.is_test || is_test_case && method.is_named_as_test {
-            tests.entry(&method.name).or_insert_with(|| method.clone());
-        }
-    }
-    tests.into_values().collect()
-}
-
-/// The classes at the top level, and their member classes.
-fn classes(source: &str) -> Vec<Class> {
-    let Some(tree) = parse(source.as_bytes()) else {
-        return Vec::new();
-    };
-    let text = |node: Option<Node>| node.map_or("", |node| &source[node.byte_range()]);
-    let (mut classes, mut open) = (Vec::new(), vec![(tree.root_node(), String::new())]);
-    while let Some((node, prefix)) = open.pop() {
-        let members = parts(node.child_by_field_name("body").unwrap_or(node));
-        let name = format!("{prefix}{}", text(node.child_by_field_name("name")));
-        let inner_prefix = if name.is_empty() {
-            String::new()
-        } else {
-            format!("{name}.")
-        };
-        let inner = members.iter().rev().filter(|member| {
-            ["class_declaration", "interface_declaration"].contains(&member.kind())
-        });
-        open.extend(inner.map(|class| (*class, inner_prefix.clone())));
-        let clauses = parts(node).into_iter().filter(|part| {
-            ["superclass", "super_interfaces", "extends_interfaces"].contains(&part.kind())
-        });
-        let types = clauses.flat_map(parts).flat_map(|part| {
-            if part.kind() == "type_list" {
-                parts(part)
-            } else {
-                vec![part]
-            }
-        });
-        let simple = |node: Node| {
-            Some(
-                text(Some(node))
-                    .split('<')
-                    .next()?
-                    .rsplit('.')
-                    .next()?
-                    .trim()
-                    .to_owned(),
-            )
-        };
-        let methods = members
-            .into_iter()
-            .filter(|member| member.kind() == "method_declaration");
-        classes.push(Class {
-            name,
-            is_abstract: node.kind() != "class_declaration" || has_modifier(node, "abstract"),
-            parents: types.filter_map(simple).collect(),
-            methods: methods.map(|method| read_method(method, source)).collect(),
-        });
-    }
-    classes
-}
-
-fn read_method(node: Node, source: &str) -> Method {
-    let field = |name: &str| {
-        node.child_by_field_name(name)
-            .map_or("", |part| &source[part.byte_range()])
-    };
-    let texts = |wanted: &'static str| {
-        annotations(node, source).filter_map(move |(name, text)| text.filter(|_| name == wanted))
-    };
-    Method {
-        name: field("name").to_owned(),
-        is_test: is_test(node, source),
-        is_named_as_test: is_named_as_test(node, source),
-        title: texts("DisplayName").next(),
-        points: texts("Tag").find_map(|tag| Some(tag.strip_prefix("points=")?.to_owned())),
-        bytes: node.byte_range(),
-    }
+pub fn field_text<'s>(node: Node, field: &str, source: &'s str) -> &'s str {
+    node.child_by_field_name(field)
+        .map_or("", |part| &source[part.byte_range()])
 }
 
 #[cfg(test)]
@@ -340,14 +180,6 @@ mod tests {
                           class T extends Base {\n@ParameterizedTest @ValueSource(ints = 77)\nvoid rows(int n) {}\n\
                           void helper() {}\n@Nested class Inner { @org.junit.jupiter.api.Test void deep() {} } }\n\
                           class Old extends junit.framework.TestCase { public void testIt() {} }";
-
-    #[test]
-    fn inherited_nested_and_old_tests_are_listed() {
-        assert_eq!(
-            JUnitFiles.written_tests(SOURCE),
-            ["T.rows", "T.shared", "T.Inner.deep", "Old.testIt"]
-        );
-    }
 
     #[test]
     fn a_hidden_test_goes_with_its_data_and_lines_keep_their_numbers() {

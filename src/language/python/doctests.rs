@@ -1,52 +1,16 @@
 //! An instructor's file of doctest examples.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use crate::language::support::{Installation, TestFiles, WrittenTest};
-use crate::process::Files;
+use crate::language::support::{Installation, TestFiles};
 
 pub const EXTENSIONS: [&str; 3] = ["txt", "md", "rst"];
 
-/// An import, a definition or an assignment.
-static PREPARATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:(?:import|from|def|class)\b|[@#]|$|[\w.,\[\]'\x22 ]+[-+*/]?=[^=])")
-        .expect("a valid pattern")
-});
-
 pub struct Doctests;
-
-/// The number of each example's line. One that only prepares for others is no case, as any program would pass it.
-fn cases(source: &str) -> Vec<usize> {
-    let lines = Vec::from_iter(source.lines().map(str::trim));
-    let is_case = |at: &usize| {
-        let Some(code) = lines[*at].strip_prefix(">>>").map(str::trim) else {
-            return false;
-        };
-        let next = lines[at + 1..].iter().find(|line| !line.starts_with("..."));
-        let expects_output = next.is_some_and(|line| !line.is_empty() && !line.starts_with(">>>"));
-        (expects_output || code.starts_with("assert ") || !PREPARATION.is_match(code))
-            && !code.contains("+SKIP")
-    };
-    (0..lines.len()).filter(is_case).map(|at| at + 1).collect()
-}
 
 impl TestFiles for Doctests {
     fn written_tests(&self, source: &str) -> Vec<String> {
-        cases(source)
-            .into_iter()
-            .map(|line| format!("line {line}"))
-            .collect()
-    }
-
-    fn listing(&self, source: &str, _: &Files) -> Option<Vec<WrittenTest>> {
-        let test = |name| WrittenTest {
-            name,
-            title: None,
-            points: None,
-        };
-        Some(self.written_tests(source).into_iter().map(test).collect())
+        let lines = source.lines().zip(1..);
+        let examples = lines.filter(|(line, _)| line.trim_start().starts_with(">>>"));
+        Vec::from_iter(examples.map(|(_, number)| format!("line {number}")))
     }
 
     fn without(&self, source: &str, hidden: &[String], kept: &[String]) -> String {

@@ -1,4 +1,4 @@
-//! Turns a notebook's cell into plain Python, line for line.
+//! Turns a notebook's cell into plain Python, line for line, for all that reads it without running it.
 
 use std::sync::LazyLock;
 
@@ -9,35 +9,33 @@ const RUN_THEIR_BODY: [&str; 3] = ["time", "capture", "prun"];
 
 /// `%magic`, `!command`, `x = !command`, and `len?` for help. `%time` runs the `code` after it.
 static MAGIC: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?<indent>\s*)(?:(?<target>[\w, ]+=\s*)?(?:%time\s+(?<code>\S.*)|%[a-zA-Z%].*|!(?:[^=].*)?)|\?.*|[\w.]+\?+\s*)$")
+    Regex::new(r"^(?<indent>\s*)(?:(?<target>[\w, .]+=\s*)?(?:%time\s+(?<code>\S.*)|% ?[a-zA-Z%].*|!(?:[^=].*)?)|\?.*|[\w.]+\?+\s*)$")
         .expect("a valid pattern")
 });
 
-static WRITE_FILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\A\s*%%writefile +(?<append>(?:-a|--append) +)?(?<path>.+)\n")
-        .expect("a valid pattern")
+/// What is pasted along from a session, and a magic that may go without its `%` as it is all that a cell holds.
+static PROMPT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^ *(?:>>>|In \[\d+\]:|\.{3,}:?)(?: |$)").expect("a valid pattern")
+});
+static BARE_MAGIC: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\A\s*((?:pip|conda|cd|run|mkdir) +[\w.].*\s*)\z").expect("a valid pattern")
 });
 
-/// The statement that does what a cell of `%%writefile` does, as later cells may read or import that file.
-fn file_writing(cell: &str) -> Option<String> {
-    let magic = WRITE_FILE.captures(cell)?;
-    let literal = serde_json::Value::from;
-    let path = literal(magic["path"].trim().trim_matches(['"', '\'']));
-    let text = literal(&cell[magic[0].len()..]);
-    let mode = magic.name("append").map_or("w", |_| "a");
-    Some(format!(
-        "__import__('io').open({path}, '{mode}', encoding='utf-8').write({text})"
-    ))
-}
-
-pub fn without_magics(cell: &str) -> Vec<String> {
+/// Each line without its magic, and with it.
+pub fn lines(cell: &str) -> Vec<(String, String)> {
+    let mut cell = BARE_MAGIC.replace(cell, "%$1").into_owned();
+    if [">>>", "In ["]
+        .iter()
+        .any(|it| cell.trim_start().starts_with(it))
+    {
+        cell = PROMPT.replace_all(&cell, "").into_owned();
+    }
     let cell_magic = cell
         .trim_start()
         .strip_prefix("%%")
         .and_then(|rest| rest.split_whitespace().next());
     if cell_magic.is_some_and(|name| !RUN_THEIR_BODY.contains(&name)) {
-        let mut statement = file_writing(cell);
-        return Vec::from_iter(cell.lines().map(|_| statement.take().unwrap_or_default()));
+        return Vec::from_iter(cell.lines().map(|line| (String::new(), line.to_owned())));
     }
     // Jupyter lets a whole cell be indented.
     let first = cell
@@ -46,26 +44,29 @@ pub fn without_magics(cell: &str) -> Vec<String> {
         .unwrap_or_default();
     let indent = &first[..first.len() - first.trim_start().len()];
     let (mut statement, mut is_magic_continued) = (Statement::default(), false);
-    let plain = |line: &str| {
+    let both = |line: &str| {
         let line = line.strip_prefix(indent).unwrap_or(line);
         let magic = MAGIC.captures(line).filter(|_| !statement.is_open());
         let goes_on = (magic.is_some() || is_magic_continued) && line.ends_with('\\');
-        let line = match magic {
-            _ if is_magic_continued => String::new(),
+        let typed = line.trim_end_matches('\\').replacen("%%", "%", 1);
+        let (plain, typed) = match magic {
+            _ if is_magic_continued => (String::new(), None),
             Some(magic) if magic.name("code").is_some() => {
                 let target = magic.name("target").map_or("", |target| target.as_str());
-                [&magic["indent"], target, &magic["code"]].concat()
+                ([&magic["indent"], target, &magic["code"]].concat(), None)
             }
             // It may be all that a block holds.
-            Some(magic) if !magic["indent"].is_empty() => format!("{}pass", &magic["indent"]),
-            Some(_) => String::new(),
-            None => line.to_owned(),
+            Some(magic) if !magic["indent"].is_empty() => {
+                (format!("{}pass", &magic["indent"]), Some(typed))
+            }
+            Some(_) => (String::new(), Some(typed)),
+            None => (line.to_owned(), None),
         };
-        statement.read(&line);
+        statement.read(&plain);
         is_magic_continued = goes_on && !statement.is_open();
-        line
+        (plain.clone(), typed.unwrap_or(plain))
     };
-    cell.lines().map(plain).collect()
+    cell.lines().map(both).collect()
 }
 
 /// Tells whether a statement goes on in the next line, where `%` is an operator or text.
@@ -116,7 +117,8 @@ mod tests {
 
     #[test]
     fn only_magics_go() {
-        let plain = |cell: &str| without_magics(cell).join("\n");
+        let plain =
+            |cell: &str| Vec::from_iter(lines(cell).into_iter().map(|(plain, _)| plain)).join("\n");
         assert_eq!(
             plain("%matplotlib inline\nif x:\n  !pip install \\\n   a\nlen?\nfiles = !ls"),
             "\nif x:\n  pass\n\n\n"

@@ -1,14 +1,15 @@
 //! Jupyter notebooks. Only the cells' sources are read, so saved outputs never count and never reach a page.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 
-use super::magics::without_magics;
+use super::magics;
 use crate::fault::Cause;
 use crate::language::source::extension;
 use crate::process::{File, Files};
-use crate::text::{cells, decode, shorten};
+use crate::text::{FiniteJson, cells, decode, shorten};
 
 const EXTENSION: &str = "ipynb";
 /// A line of text may hold a whole image.
@@ -31,6 +32,21 @@ struct Cell {
 enum Source {
     Whole(String),
     Lines(Vec<String>),
+}
+
+impl Cell {
+    fn text(&self) -> String {
+        let text = match &self.source {
+            Some(Source::Whole(text)) => text.clone(),
+            Some(Source::Lines(lines)) => lines.concat(),
+            None => String::new(),
+        };
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    }
+}
+
+fn read(json: impl Read) -> Result<Notebook, serde_json::Error> {
+    serde_json::from_reader(std::io::BufReader::new(FiniteJson::new(json)))
 }
 
 /// The two forms have the same lines in the same places.
@@ -59,17 +75,12 @@ pub fn unwrapped(path: &str, file: &File, form: Form) -> Result<Option<File>, se
     if !is_notebook {
         return Ok(None);
     }
-    let notebook: Notebook = serde_json::from_str(&decode(&file.bytes).text)?;
+    let notebook = read(decode(&file.bytes).text.as_bytes())?;
     let mut lines = Vec::new();
     for (cell, number) in notebook.cells.into_iter().zip(1..) {
-        let source = match cell.source {
-            Some(Source::Whole(text)) => text,
-            Some(Source::Lines(lines)) => lines.concat(),
-            None => String::new(),
-        };
-        let source = source.replace("\r\n", "\n").replace('\r', "\n");
+        let source = cell.text();
         let own: Vec<_> = match (&*cell.cell_type, form) {
-            ("code", Form::Script) => without_magics(&source),
+            ("code", Form::Script) => magics::lines(&source).into_iter().map(|it| it.0).collect(),
             ("code", Form::Shown) => source.lines().map(str::to_owned).collect(),
             (_, Form::Script) => source.lines().map(|_| String::new()).collect(),
             (_, Form::Shown) => source
@@ -88,6 +99,16 @@ pub fn unwrapped(path: &str, file: &File, form: Form) -> Result<Option<File>, se
         }));
     }
     Ok(Some(File::plain((lines.join("\n") + "\n").into_bytes())))
+}
+
+/// The cells that have magics, by their numbers. They have the lines of the script.
+pub fn magics(file: &File) -> BTreeMap<usize, String> {
+    let cells = read(decode(&file.bytes).text.as_bytes()).map_or(Vec::new(), |it| it.cells);
+    let with_magics = |(cell, number): (Cell, usize)| {
+        let (plain, typed): (Vec<_>, Vec<_>) = magics::lines(&cell.text()).into_iter().unzip();
+        (cell.cell_type == "code" && plain != typed).then(|| (number, typed.join("\n") + "\n"))
+    };
+    cells.into_iter().zip(1..).filter_map(with_magics).collect()
 }
 
 /// The script of each notebook among the files. The error is that the `program` is one that cannot be read.
@@ -125,6 +146,5 @@ pub fn unwrapped_or_same(path: &str, file: &File, form: Form) -> File {
 
 /// A notebook with only its cells' sources. The rest is never held in memory.
 pub fn without_outputs(notebook: impl Read) -> Option<Vec<u8>> {
-    let notebook: Notebook = serde_json::from_reader(std::io::BufReader::new(notebook)).ok()?;
-    serde_json::to_vec(&notebook).ok()
+    serde_json::to_vec(&read(notebook).ok()?).ok()
 }

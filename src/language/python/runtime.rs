@@ -1,7 +1,10 @@
 //! Starts Python on our hook.
 
-use super::imports;
+use std::collections::BTreeMap;
+
 use super::probe::{HOOK_FILES, hook_modules};
+use super::test_files::CONFTEST;
+use super::{imports, notebook};
 use crate::fault::Cause;
 use crate::language::builder::BuildInput;
 use crate::language::clock::Clock;
@@ -31,6 +34,7 @@ const FOR_TESTS: &[(&str, &str)] = hook_modules!(
 const FOR_REPLAYS: &[(&str, &str)] =
     hook_modules!("gradeline_trace", "gradeline_source", "gradeline_insights");
 const FOR_NOTEBOOKS: &[(&str, &str)] = hook_modules!("gradeline_notebook");
+const FOR_IPYTHON: &[(&str, &str)] = hook_modules!("gradeline_ipython");
 const FOR_WINDOWS: &[(&str, &str)] = hook_modules!("gradeline_windows");
 const FOR_PICTURES: &[(&str, &str)] = hook_modules!(
     "gradeline_pictures",
@@ -63,6 +67,11 @@ pub struct Hooked {
     has_large_imports: bool,
     may_draw: bool,
     is_notebook: bool,
+    /// It is a notebook, or was exported from one.
+    uses_ipython: bool,
+    /// The cells that have magics, by their numbers.
+    magics: BTreeMap<usize, String>,
+    has_conftest: bool,
     parts: Vec<Part>,
 }
 
@@ -81,7 +90,17 @@ impl Hooked {
             .files
             .entry(script.clone())
             .or_insert_with(|| File::plain([]));
+        let text = decode(&source.bytes).text;
+        let is_notebook = cells::has_cells(&source.bytes);
+        let signs = ["get_ipython().", "\n# In[", "\nfrom google.colab"];
         Self {
+            uses_ipython: is_notebook || signs.iter().any(|sign| text.contains(sign)),
+            magics: input
+                .notebooks
+                .get(&script)
+                .map(notebook::magics)
+                .unwrap_or_default(),
+            has_conftest: input.settings.provided.contains_key(CONFTEST),
             python: input.tool.clone(),
             script,
             uses_windows: !cfg!(windows)
@@ -89,10 +108,10 @@ impl Hooked {
                     .iter()
                     .any(|it| all_text.contains(it)),
             parts: input.sources.parts.clone(),
-            preloaded: imports::preloaded(&decode(&source.bytes).text, &large),
+            preloaded: imports::preloaded(&text, &large),
             has_large_imports: !large.is_empty(),
             may_draw: imports::may_draw(&all_text),
-            is_notebook: cells::has_cells(&source.bytes),
+            is_notebook,
         }
     }
 }
@@ -119,7 +138,14 @@ impl Runtime for Hooked {
                 .flat_map(|job| &job.requests)
                 .any(is_in_setup);
         let script = from_folder(site.folder, &self.script);
+        // The files of a student's own tests are the student's.
+        let tests = start.job.as_ref().and_then(|job| job.tests.as_ref());
+        let is_given =
+            tests.is_some_and(|it| !it.may_share_state) && start.files.contains_key(CONFTEST);
         let run = serde_json::json!({
+            "has_conftest": self.has_conftest || is_given,
+            "uses_ipython": self.uses_ipython,
+            "magics": self.magics,
             "may_draw": may_draw,
             "is_notebook": self.is_notebook,
             "has_today": start.today.is_some(),
@@ -142,6 +168,7 @@ impl Runtime for Hooked {
             (FOR_TESTS, has_tests == Some(true)),
             (FOR_REPLAYS, start.variant == Variant::Traced),
             (FOR_NOTEBOOKS, self.is_notebook),
+            (FOR_IPYTHON, self.uses_ipython),
             (FOR_PICTURES, may_draw),
             (FOR_WINDOWS, self.uses_windows),
         ];

@@ -8,6 +8,9 @@ use super::dialect::DIALECT;
 use crate::language::support::{Helper, Installation, TestFiles};
 use crate::language::syntax::grammar::{descendants, field, parts};
 
+pub const CONFTEST: &str = "conftest.py";
+const GRADESCOPE: &str = "gradescope_utils";
+
 pub struct PythonTests;
 
 /// A class or a function at the top level, or a method.
@@ -124,7 +127,19 @@ impl TestFiles for PythonTests {
     }
 
     fn helper_name(&self) -> &'static str {
-        "conftest.py"
+        CONFTEST
+    }
+
+    fn loads_helper(&self, source: &str) -> bool {
+        self.framework(source) == "pytest"
+    }
+
+    fn is_written_out(&self, source: &str) -> bool {
+        !source.contains(GRADESCOPE)
+    }
+
+    fn add_ons(&self, source: &str) -> Vec<&'static str> {
+        Vec::from_iter(source.contains(GRADESCOPE).then_some(GRADESCOPE))
     }
 
     fn installation(&self, framework: &str) -> Installation {

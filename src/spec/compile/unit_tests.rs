@@ -52,20 +52,32 @@ impl Compiler<'_> {
             .iter()
             .flat_map(|path| self.source.files(path.0.spelling()?).ok())
             .flatten();
-        let listing = test_files.listing(&source, &provided.chain(files.clone()).collect());
+        let given: Files = provided.chain(files.clone()).collect();
+        let listing = test_files.listing(&source, &given);
+        let helper_name = test_files.helper_name();
+        let mut helper = None;
+        if test_files.loads_helper(&source) && !given.contains_key(helper_name) {
+            let beside = format!("{}{helper_name}", &path[..path.len() - name.len()]);
+            if let Ok(bytes) = self.source.bytes(&beside) {
+                files.insert(helper_name.to_owned(), File::plain(bytes));
+                helper = Some(beside);
+            }
+        }
         let written = match &listing {
             Some(tests) => tests.iter().map(|test| test.name.clone()).collect(),
             None => test_files.written_tests(&source),
         };
-        // A class may inherit all its tests, so any name that the file holds may be right.
-        let words: Vec<_> = source
+        // A class may inherit all its tests, so any name that the instructor's files hold may be right.
+        let texts = given
+            .iter()
+            .filter(|(name, _)| language.profile().owns(name));
+        let texts = String::from_iter(texts.map(|(_, file)| decode(&file.bytes).text + "\n"));
+        let words: Vec<_> = texts
             .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .collect();
         for (index, wanted) in keys.only.iter().enumerate() {
-            let is_known = match listing {
-                Some(_) => written.iter().any(|test| UnitTests::is_named(test, wanted)),
-                None => wanted.split('.').all(|part| words.contains(&part)),
-            };
+            let is_known = written.iter().any(|test| UnitTests::is_named(test, wanted))
+                || listing.is_none() && wanted.split('.').all(|part| words.contains(&part));
             if !is_known {
                 let help = suggestion(wanted, written.iter().flat_map(|test| test.split('.')));
                 self.complain(
@@ -75,11 +87,10 @@ impl Compiler<'_> {
                 );
             }
         }
-        let is_test_name = |word: &&str| word.contains("test_") || word.starts_with("test");
-        if listing
-            .as_ref()
-            .map_or(!words.iter().any(is_test_name), Vec::is_empty)
-        {
+        let is_test_name = |word: &&str| {
+            word.contains("test_") || word.starts_with("test") || word.ends_with("Test")
+        };
+        if written.is_empty() && (listing.is_some() || !words.iter().any(is_test_name)) {
             let help = test_files.what_a_test_is();
             self.complain(at.key("tests"), format!("`{path}` holds no tests"), help);
         }
@@ -106,6 +117,9 @@ impl Compiler<'_> {
                 .iter()
                 .filter_map(|test| self.points_of(test, at))
                 .collect(),
+            marked_hidden: Vec::new(),
+            before_split: Vec::new(),
+            helper,
             with_hidden: Files::new(),
             bases: Files::new(),
         };
@@ -113,7 +127,7 @@ impl Compiler<'_> {
         Some((tests, cases))
     }
 
-    fn points_of(&self, test: &WrittenTest, at: &At) -> Option<(String, u32)> {
+    fn points_of(&self, test: &WrittenTest, at: &At) -> Option<(String, f64)> {
         let written = test.points.as_ref()?;
         let points = written
             .parse()
@@ -126,6 +140,6 @@ impl Compiler<'_> {
                 format!("tests share their item's points in proportion, so give a whole number from 1 to {MOST_POINTS}"),
             );
         }
-        Some((test.name.clone(), points?))
+        Some((test.name.clone(), f64::from(points?)))
     }
 }

@@ -23,6 +23,9 @@ abstract class Harness {
 
     private final OutputStream report;
     private final OutputStream terminal = new FileOutputStream(FileDescriptor.out);
+    private final InputStream in = System.in;
+    private final PrintStream out = System.out;
+    private final PrintStream err = System.err;
     private long loadedAt = System.nanoTime();
     /** Given up when the program has filled the heap, so that there is room to say so. */
     private byte[] reserve = new byte[1 << 20];
@@ -38,9 +41,6 @@ abstract class Harness {
     abstract String answer(Node request) throws Exception;
 
     final void serve() throws IOException {
-        InputStream in = System.in;
-        PrintStream out = System.out;
-        PrintStream err = System.err;
         int threads = Thread.activeCount();
         loadedAt = System.nanoTime();
         send(Json.object("loaded", Json.object("functions", Json.texts(job.part("functions").texts()))));
@@ -52,10 +52,7 @@ abstract class Harness {
                 makeRoom();
                 event = Json.object("fault", Json.text("broken"));
             }
-            System.out.flush();
-            System.setIn(in);
-            System.setOut(out);
-            System.setErr(err);
+            restoreStreams();
             Thread.interrupted();
             // A thread that was left running, a full heap or a closed stream would be held against the next request.
             boolean isSpent = staysAbove(threads) || reserve == null || isClosed(in) || isClosed(out);
@@ -66,6 +63,13 @@ abstract class Harness {
             }
         }
         Runtime.getRuntime().halt(0);
+    }
+
+    final void restoreStreams() {
+        (System.out == null ? out : System.out).flush();
+        System.setIn(in);
+        System.setOut(out);
+        System.setErr(err);
     }
 
     /** Threads that are about to end, as that of a test with a timeout is, get the time to. */

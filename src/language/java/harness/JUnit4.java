@@ -1,11 +1,13 @@
 package gradeline;
 
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.junit.FixMethodOrder;
-import org.junit.Ignore;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.junit.Test;
 import org.junit.runner.Description;
 import org.junit.runner.Request;
 import org.junit.runner.Runner;
@@ -25,11 +27,6 @@ public final class JUnit4 extends Tests {
     }
 
     @Override
-    boolean isOrdered(Class<?> type) {
-        return type.isAnnotationPresent(FixMethodOrder.class);
-    }
-
-    @Override
     boolean isMistakeInTest(Throwable error) {
         return error instanceof InvalidTest;
     }
@@ -44,33 +41,44 @@ public final class JUnit4 extends Tests {
     }
 
     @Override
-    Result run(Class<?> type, String method, boolean afterEarlier) {
-        Result result = new Result();
-        if (type.isAnnotationPresent(Ignore.class)) {
-            result.disabled = "@Ignore";
-            return result;
+    void list(Class<?> root, Map<String, String> tests) {
+        for (Description leaf : leaves(Request.aClass(root).getRunner().getDescription())) {
+            if (!standsForClass(leaf) && !leaf.getClassName().startsWith("junit.")) {
+                tests.put(testOf(leaf), details(testOf(leaf), null, null));
+            } else if (leaf.getClassName().equals(root.getName())) {
+                // Its rows may need a program. If they do not, running it will tell what is wrong.
+                List<Method> methods = new ArrayList<>(List.of(root.getMethods()));
+                methods.addAll(List.of(root.getDeclaredMethods()));
+                methods.removeIf(method -> !method.isAnnotationPresent(Test.class));
+                methods.stream()
+                        .map(method -> nameOf(root.getName()) + "." + method.getName())
+                        .sorted()
+                        .forEach(test -> tests.put(test, details(test, null, null)));
+            }
         }
-        Request request = Request.aClass(type);
-        Runner whole = request.getRunner();
+    }
+
+    @Override
+    boolean run(Class<?> root, String test, Predicate<String> isWanted, Result result) {
+        Runner whole = Request.aClass(root).getRunner();
         List<Description> chosen = new ArrayList<>();
         List<Description> earlier = new ArrayList<>();
-        for (Description test : leaves(whole.getDescription())) {
-            if (isRowOf(test, method)) {
+        for (Description leaf : leaves(whole.getDescription())) {
+            boolean isItsClass = test.substring(0, test.lastIndexOf('.')).equals(nameOf(leaf.getClassName()));
+            if (standsForClass(leaf) ? isItsClass : testOf(leaf).equals(test)) {
                 chosen.addAll(earlier);
-                chosen.add(test);
+                chosen.add(leaf);
                 earlier.clear();
-            } else if (afterEarlier) {
-                earlier.add(test);
-            } else if (isRowOf(test, "initializationError")) {
-                chosen.add(test);
+            } else if (!standsForClass(leaf) && isWanted.test(testOf(leaf))) {
+                earlier.add(leaf);
             }
         }
         if (!chosen.isEmpty()) {
             RunNotifier notifier = new RunNotifier();
-            notifier.addListener(new Listener(method, result));
+            notifier.addListener(new Listener(test, result));
             Request.runner(whole).filterWith(new Chosen(chosen)).getRunner().run(notifier);
         }
-        return result;
+        return !chosen.isEmpty();
     }
 
     private static List<Description> leaves(Description description) {
@@ -82,9 +90,13 @@ public final class JUnit4 extends Tests {
     }
 
     /** A row of a parameterised test is named as in `fees[2]`. */
-    private static boolean isRowOf(Description test, String method) {
-        String name = test.getMethodName();
-        return name != null && (name.equals(method) || name.startsWith(method + "[") || name.startsWith(method + "("));
+    private static String testOf(Description leaf) {
+        return nameOf(leaf.getClassName()) + "." + leaf.getMethodName().replaceFirst("(?s)(?<=\\w)[\\[(].*", "");
+    }
+
+    /** JUnit does not describe the tests of a class that it ignores or finds unfit. */
+    private static boolean standsForClass(Description description) {
+        return description.getMethodName() == null || description.getMethodName().equals("initializationError");
     }
 
     private static final class Chosen extends Filter {
@@ -106,45 +118,45 @@ public final class JUnit4 extends Tests {
     }
 
     private final class Listener extends RunListener {
-        private final String method;
+        private final String test;
         private final Result result;
 
-        Listener(String method, Result result) {
-            this.method = method;
+        Listener(String test, Result result) {
+            this.test = test;
             this.result = result;
         }
 
         /** What befalls the class, as in a method with @BeforeClass, befalls the test. */
-        private boolean concerns(Description test) {
-            return test.getMethodName() == null || isRowOf(test, method);
+        private boolean concerns(Description part) {
+            return standsForClass(part) || testOf(part).equals(test);
         }
 
         @Override
-        public void testStarted(Description test) {
-            result.started += isRowOf(test, method) ? 1 : 0;
+        public void testFinished(Description part) {
+            result.passed += concerns(part) && !result.skipped.containsKey(part.getMethodName()) ? 1 : 0;
         }
 
         @Override
         public void testFailure(Failure failure) {
-            Description test = failure.getDescription();
-            if (isRowOf(test, "initializationError")) {
+            String row = failure.getDescription().getMethodName();
+            if ("initializationError".equals(row)) {
                 result.fail(new InvalidTest(failure.getException()), null);
-            } else if (concerns(test)) {
-                result.fail(failure.getException(), method.equals(test.getMethodName()) ? null : test.getMethodName());
+            } else if (concerns(failure.getDescription())) {
+                result.fail(failure.getException(), test.endsWith("." + row) ? null : row);
             }
         }
 
         @Override
         public void testAssumptionFailure(Failure failure) {
             if (concerns(failure.getDescription())) {
-                result.assumption = messageOf(failure.getException());
+                result.assume(failure.getException(), failure.getDescription().getMethodName());
             }
         }
 
         @Override
-        public void testIgnored(Description test) {
-            if (concerns(test)) {
-                result.disabled = "@Ignore";
+        public void testIgnored(Description part) {
+            if (concerns(part)) {
+                result.skipped.put(part.getMethodName(), "@Ignore");
             }
         }
     }

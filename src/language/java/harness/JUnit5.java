@@ -1,18 +1,21 @@
 package gradeline;
 
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.junit.platform.commons.JUnitException;
-import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -34,114 +37,114 @@ public final class JUnit5 extends Tests {
     }
 
     @Override
-    boolean isOrdered(Class<?> type) {
-        for (java.lang.annotation.Annotation annotation : type.getAnnotations()) {
-            if (annotation.annotationType().getSimpleName().equals("TestMethodOrder")) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    @Override
     boolean isMistakeInTest(Throwable error) {
         return error instanceof JUnitException;
     }
 
     @Override
-    Result run(Class<?> type, String method, boolean afterEarlier) {
-        Result result = new Result();
-        List<DiscoverySelector> chosen = afterEarlier ? upTo(type, method) : named(type, method);
-        if (!chosen.isEmpty()) {
-            launcher.execute(request(chosen), new Listener(method, result));
-        }
-        return result;
+    void list(Class<?> root, Map<String, String> tests) {
+        visit(root, (name, test) -> {
+            String shown = test.getDisplayName();
+            boolean hasTitle = !shown.startsWith(name.substring(name.lastIndexOf('.') + 1));
+            String points = test.getTags()
+                                    .stream()
+                                    .map(tag -> tag.getName())
+                                    .filter(tag -> tag.startsWith("points="))
+                                    .map(tag -> tag.substring(tag.indexOf('=') + 1))
+                                    .findFirst()
+                                    .orElse(null);
+            tests.putIfAbsent(name, details(name, hasTitle ? shown : null, points));
+        });
     }
 
-    private static LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
+    @Override
+    boolean run(Class<?> root, String test, Predicate<String> isWanted, Result result) {
+        List<String> own = new ArrayList<>();
+        List<String> chosen = new ArrayList<>();
+        visit(root, (name, method) -> {
+            if (name.equals(test) || own.isEmpty() && isWanted.test(name)) {
+                (name.equals(test) ? own : chosen).add(method.getUniqueId());
+            }
+        });
+        chosen.addAll(own);
+        if (!own.isEmpty()) {
+            launcher.execute(request(root, chosen::contains), new Listener(own, result));
+        }
+        return !own.isEmpty();
+    }
+
+    private static LauncherDiscoveryRequest request(Class<?> root, Predicate<String> isChosen) {
+        PostDiscoveryFilter filter = test -> FilterResult.includedIf(isChosen.test(test.getUniqueId().toString()));
         return LauncherDiscoveryRequestBuilder.request()
-                .selectors(selectors)
-                .filters(EngineFilter.includeEngines("junit-jupiter"))
+                .selectors(DiscoverySelectors.selectClass(root))
+                .filters(filter, EngineFilter.excludeEngines("junit-platform-suite"))
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
                 .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "false")
+                .configurationParameter("junit.jupiter.execution.order.random.seed", "1")
                 .build();
     }
 
-    private static List<DiscoverySelector> named(Class<?> type, String name) {
-        List<Method> methods = new ArrayList<>(List.of(type.getMethods()));
-        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            methods.addAll(List.of(owner.getDeclaredMethods()));
-        }
-        List<DiscoverySelector> selectors = new ArrayList<>();
-        List<List<Class<?>>> taken = new ArrayList<>();
-        for (Method method : methods) {
-            List<Class<?>> parameters = List.of(method.getParameterTypes());
-            if (method.getName().equals(name) && method.getAnnotations().length > 0 && !taken.contains(parameters)) {
-                taken.add(parameters);
-                selectors.add(DiscoverySelectors.selectMethod(type, method));
+    /** Each test method with its name, in the order in which JUnit runs them. */
+    private void visit(Class<?> root, BiConsumer<String, TestIdentifier> visitor) {
+        TestPlan plan = launcher.discover(request(root, id -> true));
+        for (TestIdentifier engine : plan.getRoots()) {
+            for (TestIdentifier test : plan.getDescendants(engine)) {
+                if (test.getSource().orElse(null) instanceof MethodSource) {
+                    visitor.accept(pathOf(test, plan), test);
+                }
             }
         }
-        return selectors;
     }
 
-    private List<DiscoverySelector> upTo(Class<?> type, String method) {
-        TestPlan plan = launcher.discover(request(List.of(DiscoverySelectors.selectClass(type))));
-        List<DiscoverySelector> selectors = new ArrayList<>();
-        Set<TestIdentifier> tests = plan.getDescendants(plan.getRoots().iterator().next());
-        for (TestIdentifier test : tests) {
-            if (methodOf(test) != null) {
-                selectors.add(DiscoverySelectors.selectUniqueId(test.getUniqueId()));
-            }
-            if (method.equals(methodOf(test))) {
-                break;
-            }
-        }
-        return selectors;
-    }
-
-    /** Null for a class or an engine. */
-    private static String methodOf(TestIdentifier test) {
+    /** A nested class may be inherited, so it is named after the class that runs it. */
+    private static String pathOf(TestIdentifier test, TestPlan plan) {
+        String outer = plan.getParent(test).map(parent -> pathOf(parent, plan)).orElse("");
         Object source = test.getSource().orElse(null);
-        return source instanceof MethodSource ? ((MethodSource) source).getMethodName() : null;
+        if (source instanceof ClassSource) {
+            String name = nameOf(((ClassSource) source).getClassName());
+            return outer.isEmpty() ? name : outer + "." + name.substring(name.lastIndexOf('.') + 1);
+        }
+        return source instanceof MethodSource ? outer + "." + ((MethodSource) source).getMethodName() : outer;
     }
 
     private final class Listener implements TestExecutionListener {
-        private final String method;
+        private final List<String> ids;
         private final Result result;
 
-        Listener(String method, Result result) {
-            this.method = method;
+        Listener(List<String> ids, Result result) {
+            this.ids = ids;
             this.result = result;
         }
 
-        /** What befalls the class, as in a method with @BeforeAll, befalls the test. */
-        private boolean concerns(TestIdentifier test) {
-            return methodOf(test) == null || methodOf(test).equals(method);
+        /** What befalls its rows, or its class, as in a method with @BeforeAll, befalls the test. */
+        private boolean concerns(TestIdentifier part) {
+            return ids.stream().anyMatch(id -> id.startsWith(part.getUniqueId()) || part.getUniqueId().startsWith(id));
         }
 
         @Override
-        public void executionSkipped(TestIdentifier test, String reason) {
-            if (concerns(test)) {
-                result.disabled = reason;
+        public void executionSkipped(TestIdentifier part, String reason) {
+            if (concerns(part)) {
+                result.skipped.put(part.getLegacyReportingName(), reason);
             }
         }
 
         @Override
-        public void executionFinished(TestIdentifier test, TestExecutionResult outcome) {
-            if (!concerns(test)) {
+        public void executionFinished(TestIdentifier part, TestExecutionResult outcome) {
+            if (!concerns(part)) {
                 return;
             }
-            result.started += test.isTest() ? 1 : 0;
             Throwable error = outcome.getThrowable().orElse(new AssertionError());
             // The error of assertAll only lists others, and has none of their lines.
             while (error instanceof MultipleFailuresError && ((MultipleFailuresError) error).hasFailures()) {
                 error = ((MultipleFailuresError) error).getFailures().get(0);
             }
             if (outcome.getStatus() == TestExecutionResult.Status.FAILED) {
-                boolean isRow = test.getUniqueId().matches(".*:#\\d+]");
-                result.fail(error, isRow ? test.getDisplayName() : null);
+                boolean isRow = part.getUniqueId().matches(".*:#\\d+]");
+                result.fail(error, isRow ? part.getDisplayName() : null);
             } else if (outcome.getStatus() == TestExecutionResult.Status.ABORTED) {
-                result.assumption = messageOf(error);
+                result.assume(error, part.getLegacyReportingName());
+            } else if (part.isTest()) {
+                result.passed++;
             }
         }
     }

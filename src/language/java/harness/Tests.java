@@ -1,20 +1,27 @@
 package gradeline;
 
 import java.io.IOException;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
-/** The harness for tests, as far as it is the same in both versions of JUnit. */
+/** The harness for tests, as far as it is the same in both versions of JUnit. A test is named as in `Outer.Inner.method`. */
 abstract class Tests extends Harness {
     /** How the rows of one test went. */
-    static final class Result {
-        int started;
+    final class Result {
+        int passed;
         Throwable failure;
         /** The name of the row that failed, in a test that has several. */
         String row;
-        String disabled;
-        String assumption;
+        /** The reason for each row that did not run. */
+        final Map<String, String> skipped = new LinkedHashMap<>();
 
         void fail(Throwable error, String name) {
             if (failure == null) {
@@ -22,49 +29,135 @@ abstract class Tests extends Harness {
                 row = name;
             }
         }
+
+        /** The control run asks only whether the test is disabled for every program. */
+        void assume(Throwable error, String name) {
+            if (job.part("control") == null) {
+                skipped.put(name, messageOf(error));
+            } else {
+                passed++;
+            }
+        }
     }
+
+    /** Whether the class of the last test fixes the order of its tests, so that one may build on any other. */
+    private boolean isOrdered;
 
     Tests(String jobFile) throws IOException {
         super(jobFile);
     }
 
-    /** With `afterEarlier`, the tests that come before it in its class are run first. */
-    abstract Result run(Class<?> type, String method, boolean afterEarlier) throws Exception;
+    /** Adds the tests that JUnit finds in the class, each with its `details`. */
+    abstract void list(Class<?> root, Map<String, String> tests);
 
-    /** Whether the class fixes the order of its tests, so that one may build on another. */
-    abstract boolean isOrdered(Class<?> type);
+    /** Runs the test after those of the earlier ones that are wanted. False if the class has no such test. */
+    abstract boolean run(Class<?> root, String test, Predicate<String> isWanted, Result result);
 
     /** Whether JUnit refused the test itself, whatever the program is. */
     abstract boolean isMistakeInTest(Throwable error);
 
+    static String nameOf(String className) {
+        return className.substring(className.lastIndexOf('.') + 1).replace('$', '.');
+    }
+
+    static String details(String test, String title, String points) {
+        return Json.object("name", Json.text(test), "title", Json.text(title), "points", Json.text(points));
+    }
+
     @Override
     final String answer(Node request) throws Exception {
+        if (request.text.equals("list")) {
+            return listing();
+        }
         Node misfit = request.part("misfit");
         if (misfit != null) {
             return doesNotCompile(misfit.value(), misfit.part(1).text);
         }
-        String method = request.part("method").value();
-        Result result;
-        boolean isOrdered;
+        String test = request.value();
         Misfit.first = null;
-        try (URLClassLoader loader = newTestLoader()) {
-            Class<?> type = loader.loadClass(request.part("class").value());
-            result = run(type, method, false);
-            isOrdered = job.part("ordered") != null || isOrdered(type);
-        }
-        if (Misfit.first != null) {
-            return doesNotCompile(Misfit.first.getMessage(), Misfit.first.line);
-        }
-        if (result.failure != null && isOrdered) {
-            try (URLClassLoader loader = newTestLoader()) {
-                result = run(loader.loadClass(request.part("class").value()), method, true);
-            }
+        Result result = attempt(test, earlier -> false);
+        if (Misfit.first == null && result.failure != null && (isOrdered || hasState())) {
+            Predicate<String> isPicked = earlier -> isOrdered || job.part("picked").part(earlier) != null;
+            Result again = attempt(test, isPicked.and(earlier -> job.part("stuck").part(earlier) == null));
+            result = again.failure == null || isOrdered ? again : result;
             // A missing method may have kept an earlier test from doing its part.
-            if (result.failure != null && Misfit.first != null) {
-                return doesNotCompile(Misfit.first.getMessage(), Misfit.first.line);
+            Misfit.first = again.failure != null && isOrdered ? Misfit.first : null;
+        }
+        return Misfit.first == null ? event(result) : doesNotCompile(Misfit.first.getMessage(), Misfit.first.line);
+    }
+
+    private String listing() throws Exception {
+        Map<String, String> tests = new LinkedHashMap<>();
+        try (URLClassLoader loader = newTestLoader()) {
+            for (Class<?> root : roots(loader)) {
+                list(root, tests);
             }
         }
-        return event(result);
+        String framework = Json.text(job.part("framework").value());
+        String details = Json.list(new ArrayList<>(tests.values()));
+        return Json.object("listed", Json.object("framework", framework, "tests", Json.texts(tests.keySet()), "details", details));
+    }
+
+    private Result attempt(String test, Predicate<String> isWanted) throws Exception {
+        Result result = new Result();
+        restoreStreams();
+        try (URLClassLoader loader = newTestLoader()) {
+            List<Class<?>> roots = roots(loader);
+            roots.sort(Comparator.comparing(root -> !test.startsWith(nameOf(root.getName()) + ".")));
+            for (Class<?> root : roots) {
+                isOrdered = job.part("ordered") != null || fixesOrder(root);
+                if (run(root, test, isWanted, result)) {
+                    break;
+                }
+            }
+        } catch (OutOfMemoryError error) {
+            // JUnit 5 does not catch it.
+            makeRoom();
+            result.fail(error, null);
+        }
+        return result;
+    }
+
+    /** The test file's classes that a runner can be given. */
+    private List<Class<?>> roots(ClassLoader loader) throws ClassNotFoundException {
+        List<Class<?>> roots = new ArrayList<>();
+        for (String name : job.part("roots").texts()) {
+            Class<?> type = loader.loadClass(name);
+            boolean standsAlone = type.getEnclosingClass() == null || Modifier.isStatic(type.getModifiers());
+            if (standsAlone && !Modifier.isAbstract(type.getModifiers())) {
+                roots.add(type);
+            }
+        }
+        return roots;
+    }
+
+    private static boolean fixesOrder(Class<?> type) {
+        for (Annotation annotation : type.getAnnotations()) {
+            if (annotation.annotationType().getName().endsWith("Order")) {
+                return true;
+            }
+        }
+        return List.of(type.getDeclaredClasses()).stream().anyMatch(Tests::fixesOrder);
+    }
+
+    /** Whether one test can leave anything for the next: in a static field, or in an object that a class's tests share. */
+    private boolean hasState() throws Exception {
+        try (URLClassLoader loader = newTestLoader()) {
+            for (String name : job.part("classes").texts()) {
+                Class<?> type = loader.loadClass(name);
+                for (Field field : type.getDeclaredFields()) {
+                    boolean isPlain = field.getType().isPrimitive() || field.getType() == String.class;
+                    boolean isConstant = Modifier.isFinal(field.getModifiers()) && isPlain || field.isEnumConstant();
+                    if (Modifier.isStatic(field.getModifiers()) && !isConstant && !field.isSynthetic()) {
+                        return true;
+                    }
+                }
+                if (List.of(type.getAnnotations()).toString().contains("PER_CLASS")) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Maven and Gradle enable `assert` too, and a test that uses it would else always pass. */
@@ -85,13 +178,12 @@ abstract class Tests extends Harness {
     private String event(Result result) {
         if (result.failure != null) {
             return failed(result);
-        } else if (result.disabled != null) {
-            return tested("skipped", Json.text(result.disabled));
-        } else if (result.assumption != null && job.part("control") == null) {
-            // The control run asks only whether the test is disabled for every program.
-            return tested("skipped", Json.text(result.assumption));
-        } else if (result.started == 0 && result.assumption == null) {
-            return Json.fault("bad-request", "JUnit does not take it for a test, as when it is private or static");
+        } else if (!result.skipped.isEmpty() && result.passed > 0) {
+            return tested("rows-skipped", Json.texts(result.skipped.keySet()));
+        } else if (!result.skipped.isEmpty()) {
+            return tested("skipped", Json.text(result.skipped.values().iterator().next()));
+        } else if (result.passed == 0) {
+            return Json.fault("bad-request", "JUnit runs nothing for it, as when it has no rows");
         }
         return Json.object("tested", Json.text("passed"));
     }

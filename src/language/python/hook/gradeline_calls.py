@@ -7,7 +7,7 @@ import sys
 from time import monotonic
 
 import gradeline_wire as wire
-from gradeline_load import Loader
+from gradeline_load import Loader, add_aliases
 from gradeline_program import Program
 from gradeline_scope import Scope
 from gradeline_values import Encoder
@@ -65,6 +65,9 @@ class Harness:
             loader = self.loader = notebook.loader(self.job["stuck_cells"], then)
         else:
             loader = self.loader = Loader(program, self.folder, then)
+            # A file that is taken under a near name is still the module that the spec names.
+            for name in filter(str.isidentifier, self.tests.modules[:1] if self.tests else []):
+                sys.modules[name], loader.names["__name__"] = loader.module, name
         loader.load(self.job["load"])
 
     def load_parts(self, parts: list[dict], error: BaseException | None) -> NoReturn:
@@ -87,18 +90,15 @@ class Harness:
     def answer_all(self, error: BaseException | None) -> NoReturn:
         module, names = (self.loader.module, self.loader.names) if self.loader else (None, {})
         is_cut_short = bool(self.loader and self.loader.stopped)
-        # A test file or a setup may import a function by the name that the spec has for it.
-        for name, others in self.job["aliases"]:
-            for other in others:
-                if other in names:
-                    names.setdefault(name, names[other])
+        add_aliases(names, self.job["aliases"])
         functions = [name for name, value in names.items() if callable(value)]
         self.loaded = monotonic()
         described = wire.describe(error, self.folder) if error else None
         self.send({"loaded": {"functions": functions, "error": described, "is_cut_short": is_cut_short}})
         try:
             if self.tests:
-                self.tests.answer(self.job, module, not (is_cut_short or error), self.send)
+                is_notebook = names.get("__name__") == "__main__"
+                self.tests.answer(self.job, module, not (is_cut_short or error or is_notebook), self.send)
             else:
                 for call in self.calls:
                     if self.pictures:

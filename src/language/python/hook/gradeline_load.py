@@ -45,6 +45,32 @@ def names_in(statement: _ast.AST, context: type) -> set[str]:
     return {node.id for node in nodes if isinstance(node, _ast.Name) and isinstance(node.ctx, context)}
 
 
+def add_aliases(names: dict[str, object], aliases: list[tuple[str, list[str]]]) -> None:
+    """A test file or a setup may import a function by the name that the spec has for it."""
+    for name, others in aliases:
+        for other in others:
+            if other in names:
+                names.setdefault(name, names[other])
+
+
+class StandIn:
+    """Has every attribute and can be called, so that code can run without the module that it is written for."""
+
+    def __getattr__(self, name: str) -> StandIn:
+        if name.startswith(("_", "pytest")):
+            raise AttributeError(name)
+        return StandIn()
+
+    def __call__(self, *args: object, **named: object) -> object:
+        return StandIn()
+
+    def __iter__(self) -> Iterator[object]:
+        return iter(())
+
+    def __mro_entries__(self, bases: object) -> tuple[type, ...]:
+        return ()
+
+
 class Keyboard:
     """Stands in for `sys.stdin`, to tell the loader of the first read."""
 
@@ -76,10 +102,10 @@ class TopLevel:
         self.path, self.names = path, names
         tree = compile(wire.read_bytes(path), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
         assert isinstance(tree, _ast.Module)
-        tree.body = [statement for statement in tree.body if within is None or statement.lineno in within]
         futures = [node for node in tree.body if isinstance(node, _ast.ImportFrom) and node.module == "__future__"]
         is_lazy = any(alias.name == "annotations" for node in futures for alias in node.names)
         self.flags = FUTURE_ANNOTATIONS if is_lazy else 0
+        tree.body = [statement for statement in tree.body if within is None or statement.lineno in within]
         self.defined = {node.name for node in walk(tree, SCOPES) if isinstance(node, (_ast.FunctionDef, _ast.ClassDef))}
         self.remaining: list[_ast.stmt] = []
         # What the statements that were begun or skipped would have assigned.

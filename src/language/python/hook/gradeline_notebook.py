@@ -8,7 +8,7 @@ import os
 import sys
 
 import gradeline_wire as wire
-from gradeline_load import Keyboard, Loader, TopLevel, walk
+from gradeline_load import FUTURE_ANNOTATIONS, Keyboard, Loader, TopLevel, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,16 +22,23 @@ HEADING = "#%% [cell "
 
 
 class Cell:
-    def __init__(self, number: int, path: str, heading: int, lines: list[str]) -> None:
+    # Jupyter remembers a `__future__` import for the later cells.
+    flags = _ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+
+    def __init__(self, number: int, path: str, heading: int, lines: list[str], with_magics: str | None) -> None:
         self.number, self.path = number, path
         self.lines = range(heading + 1, heading + 1 + len(lines))
         # Blank lines go first, so that its code has the line numbers of the whole script.
-        self.text = "\n" * heading + "".join(lines)
+        self.text = self.code = "\n" * heading + "".join(lines)
         self.failure: dict[str, Any] | None = None
+        if with_magics or not self.tree():
+            typed = with_magics or "".join(lines)
+            self.code = "\n" * heading + wire.import_ours("gradeline_ipython").transformed(typed, "".join(lines))
 
     def run(self, names: dict[str, Any]) -> None:
         """As in Jupyter, a cell may `await` outside any function. Its code then gives a coroutine."""
-        code = compile(self.text, self.path, "exec", _ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        code = compile(self.code, self.path, "exec", Cell.flags, dont_inherit=True)
+        Cell.flags |= code.co_flags & FUTURE_ANNOTATIONS
         if coroutine := eval(code, names):
             __import__("asyncio").run(coroutine)
 
@@ -49,44 +56,13 @@ class Cell:
         return any(name == getattr(node, field, None) for node in stores for field in ("id", "name", "asname"))
 
 
-def display(*values: object, **options: object) -> None:
-    for value in values:
-        print(value)
-
-
-def stand_in_for_ipython() -> None:
-    """Whatever `IPython.display` would show, such as `HTML(text)`, is shown as its text."""
-
-    def any_class(name: str) -> Callable[..., object]:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return lambda content=None, *more, **options: content
-
-    package, module = type(sys)("IPython"), type(sys)("IPython.display")
-    vars(module).update(display=display, __getattr__=any_class)
-    vars(package).update(display=module, get_ipython=lambda: None, version_info=(9, 0, 0), __path__=[])
-    sys.modules.update({"IPython": package, "IPython.display": module, "IPython.core.display": module})
-
-
-class ColabTool:
-    """Stands in for `google.colab` and its parts, so that `drive.mount(...)` does nothing."""
-
-    def __getattr__(self, name: str) -> ColabTool:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *args: object, **named: object) -> None:
-        pass
-
-
 class Notebook:
-    def __init__(self, program: Program, folder: str, after_cell: Callable[[], None]) -> None:
+    def __init__(self, program: Program, magics: dict[str, str], folder: str, after_cell: Callable[[], None]) -> None:
         self.program, self.folder, self.after_cell = program, folder, after_cell
         lines = [line + "\n" for line in program.source.decode().split("\n")]
         headings = [at for at, line in enumerate(lines) if line.startswith(HEADING)]
         self.cells = [
-            Cell(number, program.path, start + 1, lines[start + 1 : end])
+            Cell(number, program.path, start + 1, lines[start + 1 : end], magics.get(str(number)))
             for number, (start, end) in enumerate(zip(headings, [*headings[1:], len(lines)]), 1)
         ]
         # The loader and the tracer parse the whole file, so a cell that does not parse is taken out of it.
@@ -94,18 +70,14 @@ class Notebook:
         if broken:
             with open(program.path, "w", encoding="utf-8") as file:
                 file.writelines("\n" if number in broken else line for number, line in enumerate(lines, 1))
-        vars(builtins)["display"] = display
-        if b"IPython" in program.source:
-            stand_in_for_ipython()
-        # An indented import is a test for Colab, which should come out false.
-        if any(line.startswith("from google.colab import") for line in lines):
-            vars(sys)["modules"]["google.colab"] = ColabTool()
 
     def fail(self, cell: Cell, failure: dict[str, Any]) -> None:
         """A cell that lacks a name is put down to the cell that should have defined it."""
         lacked = failure["message"].split("'")[1:2] if failure["kinds"][0] == "NameError" else []
         earlier = self.failure_behind(lacked[0]) if lacked else None
         cell.failure = earlier or failure
+        if lacked and (lacked[0].startswith("_") and not lacked[0].strip("_0123456789") or lacked[0] in ("In", "Out")):
+            wire.import_ours("gradeline_ipython").pass_over(lacked[0], ["NameError"])
         if not earlier:
             wire.notify(wire.encode({"lacks": {"cell": failure}}))
 
@@ -161,7 +133,7 @@ class CellLoader(Loader):
     def run_the_rest(self) -> NoReturn:
         while self.remaining:
             cell = self.cell = self.remaining.pop(0)
-            if not cell.text.strip():
+            if not cell.code.strip():
                 continue
             wire.notify(f'{{"cell":{cell.number}}}')
             try:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import inspect
 import os
-import sys
 import unittest
 
 from gradeline_test_file import BrokenTest
-from gradeline_unittest import never_runs
+from gradeline_unittest import refuse_if_idle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 
     from gradeline_test_file import Results, TestFile
 
-# The student's conftest.py and settings files have no say.
+# The student's conftest.py and settings files have no say. The instructor's conftest.py comes as a plugin.
 OPTIONS = ["--noconftest", "-c", os.devnull, "--rootdir", ".", "-p", "no:cacheprovider", "-q", "-s", "--tb=no"]
 
 
@@ -36,7 +35,7 @@ class Listener:
         self.results = results
         self.items: list[Any] = []
         self.import_error: BaseException | None = None
-        self.error: BaseException | None = None
+        self.raised: BaseException | None = None
 
     def pytest_exception_interact(self, call: Any, report: Any) -> None:
         if report.when == "collect":
@@ -60,8 +59,8 @@ class Listener:
 
     def pytest_runtest_setup(self, item: Any) -> None:
         instance = getattr(item, "instance", None)
-        if isinstance(instance, unittest.TestCase) and never_runs(instance):
-            raise BrokenTest("it is async or has `yield` in it, so unittest never runs it")
+        if isinstance(instance, unittest.TestCase) and (refusal := refuse_if_idle(instance)):
+            raise refusal
 
     def pytest_pyfunc_call(self, pyfuncitem: Any) -> bool | None:
         """Awaits an async test, as the plugin that its author used would."""
@@ -72,42 +71,51 @@ class Listener:
         return True
 
     def pytest_runtest_makereport(self, call: Any) -> None:
-        if call.excinfo and not self.error:
-            self.error = call.excinfo.value
+        self.raised = call.excinfo and call.excinfo.value
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        if report.skipped and hasattr(report, "wasxfail") and type(self.error).__name__ != "XFailed":
-            self.error = unittest.SkipTest("it is marked as an expected failure")
-        elif not report.passed and not self.error:
-            self.error = unittest.SkipTest("pytest does not count it as passed")
+        error, self.raised = self.raised, None
+        if report.skipped and hasattr(report, "wasxfail") and type(error).__name__ != "XFailed":
+            error = unittest.SkipTest("it is marked as an expected failure")
+        elif error is None and not report.passed:
+            error = unittest.SkipTest("pytest does not count it as passed")
+        if self.results and (error is not None or report.when == "call"):
+            self.results.parts.append((report.head_line, error))
 
     def pytest_runtest_logfinish(self) -> None:
-        case = case_of(self.items.pop(0))
-        if self.results and not (self.items and case_of(self.items[0]) == case):
-            self.results.finish(self.error)
-            self.error = None
+        item = self.items.pop(0)
+        if self.results and not (self.items and case_of(self.items[0]) == case_of(item)):
+            self.results.finish(getattr(item, "function", None))
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
         if self.results and self.items and not self.import_error:
-            self.results.finish(excinfo.value)
+            self.results.fail(excinfo.value)
+
+    def main(self, file: TestFile, helpers: list[TestFile], *options: str) -> None:
+        try:
+            prepare().main([*OPTIONS, *options, file.path], plugins=[self, *(helper.load() for helper in helpers)])
+        except BaseException as error:
+            self.import_error = error
 
 
-def collect(file: TestFile) -> list[str]:
+def collect(file: TestFile, helpers: list[TestFile]) -> dict[str, Any]:
+    """A row of each test."""
     listener = Listener(None)
-    prepare().main([*OPTIONS, "--collect-only", file.path], plugins=[listener])
+    listener.main(file, helpers, "--collect-only")
     if listener.import_error:
         raise listener.import_error
-    return list(dict.fromkeys(map(case_of, listener.items)))
+    return {case_of(item): item for item in listener.items}
 
 
-def run(file: TestFile, results: Results) -> None:
+def has_its_fixtures(item: Any) -> bool:
+    return all(name in item._fixtureinfo.name2fixturedefs for name in item._fixtureinfo.argnames)
+
+
+def run(file: TestFile, helpers: list[TestFile], results: Results) -> None:
     """Runs at least the first test that is waiting."""
     listener, waiting = Listener(results), len(results.waiting)
-    try:
-        sys.modules["pytest"].main([*OPTIONS, file.path], plugins=[listener])
-    except SystemExit as stop:
-        listener.import_error = stop
+    listener.main(file, helpers)
     if listener.import_error:
         results.fail_all(listener.import_error)
     elif len(results.waiting) == waiting:
-        results.finish(BrokenTest("pytest does not find it"))
+        results.fail(BrokenTest("pytest does not find it"))

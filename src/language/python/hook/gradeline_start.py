@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import os
 import sys
 
@@ -27,13 +26,6 @@ FRAMEWORKS = ("unittest", "pytest", "_pytest", "pluggy")
 
 # None of the student's code has run yet, so a crash is ours.
 _is_setting_up = True
-
-
-class IdleShell:
-    """Passes over the magics in a script that Jupyter exported, such as `get_ipython().system("ls")`."""
-
-    def __getattr__(self, name: str) -> object:
-        return lambda *arguments, **options: None
 
 
 def report_crashes(folder: str) -> None:
@@ -101,7 +93,9 @@ def begin_run() -> Program:
     if not job:
         gradeline_stdin.begin()
     # A test framework is imported while no file of the student's can stand in for a part of it.
-    tests = wire.import_ours("gradeline_tests").Session(job["tests"], folder) if job and job["tests"] else None
+    tests = None
+    if job and job["tests"]:
+        tests = wire.import_ours("gradeline_tests").Session(job["tests"], run["has_conftest"], folder)
     tracing = wire.import_ours("gradeline_trace") if is_replay else None
     pictures: Any = None
     if run["may_draw"]:
@@ -109,9 +103,9 @@ def begin_run() -> Program:
     notebook = None
     if run["is_notebook"]:
         after_cell = pictures.figures.show if pictures else lambda: None
-        notebook = wire.import_ours("gradeline_notebook").Notebook(program, folder, after_cell)
-    if b"get_ipython()." in program.source:
-        vars(builtins)["get_ipython"] = IdleShell
+        notebook = wire.import_ours("gradeline_notebook").Notebook(program, run["magics"], folder, after_cell)
+    if run["uses_ipython"]:
+        wire.import_ours("gradeline_ipython").install(program.source.decode(errors="replace"), folder)
     gradeline_clock.set_to(run["clock"])
     if run["has_today"] and gradeline_clock.asks_numpy(program.source):
         wire.notify('{"lacks":"today"}')

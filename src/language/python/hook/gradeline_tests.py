@@ -2,136 +2,159 @@
 
 from __future__ import annotations
 
-import ast
 import builtins
+import contextlib
+import importlib.machinery
 import importlib.util
+import os
+import re
 import sys
 import unittest
 
+import gradeline_imports
 import gradeline_pytest
 import gradeline_unittest
 import gradeline_wire as wire
 from gradeline_guard import Guard
-from gradeline_load import SCOPES, walk
-from gradeline_test_file import Results, TestFile
+from gradeline_load import StandIn, add_aliases
+from gradeline_test_file import CONFTEST, Results, TestFile, mark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
     from typing import Any
 
-
-class StandIn:
-    """Has every attribute and can be called, so that a test file can be imported without any student's program."""
-
-    def __getattr__(self, name: str) -> StandIn:
-        if name.startswith(("_", "pytest")):
-            raise AttributeError(name)
-        return StandIn()
-
-    def __call__(self, *args: object, **named: object) -> StandIn:
-        return StandIn()
-
-    def __iter__(self) -> Iterator[object]:
-        return iter(())
-
-    def __mro_entries__(self, bases: object) -> tuple[type, ...]:
-        return ()
+FILE_CHECKS = "gradescope_utils.autograder_utils.files"
 
 
-class LateImport:
-    """A finder and loader for a test that imports the program itself, to see what its top level does."""
+class Importer(importlib.machinery.SourceFileLoader):
+    """Finds the program under each name that the test file has for it.
 
-    def __init__(self, modules: list[str], program: Any, loads_whole: bool) -> None:
-        self.modules, self.program, self.loads_whole = modules, program, loads_whole
-        self.keyboard = (builtins.input, sys.stdin)
+    An import gives the program as it was loaded. But a test may import it to see what its top level does, and then that
+    runs again: if it runs cleanly by itself, or if the test has its input ready.
+    """
+
+    def __init__(self, session: Session, program: Any, loads_whole: bool, aliases: list) -> None:
+        super().__init__("", program.__file__)
+        self.session, self.program, self.loads_whole, self.aliases = session, program, loads_whole, aliases
+        self.input, self.output = (builtins.input, sys.stdin, list(sys.argv)), (builtins.print, sys.stdout)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> object:
-        loader: Any = self
-        return importlib.util.spec_from_loader(name, loader) if name in self.modules else None
+        if name not in self.session.modules:
+            return None
+        frame: Any = sys._getframe()
+        while frame and not (frame.f_code.co_name == "<module>" and frame.f_code.co_filename in self.session.paths):
+            frame = frame.f_back
+        is_watched = not frame or self.output != (builtins.print, sys.stdout)
+        self.name = name
+        self.runs = (self.loads_whole and is_watched) or self.input != (builtins.input, sys.stdin, sys.argv)
+        return importlib.util.spec_from_file_location(name, self.path, loader=self)
 
-    def create_module(self, spec: object) -> object:
-        return self.program
+    def create_module(self, spec: object) -> Any:
+        return None if self.runs else self.program
 
     def exec_module(self, module: Any) -> None:
-        """A top level that asks for input runs only if the test has an answer ready."""
-        if self.loads_whole or self.keyboard != (builtins.input, sys.stdin):
-            with open(module.__file__, "rb") as file:
-                exec(compile(file.read(), module.__file__, "exec", dont_inherit=True), vars(module))
+        if self.runs:
+            super().exec_module(module)
+            add_aliases(vars(module), self.aliases)
 
 
 class Session:
     """Made before the student's file is loaded, so that it sees the test file and the framework untouched."""
 
-    def __init__(self, settings: dict, folder: str) -> None:
-        self.file = TestFile(settings["name"], folder)
+    def __init__(self, settings: dict, has_conftest: bool, folder: str) -> None:
         self.modules: list[str] = settings["modules"]
+        self.file = TestFile(settings["name"], folder, self.modules)
+        self.helpers = [TestFile(CONFTEST, folder, [])] if has_conftest else []
+        self.paths = [file.path for file in [self.file, *self.helpers]]
         self.has_pytest = importlib.util.find_spec("pytest") is not None
-        is_plain = "pytest" in self.file.source or "unittest" not in self.file.source
+        self.asks_for_pytest = bool(re.search(r"^\s*(import|from) .*\bpytest\b", self.file.source, re.M))
+        is_plain = self.asks_for_pytest or "unittest" not in self.file.source
         self.framework = settings["framework"] or ("pytest" if is_plain and self.has_pytest else "unittest")
         if self.framework == "pytest":
             gradeline_pytest.prepare()
-        self.doctests = wire.import_ours("gradeline_doctest") if self.framework == "doctest" else None
+        is_text = not self.file.path.lower().endswith((".py", ".py.txt"))
+        self.doctests = wire.import_ours("gradeline_doctest") if is_text else None
         # A file that ends in a bare `unittest.main()` would exit while it is imported.
         vars(unittest)["main"] = lambda *args, **named: None
+        # It would look for the student's files where Gradescope has them.
+        here = (os.path.dirname(self.file.path),)
+        gradeline_imports.adapt(FILE_CHECKS, lambda module: setattr(module.check_submitted_files, "__defaults__", here))
         self.guard = Guard(folder)
 
     def answer(self, job: dict, program: Any, loads_whole: bool, send: Callable[[dict], None]) -> None:
         """`program` is None if the tests are to get a stand-in."""
-        requests = job["requests"]
-        if program and self.imports_late():
-            for name in self.modules:
-                sys.modules.pop(name, None)
-            finders: list[Any] = sys.meta_path
-            finders.insert(0, LateImport(self.modules, program, loads_whole))
-        else:
-            program = program or StandIn()
-            for name in self.modules:
-                sys.modules[name] = program
         self.guard.look_after_loading()
-        self.file.restore()
-        if requests == ["list-tests"]:
+        for file in [self.file, *self.helpers]:
+            file.restore()
+        for name in self.modules:
+            vars(sys)["modules"][name] = program or StandIn()
+            if program and "." not in name and not self.doctests:
+                del sys.modules[name]
+            # A test may open or start the file by the spec's name for it.
+            with contextlib.suppress(OSError, AttributeError):
+                os.symlink(program.__file__, name + ".py")
+        if program:
+            finders: list[Any] = sys.meta_path
+            finders.insert(0, Importer(self, program, loads_whole, job["aliases"]))
+        if job["requests"] == ["list-tests"]:
             send(self.list_tests())
             return
-        results = Results([request["test"] for request in requests], self.file, self.guard, send)
-        if self.doctests:
-            self.doctests.run(self.file, results, dict(vars(program)), job["stuck_tests"])
+        results = Results(job, self.file, self.guard, send)
         # A program that raises KeyboardInterrupt ends the framework's run, which then starts again with the next test.
         while results.waiting:
-            (gradeline_pytest if self.framework == "pytest" else gradeline_unittest).run(self.file, results)
-
-    def imports_late(self) -> bool:
-        """Whether the file imports the program in its functions, and only there."""
-
-        def imports(node: ast.AST) -> bool:
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            return any(name in self.modules for name in [*names, getattr(node, "module", None)])
-
-        try:
-            tree = ast.parse(self.file.content)
-        except SyntaxError:
-            return False
-        return any(map(imports, walk(tree))) and not any(map(imports, walk(tree, SCOPES)))
+            if self.doctests:
+                self.doctests.run(self.file, results, program or StandIn(), self.modules, job["stuck_tests"])
+            elif self.framework == "pytest":
+                gradeline_pytest.run(self.file, self.helpers, results)
+            else:
+                gradeline_unittest.run(self.file, results)
 
     def list_tests(self) -> dict:
         try:
-            module = self.import_whatever_is_missing()
-            tests = list(gradeline_unittest.collect(module))
-            if self.has_pytest and ("pytest" in self.file.source or gradeline_unittest.plain_tests(module)):
-                collected = gradeline_pytest.collect(self.file)
-                if collected:
-                    return {"listed": {"framework": "pytest", "tests": collected}}
-            return {"listed": {"framework": "unittest", "tests": tests}}
+            framework, tests = self.collect()
         except BaseException as error:
             return {"fault": {"bad-request": repr(error)}}
+        # On Gradescope, a test without a weight earns nothing.
+        is_weighted = any(mark(test, "__weight__") is not None for test in tests.values())
+        details = [
+            {
+                "name": name,
+                "points": str(mark(test, "__weight__") or 0) if is_weighted else None,
+                "is_hidden": mark(test, "__visibility__") not in (None, "visible"),
+            }
+            for name, test in tests.items()
+        ]
+        return {"listed": {"framework": framework, "tests": list(tests), "details": details}}
+
+    def collect(self) -> tuple[str, dict[str, object]]:
+        """The framework, and the function of each test. A file is unittest's unless it has more for pytest."""
+        if self.doctests:
+            return "doctest", {example.name: None for example in self.doctests.read(self.file) if example.is_case}
+        module = self.import_whatever_is_missing()
+        tests = {name: gradeline_unittest.function_of(it) for name, it in gradeline_unittest.collect(module).items()}
+        # A class that others extend is a mixin.
+        others = {
+            name: it
+            for name, it in vars(module).items()
+            if name.lower().startswith("test") and callable(it) and not isinstance(it, StandIn)
+            if not (isinstance(it, type) and (issubclass(it, unittest.TestCase) or it.__subclasses__()))
+        }
+        is_for_pytest = self.asks_for_pytest or self.helpers or not tests
+        if not self.has_pytest:
+            return "unittest", {**tests, **others}
+        items = gradeline_pytest.collect(self.file, self.helpers) if is_for_pytest or others else {}
+        more = (item for name, item in items.items() if name.partition(".")[0] in others)
+        if items and (is_for_pytest or any(map(gradeline_pytest.has_its_fixtures, more))):
+            return "pytest", {name: getattr(item, "function", None) for name, item in items.items()}
+        return "unittest", tests
 
     def import_whatever_is_missing(self) -> Any:
         """A missing module may be another of the student's. If it is not, running the tests will say so."""
         while True:
             try:
-                return self.file.load()
+                return [file.load() for file in [*self.helpers, self.file]][-1]
             except ModuleNotFoundError as error:
-                if not error.name or error.name in sys.modules:
+                if not error.name or error.name in (*sys.modules, "gradescope_utils"):
                     raise
-                stand_in: Any = StandIn()
-                sys.modules[error.name] = stand_in
+                vars(sys)["modules"][error.name] = StandIn()

@@ -1,4 +1,4 @@
-"""Collects and runs tests with `unittest`. Where pytest is not installed, plain test functions run this way too."""
+"""Collects and runs tests with `unittest`."""
 
 from __future__ import annotations
 
@@ -15,40 +15,10 @@ if TYPE_CHECKING:
 
     from gradeline_test_file import Results, TestFile
 
-PYTEST_HOOKS = ("setup", "setup_method", "setup_class", "setup_function", "setup_module")
-
 
 def flatten(suite: Any) -> Iterator[unittest.TestCase]:
     for test in suite:
         yield from flatten(test) if isinstance(test, unittest.TestSuite) else [test]
-
-
-def plain_tests(module: ModuleType) -> dict[str, tuple[type | None, str]]:
-    """The tests that are in no TestCase, each with its class and its name. A class that others extend is a mixin."""
-    tests: dict[str, tuple[type | None, str]] = {}
-    for name, member in vars(module).items():
-        if getattr(member, "__module__", None) != module.__name__:
-            continue
-        if inspect.isfunction(member) and name.startswith("test"):
-            tests[name] = (None, name)
-        elif isinstance(member, type) and not issubclass(member, unittest.TestCase) and not member.__subclasses__():
-            methods = [name for name in dir(member) if name.startswith("test") and callable(getattr(member, name))]
-            tests.update({f"{name}.{method}": (member, method) for method in methods})
-    return tests
-
-
-def as_test_case(module: ModuleType, owner: type | None, name: str) -> unittest.TestCase:
-    def test() -> None:
-        function = getattr(owner() if owner else module, name)
-        has_hooks = any(hasattr(place, hook) for place in (owner, module) for hook in PYTEST_HOOKS)
-        if has_hooks or inspect.signature(function).parameters:
-            raise ModuleNotFoundError("No module named 'pytest'", name="pytest")
-        if inspect.isgeneratorfunction(function):
-            raise BrokenTest("it has `yield` in it, so its body never runs")
-        if inspect.iscoroutine(result := function()):
-            __import__("asyncio").run(result)
-
-    return unittest.FunctionTestCase(test)
 
 
 def collect(module: ModuleType) -> dict[str, unittest.TestCase]:
@@ -57,94 +27,89 @@ def collect(module: ModuleType) -> dict[str, unittest.TestCase]:
         if type(test).__name__ == "_FailedTest":
             raise vars(test)["_exception"]
         # `load_tests` may add a class several times.
-        name = test.id()[len(module.__name__) + 1 :] if test.id().startswith(module.__name__) else test.id()
+        name = test.id()[len(module.__name__) + 1 :] if test.id().startswith(module.__name__ + ".") else test.id()
         while name in tests:
             name += "+"
         tests[name] = test
-    tests.update({name: as_test_case(module, *place) for name, place in plain_tests(module).items()})
     return tests
 
 
-def never_runs(test: unittest.TestCase) -> bool:
+def function_of(test: unittest.TestCase) -> Any:
+    return getattr(test, "_testFunc", None) or getattr(test, test._testMethodName)
+
+
+def refuse_if_idle(test: unittest.TestCase) -> BrokenTest | None:
     """`unittest` passes such a test without running its body."""
-    method = getattr(test, test._testMethodName)
-    is_awaited = hasattr(test, "asyncSetUp")
-    return inspect.isgeneratorfunction(method) or (inspect.iscoroutinefunction(method) and not is_awaited)
+    method, is_awaited = function_of(test), hasattr(test, "asyncSetUp")
+    is_idle = inspect.isgeneratorfunction(method) or (inspect.iscoroutinefunction(method) and not is_awaited)
+    return BrokenTest("it is async or has `yield` in it, so unittest never runs it") if is_idle else None
+
+
+class Suite(unittest.TestSuite):
+    def _handleModuleFixture(self, test: unittest.TestCase, result: Any) -> None:
+        """By now the last test's class has been torn down, and this one's has not been set up."""
+        result.turn_to(test)
+        super()._handleModuleFixture(test, result)  # type: ignore[misc]
 
 
 class Listener(unittest.TestResult):
-    def __init__(self, tests: list[unittest.TestCase], results: Results) -> None:
+    def __init__(self, results: Results) -> None:
         super().__init__()
-        self.tests, self.results = tests, results
-        self.error: BaseException | None = None
-        self.has_passed = False
+        self.results = results
+        self.test: unittest.TestCase | None = None
+        self.last_error: BaseException = BrokenTest("unittest did not run it")
 
-    def startTest(self, test: unittest.TestCase) -> None:
-        while self.tests[0] is not test:
-            self.pass_over()
-        self.error = (
-            BrokenTest("it is async or has `yield` in it, so unittest never runs it") if never_runs(test) else None
-        )
+    def turn_to(self, test: unittest.TestCase | None) -> None:
+        if self.test:
+            # Where `setUpClass` fails, no test of the class starts.
+            self.results.parts = self.results.parts or [("", self.last_error)]
+            self.results.finish(function_of(self.test))
+        self.test = test
 
-    def stopTest(self, test: unittest.TestCase) -> None:
-        # An interrupt passes through here on its way out, before any outcome is known.
-        # The last test waits for `tearDownClass`, which may still fail it.
-        if len(self.tests) > 1:
-            if self.error or self.has_passed:
-                self.finish(self.error)
-            self.error, self.has_passed = None, False
+    def note(self, part: Any, error: BaseException | None) -> None:
+        self.results.parts.append((part.id(), error))
+        self.last_error = self.last_error if error is None else error
 
     def addSuccess(self, test: unittest.TestCase) -> None:
-        self.has_passed = True
+        self.note(test, refuse_if_idle(test))
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
-        self.error = self.error or err[1]
+        self.note(test, err[1])
 
     addFailure = addError
 
     def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
-        if err:
-            self.addError(test, err)
+        self.note(subtest, err and err[1])
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
-        self.error = self.error or unittest.SkipTest(reason)
+        self.note(test, unittest.SkipTest(reason))
 
-    def addExpectedFailure(self, test: unittest.TestCase, err: Any) -> None:
-        self.addUnexpectedSuccess(test)
-
-    def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
+    def addUnexpectedSuccess(self, test: unittest.TestCase, err: Any = None) -> None:
         self.addSkip(test, "it is marked as an expected failure")
 
-    def pass_over(self) -> None:
-        """The last test, or one that never started, as `setUpClass` failed."""
-        self.finish(self.error or (None if self.has_passed else BrokenTest("unittest did not run it")))
-
-    def finish(self, error: BaseException | None) -> None:
-        self.tests.pop(0)
-        self.results.finish(error)
+    addExpectedFailure = addUnexpectedSuccess
 
 
 def run(file: TestFile, results: Results) -> None:
-    """Runs the first test that is waiting, and those of its class that follow."""
+    """Runs at least the first test that is waiting."""
     try:
-        found = collect(file.load())
+        found = collect(module := file.load())
     except BaseException as error:
         results.fail_all(error)
         return
-    tests: list[unittest.TestCase] = []
+    tests = []
     for name in results.waiting:
-        if name not in found or (tests and type(found[name]) is not type(tests[0])):
+        function: Any = getattr(module, name, None)
+        # Without pytest, a file of bare functions can still run.
+        if name not in found and not (inspect.isfunction(function) and file.is_bare()):
             break
-        tests.append(found[name])
+        tests.append(found.get(name) or unittest.FunctionTestCase(function))
     if not tests:
-        results.finish(BrokenTest("unittest does not find it"))
+        results.fail(BrokenTest("unittest does not find it. If it is written for pytest, install that"))
         return
-    listener = Listener(list(tests), results)
+    listener = Listener(results)
     try:
-        unittest.TestSuite(tests).run(listener)
+        Suite(tests).run(listener)
     except BaseException as interrupt:
-        if listener.tests:
-            results.finish(interrupt)
-        return
-    while listener.tests:
-        listener.pass_over()
+        results.parts.append(("", interrupt))
+    listener.turn_to(None)
