@@ -9,14 +9,13 @@ use rayon::prelude::*;
 
 use super::grader::Grader;
 use super::program::Programs;
-use super::{hidden_tests, recordings};
+use super::{hidden_tests, listing, recordings};
 use crate::answer::Vocabulary;
 use crate::fault::{Cause, Fault, ObstacleKind};
 use crate::feedback;
-use crate::language::harness::Load;
 use crate::language::{Program, Toolchains};
 use crate::outcome::Blame;
-use crate::plan;
+use crate::plan::{self, Listing};
 use crate::process::{Files, Sandbox};
 use crate::spec::{
     Check, CheckKind, Command, Recording, References, Spec, UnitTests, Variables, suggestion,
@@ -42,9 +41,6 @@ impl From<Fault> for PrepareError {
         }
     }
 }
-
-/// The framework of a test file, and its tests.
-type Listing = (String, Vec<String>);
 
 /// A spec that is ready to grade with. Neither it nor a recording changes from here on.
 pub struct Prepared {
@@ -75,6 +71,8 @@ pub fn prepare(
     toolchains: &Toolchains,
     sandbox: &Sandbox,
 ) -> Result<Prepared, PrepareError> {
+    // The solution's build then serves the listing too.
+    note_first_tests(&mut spec);
     let (stored, mut references) = (References::stored(&spec), References::stored(&spec));
     let programs_of = |unit| Programs {
         picked: &[],
@@ -87,7 +85,7 @@ pub fn prepare(
     let unbuilt = || spec.solutions.iter().map(|_| OnceCell::new()).collect();
     let solutions: Vec<Vec<_>> = spec.units.iter().map(|_| unbuilt()).collect();
     let (mut compared, mut vocabularies) = (Vec::new(), HashMap::new());
-    let mut listings: HashMap<TestsKey, Option<Listing>> = HashMap::new();
+    let mut listings: HashMap<TestsKey, Result<Listing, Cause>> = HashMap::new();
     let mut reported = HashMap::new();
     for check in spec.checks() {
         let programs = programs_of(check.unit);
@@ -132,7 +130,7 @@ pub fn prepare(
         {
             listings
                 .entry(tests_key(check, tests))
-                .or_insert_with(|| list(check, tests, built().flatten(), programs));
+                .or_insert_with(|| listing::list(check, tests, built().flatten(), programs));
         }
     }
     let record =
@@ -153,7 +151,7 @@ pub fn prepare(
             && tests.file.framework.is_none()
         {
             let listing = listings[&tests_key(check, tests)].as_ref();
-            references.of_mut(check).withheld = choose_tests(check, listing).err();
+            references.of_mut(check).withheld = listing::choose_tests(check, listing).err();
         }
         match reported.remove(&check.number) {
             Some(Ok(cases)) => check.cases = cases,
@@ -161,7 +159,14 @@ pub fn prepare(
             None => {}
         }
     }
+    spec.items.iter_mut().for_each(listing::make_weights_whole);
+    hidden_tests::split_marked(&mut spec, &mut references);
     hidden_tests::conceal(&mut spec);
+    note_first_tests(&mut spec);
+    Ok(Prepared { spec, references })
+}
+
+fn note_first_tests(spec: &mut Spec) {
     let test_file = |check: &Check| match &check.kind {
         CheckKind::Tests(tests) => Some((tests.file.name.clone(), check.files.clone())),
         _ => None,
@@ -170,7 +175,6 @@ pub fn prepare(
         let first_tests = spec.checks_of(unit).find_map(test_file);
         spec.units[unit].build.first_tests = first_tests;
     }
-    Ok(Prepared { spec, references })
 }
 
 /// A case for each of a report's tests that `only` picks.
@@ -239,58 +243,4 @@ fn record(
             ))),
         },
     }
-}
-
-/// Has the file's framework collect its tests: with the solution if that works, and else with a stand-in.
-fn list<'p>(
-    check: &Check,
-    tests: &UnitTests,
-    mut solutions: impl Iterator<Item = &'p Program>,
-    programs: Programs,
-) -> Option<Listing> {
-    // A check needs a case to have a seed.
-    let check = &Check {
-        cases: vec![Default::default()],
-        ..check.clone()
-    };
-    let solution = solutions.find(|program| programs.subject(program).supports(check).is_ok());
-    solution
-        .and_then(|program| plan::list_tests(check, tests, Load::Whole, &programs.subject(program)))
-        .or_else(|| {
-            plan::list_tests(
-                check,
-                tests,
-                Load::StandIn,
-                &programs.subject(&programs.empty(tests.language).ok()?),
-            )
-        })
-}
-
-/// Without a listing, the tests that the file writes out stay. Running them will show why it could not be imported.
-fn choose_tests(check: &mut Check, listing: Option<&Listing>) -> Result<(), Cause> {
-    let CheckKind::Tests(tests) = &mut check.kind else {
-        return Ok(());
-    };
-    if let Some((framework, names)) = listing {
-        tests.file.framework = Some(framework.clone());
-        check.cases = tests.cases(names);
-    }
-    let is_found = |wanted: &&String| {
-        check
-            .cases
-            .iter()
-            .any(|case| UnitTests::is_named(&UnitTests::name_of(case), wanted))
-    };
-    let absent = tests
-        .only
-        .iter()
-        .find(|wanted| !is_found(wanted))
-        .or(check.cases.is_empty().then_some(&tests.file.name));
-    let Some(test) = absent.cloned() else {
-        return Ok(());
-    };
-    let problem = format!("no such test is collected from {}", tests.file.name);
-    let cases = check.cases.len().max(1);
-    check.cases.resize(cases, Default::default());
-    Err(Cause::TestBroken { test, problem })
 }
