@@ -36,6 +36,14 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         );
         trials.push(trial);
     }
+    let frameworks = Language::ALL
+        .map(|it| toolchains.test_frameworks(it))
+        .concat();
+    lines.extend((!frameworks.is_empty()).then(|| "\nTest frameworks".to_owned()));
+    lines.extend(frameworks.iter().map(|(name, state)| match state {
+        Ok(what) => marked(name, "ok", what),
+        Err(fix) => marked(name, "absent", fix),
+    }));
     lines.push("\nSandbox".to_owned());
     lines.extend(
         sandbox

@@ -59,6 +59,7 @@ impl Cause {
             | MemoryError { .. }
             | MemoryLeak { .. }
             | UnsetVariable(_)
+            | UnsetMemory { .. }
             | TooSlow(..)
             | WrongFigure(_)
             | FunctionStillWaiting { .. }
@@ -140,6 +141,7 @@ impl Cause {
                 | OwnTestsDoNotLoad
                 | OwnTestsFail(_)
                 | UnsetVariable(_)
+                | UnsetMemory { .. }
         )
     }
 }

@@ -249,6 +249,10 @@ pub enum Cause {
         is_file: bool,
     },
     UnsetVariable(String),
+    /// The fault's place is where the memory is used, unless it is where it was taken.
+    UnsetMemory {
+        is_taken_here: bool,
+    },
 
     // Unclear: a person decides.
     /// What the harness cannot do with this program's functions.

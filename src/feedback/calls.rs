@@ -60,6 +60,13 @@ pub fn describe(cause: &Cause) -> Option<Finding> {
             format!("Your program uses `{name}` before it has a value."),
             "A variable does not start at 0 by itself. Give it a value where you declare it.",
         ),
+        Cause::UnsetMemory { is_taken_here } => advises(
+            match *is_taken_here {
+                true => "Your program uses memory that it took here, before that has a value.",
+                false => "Your program uses memory from malloc() or new before that has a value.",
+            },
+            "New memory does not start at 0 by itself. Set every field and item first, and end each string with '\\0'.",
+        ),
         Cause::NothingRaised { expected } => says(format!(
             "It should raise {expected}, but it raised nothing."
         )),

@@ -195,15 +195,15 @@ impl<'a> Programs<'a> {
         self.references.of(check).output.get_or_init(|| output);
     }
 
-    /// A program that does nothing.
+    /// A program that does nothing, with the provided files if it builds with them.
     pub fn empty(&self, language: Language) -> Result<Program, Fault> {
         let (name, text) = language.empty_program();
-        Program::build(
-            Some(language),
-            [(name.clone(), File::plain(text.as_bytes()))].into(),
-            &name,
-            &self.plain(),
-        )
+        let build = |name: &str, options| {
+            let files = [(name.to_owned(), File::plain(text.as_bytes()))];
+            Program::build(Some(language), files.into(), name, &options)
+        };
+        // Under its usual name, a provided file could take its place.
+        build(&format!("Empty{name}"), self.of_spec()).or_else(|_| build(&name, self.plain()))
     }
 
     /// The error is why the program's toolchain cannot be trusted to run it.

@@ -53,7 +53,7 @@ pub use python::notebook;
 pub use recipe::Recipe;
 pub use settings::BuildSettings;
 pub use source::Part;
-pub use start::{Doubts, FileChanges, Habits, Pin, Start, Variant};
+pub use start::{Doubts, FileChanges, Filling, Habits, Pin, Start, Variant};
 pub use support::{Installation, Language, MemoryReport, Needs, TestFiles, WrittenTest};
 pub use toolchains::Toolchains;
 pub use whereabouts::Whereabouts;

@@ -17,6 +17,8 @@ pub struct Start {
     pub variant: Variant,
     /// A sanitiser's report need not name lines, which takes it far longer than the run.
     pub needs_no_lines: bool,
+    /// What new heap memory holds in the variant `Sanitised`.
+    pub filling: Option<Filling>,
     pub habits: Habits,
     pub pin: Option<Pin>,
     /// Have the harness do this in place of running the program.
@@ -37,6 +39,25 @@ pub struct Start {
     pub reading: Reading,
     /// Run these words, as `Program::command` gave them, in place of the program.
     pub command: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Filling {
+    pub byte: u8,
+    /// Only the first so many blocks are filled, and the rest hold zeros.
+    pub blocks: Option<u32>,
+    /// The taking of the last of those is reported as the run's fault.
+    pub reports_last: bool,
+}
+
+impl Filling {
+    pub fn with(byte: u8) -> Self {
+        Self {
+            byte,
+            blocks: None,
+            reports_last: false,
+        }
+    }
 }
 
 /// One reading of what the program's own machine does, where its source leaves that open.

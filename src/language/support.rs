@@ -69,6 +69,11 @@ pub trait Support: Sync {
         Vec::new()
     }
 
+    /// The test frameworks that are installed apart from the toolchain: where each is, or else how to get it.
+    fn test_frameworks(&self, _tool: &Tool) -> Vec<(&'static str, Result<String, String>)> {
+        Vec::new()
+    }
+
     /// Output without the traces of our own code in it.
     fn tidy(&self, output: String) -> String {
         output
@@ -80,6 +85,8 @@ pub struct Needs<'a> {
     /// The name of the spec's `compiler`.
     pub compiler: Option<&'a str>,
     pub watches_memory: bool,
+    /// The name of each test file, its text unless the student writes it, and the instructor's files that come with it.
+    pub test_files: Vec<(String, Option<String>, Files)>,
 }
 
 /// What a build that watches memory prints first, as proof that it does.

@@ -42,6 +42,14 @@ impl Toolchains {
             .map(|tool| format!("{} at {}", tool.version, tool.executable.display()))
     }
 
+    /// The test frameworks that its toolchain may have: where each is, or else how to get it.
+    pub fn test_frameworks(
+        &self,
+        language: Language,
+    ) -> Vec<(&'static str, Result<String, String>)> {
+        (self.tool(language)).map_or_else(|_| Vec::new(), |tool| language.0.test_frameworks(tool))
+    }
+
     /// Looks for the toolchain that this file or folder most likely needs, so that it is ready by then.
     pub fn warm_up(&self, path: &Path) {
         let inside = path

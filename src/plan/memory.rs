@@ -1,19 +1,24 @@
 //! Replays a case on builds that watch memory. The case itself always runs on the plain build.
 
 use super::subject::{Case, Subject};
-use super::{calls, replay};
-use crate::fault::{Cause, Fault};
-use crate::judge::Judgement;
-use crate::language::{MemoryReport, Start, Variant};
+use super::unset_memory::{self, Outcome};
+use super::{calls, harness, replay};
+use crate::fault::{Cause, Fault, Moment};
+use crate::judge::{self, Judgement};
+use crate::language::harness::{Event, Job, TestResult};
+use crate::language::{Filling, MemoryReport, Start, Variant};
 use crate::outcome::Verdict;
 use crate::process::Ending;
-use crate::record::Reply;
-use crate::spec::{Check, CheckKind, MemoryFault};
+use crate::record::{Answer, Reply};
+use crate::spec::{Check, CheckKind, MemoryFault, UnitTests};
 
 /// One run of a replay.
 struct Replay {
-    /// All that it printed and returned.
-    behaviour: String,
+    shown: String,
+    /// What its harness reported.
+    events: Vec<Event>,
+    /// Whether its call or its test passed.
+    is_right: bool,
     ending: Option<Ending>,
     report: Option<MemoryReport>,
 }
@@ -25,16 +30,24 @@ pub fn amend<'j>(
     subject: &Subject,
 ) {
     if !subject.program.can.watches_memory
-        || !matches!(check.kind, CheckKind::Dialog(_) | CheckKind::Call(_))
+        || !matches!(
+            check.kind,
+            CheckKind::Dialog(_) | CheckKind::Call(_) | CheckKind::Tests(_)
+        )
     {
         return;
     }
-    let mut may_explain = !check.hidden;
+    let (mut may_explain, mut names_block) = (!check.hidden, true);
+    // A test file takes long to build again, so only a crash is worth that.
+    let is_worth_it = |judgement: &Judgement| {
+        !matches!(check.kind, CheckKind::Tests(_)) || judgement.faults.iter().any(is_crash)
+    };
     for (case, judgement) in judgements {
         let replayer = Replayer {
             case,
             judgement,
             subject,
+            names_block,
         };
         if judgement.passes() {
             let fault = check.memory.iter().find_map(|kind| {
@@ -42,12 +55,18 @@ pub fn amend<'j>(
                     .find(*kind)
                     .unwrap_or_else(|cause| Some(cause.into()))
             });
-            let moment = calls::moment(case, subject).map(Box::new);
+            names_block &= fault.is_none();
+            let moment = match &check.kind {
+                CheckKind::Tests(_) => Some(Moment::Test(UnitTests::name_of(case.variables()))),
+                _ => calls::moment(case, subject),
+            };
+            let moment = moment.map(Box::new);
             judgement
                 .faults
                 .extend(fault.map(|fault| Fault { moment, ..fault }));
         } else if judgement.verdict() == Verdict::Failed
             && judgement.faults.iter().all(has_run_to_an_end)
+            && is_worth_it(judgement)
             && std::mem::take(&mut may_explain)
         {
             // An explanation changes no mark, so a replay that goes wrong is passed over.
@@ -68,10 +87,14 @@ fn has_run_to_an_end(fault: &Fault) -> bool {
     )
 }
 
+fn is_crash(fault: &Fault) -> bool {
+    matches!(*fault.cause, Cause::Crash(_) | Cause::Signal(_))
+}
+
 /// A memory error takes the place of the crash that it led to. A crash that is only found again is said once.
 fn explain(judgement: &mut Judgement, found: Fault) {
-    let is_crash = |fault: &&mut Fault| matches!(*fault.cause, Cause::Crash(_) | Cause::Signal(_));
-    match (&*found.cause, judgement.faults.iter_mut().find(is_crash)) {
+    let crash = judgement.faults.iter_mut().find(|fault| is_crash(fault));
+    match (&*found.cause, crash) {
         (Cause::Crash(_), Some(crash)) if crash.place.is_some() => {}
         (_, Some(crash)) => {
             *crash = Fault {
@@ -87,31 +110,44 @@ struct Replayer<'r> {
     case: Case<'r>,
     judgement: &'r Judgement,
     subject: &'r Subject<'r>,
+    /// Whether to look for the block that was never set.
+    names_block: bool,
 }
 
 impl Replayer<'_> {
     fn find(&self, kind: MemoryFault) -> Result<Option<Fault>, Cause> {
-        let variant = match kind {
-            MemoryFault::Errors => Variant::Sanitised,
-            MemoryFault::Leaks => Variant::CountingBlocks,
-        };
-        for replay in self.replay(variant)? {
+        if kind == MemoryFault::Leaks {
+            return match self.outcome(Variant::CountingBlocks, None)? {
+                Outcome::Ran(_) => Ok(None),
+                Outcome::Faulty(fault) => Ok(Some(fault)),
+                Outcome::Stopped(cause) => Err(cause),
+            };
+        }
+        let run = |filling| self.outcome(Variant::Sanitised, Some(filling));
+        match unset_memory::find(run, self.names_block)? {
+            Some(fault) => Ok(Some(fault)),
+            None => self.unset_variable(),
+        }
+    }
+
+    fn outcome(&self, variant: Variant, filling: Option<Filling>) -> Result<Outcome, Cause> {
+        let mut behaviour = String::new();
+        for replay in self.replay(variant, filling)? {
             match (replay.report, replay.ending) {
-                (Some(MemoryReport::Found(fault)), _) => return Ok(Some(fault)),
-                (_, Some(Ending::Stopped(limit))) => return Err(Cause::MemoryReplayStopped(limit)),
-                (Some(MemoryReport::Clean), _) => {}
-                (None, _) if kind == MemoryFault::Leaks => return Err(Cause::LeaksUnknown),
+                (Some(MemoryReport::Found(fault)), _) => return Ok(Outcome::Faulty(fault)),
+                (_, Some(Ending::Stopped(limit))) => {
+                    return Ok(Outcome::Stopped(Cause::MemoryReplayStopped(limit)));
+                }
+                (Some(MemoryReport::Clean), ending) => {
+                    behaviour += &format!("{} {ending:?} {}", replay.shown, replay.is_right);
+                }
+                (None, _) if variant == Variant::CountingBlocks => return Err(Cause::LeaksUnknown),
                 (None, _) => {
-                    return Err(Cause::SanitiserFailed(crate::text::excerpt(
-                        &replay.behaviour,
-                    )));
+                    return Err(Cause::SanitiserFailed(crate::text::excerpt(&replay.shown)));
                 }
             }
         }
-        match kind {
-            MemoryFault::Errors => self.unset_variable(),
-            MemoryFault::Leaks => Ok(None),
-        }
+        Ok(Outcome::Ran(behaviour))
     }
 
     /// The compiler only suspects that a variable is read before it is set. It counts if other start values change the run.
@@ -121,9 +157,9 @@ impl Replayer<'_> {
         };
         let behaviour = |variant| {
             Ok::<_, Cause>(Vec::from_iter(
-                self.replay(variant)?
+                self.replay(variant, None)?
                     .into_iter()
-                    .map(|run| (run.behaviour, run.ending)),
+                    .map(|run| (run.shown, format!("{:?}", run.events), run.ending)),
             ))
         };
         let plain = behaviour(Variant::Plain)?;
@@ -133,36 +169,47 @@ impl Replayer<'_> {
         )
     }
 
-    fn replay(&self, variant: Variant) -> Result<Vec<Replay>, Cause> {
+    fn replay(&self, variant: Variant, filling: Option<Filling>) -> Result<Vec<Replay>, Cause> {
         let mut runner = replay::runner(self.subject);
         let play = |(start, typed): (Start, Vec<_>)| {
-            let mut replay = Replay::of(replay::play(&mut runner, self.subject, &start, &typed)?);
+            let start = Start { filling, ..start };
+            let replies = replay::play(&mut runner, self.subject, &start, &typed)?;
+            let mut events = Vec::new();
             if start.job.is_some() {
-                replay.behaviour.extend(
-                    runner
-                        .events()?
-                        .iter()
-                        .map(|(_, event)| format!("{event:?}")),
-                );
+                events.extend(runner.events()?.into_iter().map(|(_, event)| event));
             }
-            Ok(replay)
+            let answer = start.job.as_ref().zip(events.last());
+            Ok(Replay {
+                shown: replies.iter().map(|reply| &*reply.printed.shown).collect(),
+                is_right: answer.is_some_and(|(job, event)| self.is_right(job, event, &replies)),
+                events,
+                ending: replies.last().and_then(|reply| reply.ending),
+                report: (replies.into_iter().rev()).find_map(|reply| reply.printed.memory),
+            })
         };
         replay::runs_of(self.case, &self.judgement.runs, variant, self.subject)?
             .into_iter()
             .map(play)
             .collect()
     }
-}
 
-impl Replay {
-    fn of(replies: Vec<Reply>) -> Self {
-        Self {
-            behaviour: replies.iter().map(|reply| &*reply.printed.shown).collect(),
-            ending: replies.last().and_then(|reply| reply.ending),
-            report: replies
-                .into_iter()
-                .rev()
-                .find_map(|reply| reply.printed.memory),
-        }
+    /// A result may hold memory that nothing has set, such as the spare places of a stack. Only what the check looks at counts.
+    fn is_right(&self, job: &Job, event: &Event, replies: &[Reply]) -> bool {
+        let CheckKind::Call(call) = &self.case.check.kind else {
+            return *event == Event::Tested(TestResult::Passed);
+        };
+        let printed = &replies[0].printed;
+        let own = match printed.event_offsets[..] {
+            [from, to] => printed.text.get(from..to),
+            _ => None,
+        };
+        let answer = Answer {
+            event: Ok(event.clone()),
+            printed: own.unwrap_or_default().to_owned(),
+            ..harness::unanswered(Cause::NoAnswer)
+        };
+        let (task, context) = (self.case.task(self.subject), self.subject.context());
+        let (judgement, _) = judge::call_case(task, call, &job.requests[0], &answer, context);
+        judgement.passes()
     }
 }

@@ -25,6 +25,7 @@ mod solution;
 mod student_tests;
 mod subject;
 mod unit_tests;
+mod unset_memory;
 
 pub use schedule::{all_pass, run, run_plainly};
 pub use solution::{learn_more, record_solution};

@@ -65,7 +65,11 @@ impl<'a> Subject<'a> {
         let feature = match &check.kind {
             CheckKind::Call(_) if !program.can.calls => Feature::Calls,
             CheckKind::Tests(tests)
-                if program.can.test_files.is_none() || program.language != Some(tests.language) =>
+                if program.can.test_files.is_none()
+                    || !program.language.is_some_and(|own| {
+                        // A C program may have its tests in C++.
+                        own == tests.language || own.profile().reads(&tests.file.name)
+                    }) =>
             {
                 Feature::TestFile(tests.file.name.clone())
             }

@@ -3,7 +3,9 @@
 use indexmap::IndexSet;
 
 use crate::language::{Installation, Language, Needs};
-use crate::spec::Spec;
+use crate::process::Files;
+use crate::spec::{Check, CheckKind, Spec};
+use crate::text::decode;
 
 pub struct Requirements {
     /// Debian's packages for the spec's languages.
@@ -30,6 +32,7 @@ impl Requirements {
             more_packages.extend(language.more_packages(&Needs {
                 compiler: compiler.map(|words| &*words[0]),
                 watches_memory: spec.checks().any(|check| !check.memory.is_empty()),
+                test_files: test_files(spec, language),
             }));
         }
         more_packages.extend(frameworks(spec, Installation::SystemPackage));
@@ -45,6 +48,25 @@ impl Requirements {
             libraries: libraries.into_iter().filter(is_name).collect(),
         }
     }
+}
+
+/// Those that a program in this language can have.
+fn test_files(spec: &Spec, language: Language) -> Vec<(String, Option<String>, Files)> {
+    let of_check = |check: &Check| {
+        let name = match &check.kind {
+            CheckKind::Tests(tests) => &tests.file.name,
+            CheckKind::StudentTests(tests) => &tests.file,
+            _ => return None,
+        };
+        let source = check.files.get(name).map(|file| decode(&file.bytes).text);
+        let files = spec
+            .provided()
+            .clone()
+            .into_iter()
+            .chain(check.files.clone());
+        (language.profile().reads(name)).then(|| (name.clone(), source, files.collect()))
+    };
+    spec.checks().filter_map(of_check).collect()
 }
 
 /// Those of the test files' frameworks that are installed in this way.

@@ -41,20 +41,24 @@ pub struct Build<'p, 'b> {
 
 /// What goes into one executable.
 #[derive(Default)]
-struct Parts {
-    is_harness: bool,
-    units: Vec<Unit>,
+pub struct Parts {
+    pub is_harness: bool,
+    pub units: Vec<Unit>,
     /// Of the `units`.
-    objects: Vec<File>,
-    own: Vec<File>,
+    pub objects: Vec<File>,
+    pub own: Vec<File>,
+    /// The functions of a test file and its framework. The program's own of those names serve only their files.
+    pub reserved: HashSet<String>,
+    /// For the linker.
+    pub flags: Vec<String>,
     /// For the harness: all the files but the main one, whether they are linked or not.
-    library: Vec<Unit>,
+    pub library: Vec<Unit>,
     /// Of the first file that was needed and does not compile.
-    broken: Option<Fault>,
+    pub broken: Option<Fault>,
 }
 
 impl Parts {
-    fn add(&mut self, unit: Unit, object: File) {
+    pub fn add(&mut self, unit: Unit, object: File) {
         self.units.push(unit);
         self.objects.push(object);
     }
@@ -187,7 +191,7 @@ impl Build<'_, '_> {
     }
 
     /// Adds files until nothing is undefined, or none is left.
-    fn link_with_needed(&mut self, parts: &mut Parts, mut spare: Spare) -> Result<Made, Fault> {
+    pub fn link_with_needed(&mut self, parts: &mut Parts, mut spare: Spare) -> Result<Made, Fault> {
         let known = self.project.joined.get(&parts.is_harness);
         let known = known.into_iter().flatten();
         let mut next: Vec<_> = known
@@ -273,8 +277,9 @@ impl Build<'_, '_> {
             .insert(parts.is_harness, paths.collect());
     }
 
-    fn link(&mut self, parts: &Parts, libraries: &[&str]) -> Result<Made, Fault> {
+    pub fn link(&mut self, parts: &Parts, libraries: &[&str]) -> Result<Made, Fault> {
         let mut flags = libraries.to_vec();
+        flags.extend(parts.flags.iter().map(String::as_str));
         flags.extend(parts.is_harness.then_some("-Wl,--wrap=main,--no-demangle"));
         let objects = [self.with_own_copies(parts), parts.own.clone()].concat();
         self.project
@@ -284,7 +289,7 @@ impl Build<'_, '_> {
     /// The objects, in which a file's own copy of a function serves that file alone. The other files get the one from the
     /// file that it belongs to, or else the first.
     fn with_own_copies(&self, parts: &Parts) -> Vec<File> {
-        let mut shared = HashSet::new();
+        let mut shared = parts.reserved.clone();
         let each = parts.units.iter().zip(&parts.objects).enumerate();
         each.map(|(index, (unit, object))| {
             symbols::keep_private(object, index, |symbol| {
@@ -332,7 +337,7 @@ impl Build<'_, '_> {
     }
 
     /// Those of our files that compile on this system. Without the reporter, a crash lacks only its line.
-    fn own_objects(&mut self) -> Result<Vec<File>, Fault> {
+    pub fn own_objects(&mut self) -> Result<Vec<File>, Fault> {
         let names: &[_] = match self.variant {
             _ if !cfg!(target_os = "linux") => &[],
             Variant::Sanitised => &["chance", "watched"],
@@ -353,7 +358,7 @@ impl Build<'_, '_> {
     }
 
     /// The fault for a file that does not compile.
-    fn failed(&self, path: &str, said: &str) -> Fault {
+    pub fn failed(&self, path: &str, said: &str) -> Fault {
         let project = &*self.project;
         if let Some(cause) = project.compiler.allowances.beyond_stand_ins(said) {
             return cause.into();

@@ -2,16 +2,18 @@
 
 use std::sync::LazyLock;
 
+use indexmap::IndexMap;
 use regex::Regex;
 
 use crate::fault::{Cause, Fault};
 use crate::language::source::Sources;
+use crate::language::start::Start;
 use crate::language::support::MemoryReport;
 use crate::language::support::WATCHED;
 use crate::outcome::Place;
 
 /// Leaks have a table of our own. An abort is reported too, as that is how the C++ library refuses a bad index.
-pub const SANITISER_OPTIONS: [(&str, &str); 2] = [
+const SANITISER_OPTIONS: [(&str, &str); 2] = [
     (
         "ASAN_OPTIONS",
         "detect_leaks=0:color=never:print_legend=0:allow_addr2line=1:handle_abort=1:allocator_may_return_null=1:detect_stack_use_after_return=1:quarantine_size_mb=64",
@@ -19,6 +21,9 @@ pub const SANITISER_OPTIONS: [(&str, &str); 2] = [
     ("UBSAN_OPTIONS", "color=never:print_stacktrace=1"),
 ];
 const LEAKS: &str = "\ngradeline-leaks:";
+/// What `watched.c` prints before a sanitiser's report, and before the stack of a block that was not set.
+const FAULT: &str = "\ngradeline-fault\n";
+const UNSET_BLOCK: &str = "\ngradeline-unset\n";
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
@@ -82,22 +87,51 @@ const UNDEFINED_BEHAVIOUR: &[(&str, &str, &str)] = &[
     ),
 ];
 
+/// The variables of the environment for a run with the sanitisers.
+pub fn sanitiser_settings(start: &Start) -> Vec<(String, String)> {
+    let mut settings = Vec::from_iter(SANITISER_OPTIONS.map(|(name, value)| {
+        let lines = if start.needs_no_lines {
+            ":symbolize=0"
+        } else {
+            ""
+        };
+        (name.to_owned(), format!("{value}{lines}"))
+    }));
+    if let Some(filling) = start.filling {
+        settings[0].1 += &format!(
+            ":malloc_fill_byte={}:max_malloc_fill_size={}",
+            filling.byte,
+            i32::MAX
+        );
+        settings.extend(filling.blocks.map(|blocks| {
+            let value = format!("{blocks} {}", u8::from(filling.reports_last));
+            ("GRADELINE_FILLED".to_owned(), value)
+        }));
+    }
+    settings
+}
+
 pub fn report(output: &str, sources: &Sources) -> Option<MemoryReport> {
+    let (before, marked) = output.split_once(FAULT).unwrap_or_default();
     let fault = if let Some((_, table)) = output.rsplit_once(LEAKS) {
         leak(table, sources)
-    } else if let Some(found) = UNDEFINED.captures(output) {
-        let place = first_own_line(
-            [&found[1]]
-                .into_iter()
-                .chain(output[found.get_match().end()..].lines()),
-            sources,
-        );
+    } else if let Some((_, stack)) = output.split_once(UNSET_BLOCK) {
+        let place = first_own_line(stack.lines().take_while(|line| !line.is_empty()), sources);
+        Some(
+            Fault::from(Cause::UnsetMemory {
+                is_taken_here: true,
+            })
+            .at(place),
+        )
+    } else if let Some(found) = UNDEFINED.captures(marked) {
+        let stack = marked[found.get_match().end()..].lines();
+        let place = first_own_line([&found[1]].into_iter().chain(stack), sources);
         Some(Fault::from(undefined_behaviour(&found[2])).at(place))
-    } else if let Some(found) = ADDRESS_ERROR.captures(output) {
-        let report = &output[found.get_match().start()..];
+    } else if let Some(found) = ADDRESS_ERROR.captures(marked) {
+        let report = &marked[found.get_match().start()..];
         let cause = match &found[1] {
             "ABRT" => LIBRARY_ASSERTION
-                .captures(output)
+                .captures(before)
                 .map(|assertion| refused_by_library(&assertion[1])),
             kind => Some(address_error(kind, report, sources)),
         };
@@ -297,36 +331,39 @@ fn refused_by_library(assertion: &str) -> Cause {
     }
 }
 
-/// The place that leaked the most blocks. Blocks of the library's own containers and of our harness have none.
+/// Which frames of a stack must be the program's own for its blocks to count. `leaks.c` has the same numbers.
+const FIRST_FRAME: usize = 0;
+const NO_FRAME: usize = 2;
+
+/// The place that leaked the most blocks. Those of the runtime and of our harness have none.
 fn leak(table: &str, sources: &Sources) -> Option<Fault> {
     let (sites, lines) = table.split_once('\n')?;
-    if sites.split_whitespace().count() > lines.lines().count() {
-        return Some(
-            Cause::Toolchain(
-                "leaks cannot be checked without addr2line; install binutils".to_owned(),
-            )
-            .into(),
-        );
-    }
-    let leak = |(site, line): (&str, &str)| {
-        let [blocks, bytes, is_file] = site
-            .split(',')
-            .filter_map(|number| number.parse().ok())
-            .collect::<Vec<usize>>()[..]
-        else {
-            return None;
+    let lines = Vec::from_iter(lines.lines().filter(|line| !line.is_empty()));
+    let mut places: IndexMap<_, (usize, usize, bool, Option<Place>)> = IndexMap::new();
+    for site in sites.split_whitespace() {
+        let numbers = Vec::from_iter(site.split(',').filter_map(|it| it.parse::<usize>().ok()));
+        let [blocks, bytes, is_file, rule, ref frames @ ..] = numbers[..] else {
+            continue;
         };
-        let place = first_own_line([line], sources);
-        (place.is_some() || sources.is_provided_frame(line)).then_some((
-            blocks,
-            bytes,
-            is_file == 1,
-            place,
-        ))
-    };
-    let leaks = sites.split_whitespace().zip(lines.lines()).filter_map(leak);
-    let (blocks, bytes, is_file, place) = leaks
-        .max_by_key(|(blocks, _, _, place)| (*blocks, place.as_ref().map(|place| place.line)))?;
+        let frames = frames.iter().map(|at| lines.get(*at).copied());
+        let Some(mut frames) = frames.collect::<Option<Vec<_>>>() else {
+            let problem = "leaks cannot be checked without addr2line; install binutils";
+            return Some(Cause::Toolchain(problem.to_owned()).into());
+        };
+        if rule == FIRST_FRAME {
+            frames.truncate(1);
+        }
+        let place = first_own_line(frames.iter().copied(), sources);
+        let is_provided = |frame: &&str| sources.is_provided_frame(frame);
+        if place.is_some() || rule == NO_FRAME || frames.iter().any(is_provided) {
+            let line = place.as_ref().map(|it| (it.line, it.file.clone()));
+            let sum = places.entry((line, is_file));
+            let sum = sum.or_insert((0, 0, is_file == 1, place));
+            (sum.0, sum.1) = (sum.0 + blocks, sum.1 + bytes);
+        }
+    }
+    let (_, (blocks, bytes, is_file, place)) = (places.into_iter())
+        .max_by_key(|((line, _), (blocks, ..))| (line.is_some(), *blocks, line.clone()))?;
     Some(
         Fault::from(Cause::MemoryLeak {
             blocks,

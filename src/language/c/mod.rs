@@ -10,6 +10,7 @@ mod compiler;
 mod crash;
 mod extensions;
 mod files;
+mod frameworks;
 mod includer;
 mod makefile;
 mod memory;
@@ -95,6 +96,7 @@ const C_PROFILE: Profile = Profile {
         stack_request: Some(StackRequest::Hook),
         seeds: cfg!(target_os = "linux"),
         watches_memory: cfg!(target_os = "linux"),
+        test_files: Some(&frameworks::CTestFiles),
         ..Capabilities::NONE
     },
 };
@@ -150,7 +152,7 @@ impl Support for Gcc {
             };
             let version = format!("{name} {}", rest.split(' ').next().unwrap_or_default());
             let mut tool = Tool::installed(real.unwrap_or_else(|| path.to_owned()), version);
-            if let Some(headers) = (name == "g++")
+            if let Some(headers) = (name != "clang")
                 .then(precompiled::Precompiled::new)
                 .flatten()
             {
@@ -188,7 +190,14 @@ impl Support for Gcc {
     }
 
     fn more_packages(&self, needs: &super::Needs) -> Vec<String> {
-        packages::needed(needs)
+        [packages::needed(needs), frameworks::packages(needs)].concat()
+    }
+
+    fn test_frameworks(&self, tool: &Tool) -> Vec<(&'static str, Result<String, String>)> {
+        match self.flavour {
+            Flavour::C => Vec::new(),
+            Flavour::Cpp => frameworks::installed(tool),
+        }
     }
 
     fn tidy(&self, output: String) -> String {

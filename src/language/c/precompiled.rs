@@ -1,6 +1,6 @@
-//! Precompiles `<iostream>`, which is half of the time that g++ takes over a small program.
+//! Precompiles `<iostream>`, which is half of the time that g++ takes over a small program, and test frameworks.
 //!
-//! It serves only a file that begins by including that header itself, so it never hides a missing `#include`.
+//! `<iostream>` serves only a file that begins by including that header itself, so it never hides a missing `#include`.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -15,14 +15,16 @@ use crate::process::{self, File, Files};
 
 /// Making it takes as long as this many compiles save.
 const USES_BEFORE_MAKING: usize = 3;
+/// One may take 100 MB, and students' own flags and test files may each ask for another.
+const MOST_HEADERS: usize = 16;
 
 /// Only comments and other standard headers come before it.
 static STARTS_WITH_IOSTREAM: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\A(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*+[^*/])*\*+/|#\s*include\s*<\w+>)*#\s*include\s*<iostream>").expect("a valid pattern")
 });
 
-/// The flags, and the header of ours that goes before.
-type Setting = (Vec<String>, Option<String>);
+/// The flags, and the header's text.
+type Setting = (Vec<String>, String);
 
 pub struct Precompiled {
     /// Compilers can read it.
@@ -66,20 +68,35 @@ impl Precompiled {
         builder: &mut Builder,
         students: &[String],
     ) -> Option<String> {
-        if process::starts_cold() || !STARTS_WITH_IOSTREAM.is_match(&source.bytes) {
+        if !STARTS_WITH_IOSTREAM.is_match(&source.bytes) {
+            return None;
+        }
+        let ours = ours.map(|ours| format!("#include \"{ours}\"\n"));
+        let text = ours.unwrap_or_default() + "#include <iostream>\n";
+        self.of_text(&text, command, builder, students, &Files::new())
+    }
+
+    /// What to give `-include` in place of a header with this text, which may include those of `more`.
+    pub fn of_text(
+        &self,
+        text: &str,
+        command: &[String],
+        builder: &mut Builder,
+        students: &[String],
+        more: &Files,
+    ) -> Option<String> {
+        if process::starts_cold() {
             return None;
         }
         let mut headers = self.headers.lock().unwrap_or_else(PoisonError::into_inner);
-        let path = self.folder().join(format!(
-            "{}.h",
-            headers.values().flat_map(|header| &header.made).count()
-        ));
+        let count = headers.values().flat_map(|header| &header.made).count();
+        let path = self.folder().join(format!("{count}.h"));
         let header = headers
-            .entry((command.to_vec(), ours.map(str::to_owned)))
+            .entry((command.to_vec(), text.to_owned()))
             .or_default();
         header.uses += 1;
-        if header.uses == USES_BEFORE_MAKING {
-            header.made = make(&path, command, ours, builder, students).map(|()| path);
+        if header.uses == USES_BEFORE_MAKING && count < MOST_HEADERS {
+            header.made = make(&path, command, text, builder, students, more).map(|()| path);
         }
         header.made.as_ref().map(|path| path.display().to_string())
     }
@@ -88,21 +105,21 @@ impl Precompiled {
 fn make(
     path: &Path,
     command: &[String],
-    ours: Option<&str>,
+    text: &str,
     builder: &mut Builder,
     students: &[String],
+    more: &Files,
 ) -> Option<()> {
     let (source, made) = ("precompiled.h", format!("{OUTPUT}/precompiled.gch"));
-    let text = ours
-        .map(|ours| format!("#include \"{ours}\"\n"))
-        .unwrap_or_default()
-        + "#include <iostream>\n";
     let command = [command, &words(["-o", &made, "-x", "c++-header", source])].concat();
-    let more = Files::from([(source.to_owned(), File::plain(text.into_bytes()))]);
+    let mut more = more.clone();
+    more.insert(source.to_owned(), File::plain(text.as_bytes()));
     builder
         .run_without(students, &command, "", &more)
         .ok()
         .filter(|step| step.status == 0)?;
+    // A compiler that cannot use what was made reads the text.
+    std::fs::write(path, text).ok()?;
     std::fs::write(
         path.with_extension("h.gch"),
         builder.files().ok()?.remove(&made)?.bytes,

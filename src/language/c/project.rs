@@ -11,6 +11,7 @@ use super::brought_along::{BroughtAlong, fail_alike};
 use super::calls;
 use super::compiler::{Compiler, Purpose};
 use super::files::{self, Flavour, Unit};
+use super::frameworks::Framework;
 use super::includer;
 use super::own_code::OWN_CODE;
 use super::precompiled::Precompiled;
@@ -49,7 +50,7 @@ pub struct Project {
     pub sites: calls::Sites,
     pub broken: calls::Broken,
     pub absent: AbsentHeaders,
-    brought_along: BroughtAlong,
+    pub brought_along: BroughtAlong,
     /// The files that joined the program and the harness when they were last linked, which the next variant starts with.
     pub joined: HashMap<bool, Vec<String>>,
     header_flags: Vec<String>,
@@ -68,7 +69,10 @@ impl Project {
         sites: calls::Sites,
     ) -> Self {
         let mut files = files.clone();
+        // A test framework names much of Windows, and needs none of it here.
+        let apart = Files::from_iter(files.extract_if(.., |it, _| Framework::owning(it).is_some()));
         compiler.allowances = Allowances::make(&mut files, compiler.is_strict());
+        files.extend(apart);
         // A header is compiled through a file that includes it.
         let mut main = sources.main.clone();
         if files::is_header(&main) {
@@ -273,7 +277,7 @@ impl Project {
             .replace(['‘', '’'], "'"))
     }
 
-    fn file_words(&self, flavour: Flavour, path: &str) -> Vec<String> {
+    pub fn file_words(&self, flavour: Flavour, path: &str) -> Vec<String> {
         let kind = if flavour == Flavour::C { "c" } else { "c++" };
         let absent = self.absent.folder();
         let absent = absent.iter().flat_map(|folder| ["-idirafter", folder]);
@@ -369,7 +373,7 @@ impl Project {
         made.ok()?.into_values().next()
     }
 
-    fn students_files(&self) -> Vec<String> {
+    pub fn students_files(&self) -> Vec<String> {
         self.files
             .keys()
             .filter(|path| !self.is_provided(path))
@@ -472,11 +476,11 @@ pub fn bindings_name() -> String {
 }
 
 /// Numbered in the order of linking.
-fn object_name(index: usize) -> String {
+pub fn object_name(index: usize) -> String {
     format!("{OUTPUT}/{index:04}.o")
 }
 
-fn make(
+pub fn make(
     builder: &mut Builder,
     command: &[String],
     name: &str,

@@ -9,12 +9,14 @@ use super::build::Build;
 use super::build_file::BuildFile;
 use super::compiler::Compiler;
 use super::files::{Flavour, Unit};
+use super::frameworks::Suites;
 use super::project::{Project, program_name};
 use super::{calls, memory};
 use crate::fault::{Cause, Fault};
 use crate::language::access::Access;
 use crate::language::builder::{BuildInput, Builder};
 use crate::language::clock::Clock;
+use crate::language::harness::Job;
 use crate::language::paths::from_folder;
 use crate::language::start::{Doubts, Start, Variant};
 use crate::language::support::{Runtime, Site};
@@ -48,6 +50,7 @@ struct State {
     /// The student's files that have been linked so far.
     units: Vec<Unit>,
     unset_variable: Option<Option<Fault>>,
+    suites: Suites,
 }
 
 pub fn build(flavour: Flavour, input: &mut BuildInput) -> Result<Executables, Fault> {
@@ -94,6 +97,7 @@ pub fn build(flavour: Flavour, input: &mut BuildInput) -> Result<Executables, Fa
             built: HashMap::new(),
             units,
             unset_variable: None,
+            suites: Suites::default(),
         }),
         reads_date,
         seeds,
@@ -102,6 +106,30 @@ pub fn build(flavour: Flavour, input: &mut BuildInput) -> Result<Executables, Fa
 }
 
 impl Executables {
+    /// The executable that carries out a job, and the job as that reads it.
+    fn harness(
+        &self,
+        job: &Job,
+        start: &Start,
+        variant: Variant,
+        site: &Site,
+    ) -> Result<(File, Vec<u8>), Cause> {
+        let Some(file) = &job.tests else {
+            let text = calls::job_text(job)?.into_bytes();
+            return Ok((self.executable(variant, true, site)?, text));
+        };
+        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let tests = (job, file, &start.files);
+        let mut prepared = state
+            .suites
+            .prepare(&mut state.project, tests, variant, site)?;
+        prepared
+            .units
+            .retain(|unit| state.units.iter().all(|known| known.path != unit.path));
+        state.units.extend(prepared.units);
+        Ok((prepared.executable, prepared.job))
+    }
+
     fn executable(&self, variant: Variant, is_harness: bool, site: &Site) -> Result<File, Cause> {
         let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         let make = || {
@@ -153,26 +181,22 @@ impl Runtime for Executables {
     fn launch(&self, start: &Start, site: &Site) -> Result<Launch, Cause> {
         let command = [from_folder(site.folder, &program_name())];
         let mut launch = site.access.launch(&command, &start.args);
+        let variant = match start.variant {
+            Variant::SeekingLoop => Variant::Plain,
+            other => other,
+        };
         if let Some(job) = &start.job {
-            launch.support = Files::from([(
-                "job".to_owned(),
-                File::plain(calls::job_text(job)?.into_bytes()),
-            )]);
+            let (executable, text) = self.harness(job, start, variant, site)?;
+            launch.files.insert(program_name(), executable);
+            launch.support = Files::from([("job".to_owned(), File::plain(text))]);
             let paths = [
                 site.host.support_folder().join("job"),
                 site.host.report_file(),
             ];
             launch.args = paths.map(|path| path.display().to_string()).into();
-        }
-        let variant = match start.variant {
-            Variant::SeekingLoop => Variant::Plain,
-            other => other,
-        };
-        if start.job.is_some() || variant != Variant::Plain {
-            launch.files.insert(
-                program_name(),
-                self.executable(variant, start.job.is_some(), site)?,
-            );
+        } else if variant != Variant::Plain {
+            let executable = self.executable(variant, false, site)?;
+            launch.files.insert(program_name(), executable);
         }
         let wall = start.limits.unwrap_or(self.limits).wall;
         let clock = Clock::for_seeding(start, wall, self.reads_date, self.seeds);
@@ -186,15 +210,7 @@ impl Runtime for Executables {
         ));
         if start.variant == Variant::Sanitised {
             launch.reserves_memory = true;
-            let more = if start.needs_no_lines {
-                ":symbolize=0"
-            } else {
-                ""
-            };
-            launch.env.extend(
-                memory::SANITISER_OPTIONS
-                    .map(|(name, value)| (name.to_owned(), format!("{value}{more}"))),
-            );
+            launch.env.extend(memory::sanitiser_settings(start));
         }
         Ok(launch)
     }

@@ -1,6 +1,6 @@
 //! Keeps a function to the file that defines it. The linker would send every call of that name to one file's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 
@@ -43,6 +43,18 @@ pub fn left_open(objects: &[File]) -> BTreeSet<String> {
         }
     }
     &used - &defined
+}
+
+/// The functions that these objects define for good.
+pub fn functions(objects: &[File]) -> HashSet<String> {
+    let files = (objects.iter()).filter_map(|it| object::File::parse(&it.bytes[..]).ok());
+    let names = |file: object::File| {
+        let strong = file
+            .symbols()
+            .filter(|it| it.is_definition() && it.is_global() && !it.is_weak());
+        Vec::from_iter(strong.filter_map(|it| Some(it.name().ok()?.to_owned())))
+    };
+    files.flat_map(names).collect()
 }
 
 /// Gives a name of its own to each function that `is_private` chooses. The object's own calls go by number, and so follow.

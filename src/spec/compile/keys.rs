@@ -88,7 +88,7 @@ fn forms(talks: bool) -> [Form; 6] {
         Form {
             description: "a `tests` file",
             signs: &["tests"],
-            keys: keys_of::<TestKeys>().into(),
+            keys: [keys_of::<TestKeys>(), &["memory"]].concat(),
             read: |entries| KindKeys::Tests(entries.read()),
         },
         Form {

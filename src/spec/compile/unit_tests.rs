@@ -62,10 +62,8 @@ impl Compiler<'_> {
             .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .collect();
         for (index, wanted) in keys.only.iter().enumerate() {
-            let is_known = match listing {
-                Some(_) => written.iter().any(|test| UnitTests::is_named(test, wanted)),
-                None => wanted.split('.').all(|part| words.contains(&part)),
-            };
+            let is_known = written.iter().any(|test| UnitTests::is_named(test, wanted))
+                || listing.is_none() && wanted.split('.').all(|part| words.contains(&part));
             if !is_known {
                 let help = suggestion(wanted, written.iter().flat_map(|test| test.split('.')));
                 self.complain(
@@ -75,17 +73,16 @@ impl Compiler<'_> {
                 );
             }
         }
-        let is_test_name = |word: &&str| word.contains("test_") || word.starts_with("test");
-        if listing
-            .as_ref()
-            .map_or(!words.iter().any(is_test_name), Vec::is_empty)
-        {
+        let is_test_name = |word: &&str| {
+            word.contains("test_") || word.starts_with("test") || word.ends_with("Test")
+        };
+        if written.is_empty() && (listing.is_some() || !words.iter().any(is_test_name)) {
             let help = test_files.what_a_test_is();
             self.complain(at.key("tests"), format!("`{path}` holds no tests"), help);
         }
         let programs = program
             .iter()
-            .filter(|name| language.profile().owns(name) && !name.contains('*'));
+            .filter(|name| language.profile().reads(name) && !name.contains('*'));
         let stems = programs.filter_map(|name| Some(name.rsplit_once('.')?.0.to_owned()));
         let file = TestFile {
             name,
