@@ -202,18 +202,20 @@ fn is_met(want: &Value, met: &[Value]) -> bool {
 }
 
 /// What a case's spec or the name of one of its files says, and the tool that it then needs.
-const OPTIONAL_TOOLS: [(&str, &str); 6] = [
+const OPTIONAL_TOOLS: [(&str, &str); 8] = [
     (r"\.java\b", "javac"),
     (r"tests: .*\.java", "/usr/share/java/junit4.jar"),
     (r"\.cpp\b", "g++"),
     (r"\.[mc]?js\b", "node"),
     ("clang", "clang"),
+    ("apt:doctest-dev", "/usr/include/doctest/doctest.h"),
+    ("apt:libgtest-dev", "/usr/include/gtest/gtest.h"),
     ("pytest", "/usr/lib/python3/dist-packages/pytest"),
 ];
 
 /// The folder of the programs that `.ci/run` installs for a case's `needs`.
 fn tools_of(case: &Case) -> Option<PathBuf> {
-    let need = case.needs.first()?;
+    let need = case.needs.iter().find(|need| !need.starts_with("apt:"))?;
     let name = need.replace(|letter: char| !letter.is_alphanumeric(), "-");
     Some(repo("target/case-tools").join(name).join("bin"))
 }

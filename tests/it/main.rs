@@ -8,6 +8,8 @@ mod attempts;
 mod authoring;
 mod authoring_record;
 mod browser;
+mod c_frameworks;
+mod c_test_files;
 mod call_table;
 mod check;
 mod classes;

@@ -113,6 +113,9 @@ fn tutorial() {
 fn languages() {
     follow("docs/languages.md");
     follow("docs/c.md");
+    if has_tool("/usr/include/gtest/gtest.h") {
+        follow("docs/c-tests.md");
+    }
     follow("docs/commands.md");
     for (tool, page) in [("javac", "docs/java.md"), ("node", "docs/javascript.md")] {
         if has_tool(tool) {

@@ -1,7 +1,7 @@
 //! A check on the student's own tests. Its cases are the bugs.
 
 use super::Compiler;
-use crate::language::Language;
+use crate::language::{Language, is_header, is_test_framework};
 use crate::process::Files;
 use crate::spec::expr::{Variable, Variables};
 use crate::spec::mistake::At;
@@ -49,12 +49,19 @@ impl Compiler<'_> {
             })
         };
         let correct = version(correct, &Files::new(), at.key("correct"))?;
-        let sources = correct
-            .files
-            .keys()
-            .filter(|name| language.profile().owns(name));
+        // The code under a C++ test file may be a header, or in C.
+        let profile = language.profile();
+        let sources = correct.files.keys().filter(|name| {
+            profile.owns(name)
+                || profile.is_compiled && profile.reads(name) && !is_test_framework(name)
+        });
         let Some(main) = sources
-            .min_by_key(|name| !file.contains(split_extension(base_name(name)).0))
+            .min_by_key(|name| {
+                (
+                    !file.contains(split_extension(base_name(name)).0),
+                    is_header(name),
+                )
+            })
             .cloned()
         else {
             self.complain(

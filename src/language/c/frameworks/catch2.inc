@@ -13,7 +13,13 @@ namespace gradeline {
 #if CATCH_VERSION_MAJOR >= 3
 typedef Catch::EventListenerBase Base;
 
-static std::vector<Catch::TestCaseInfo *> all_tests() { return Catch::getRegistryHub().getTestCaseRegistry().getAllInfos(); }
+static std::vector<Catch::TestCaseInfo *> all_tests() {
+    std::vector<Catch::TestCaseInfo *> all;
+    for (const auto &test : Catch::getRegistryHub().getTestCaseRegistry().getAllTests())
+        all.push_back(const_cast<Catch::TestCaseInfo *>(&test.getTestCaseInfo()));
+    return all;
+}
+
 static void hide(Catch::TestCaseInfo &test) { test.properties = Catch::TestCaseProperties(int(test.properties) | int(Catch::TestCaseProperties::IsHidden)); }
 #else
 typedef Catch::TestEventListenerBase Base;

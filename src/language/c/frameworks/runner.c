@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -60,8 +61,8 @@ static struct Name {
 } * left_out;
 
 static Case *cases, *current;
-static int case_count, nowhere, keyboard;
-static bool is_muted, is_forked;
+static int case_count, nowhere, keyboard, blank_lines;
+static bool is_muted, is_forked, is_in_test;
 static long began;
 static struct sigaction on_crash;
 
@@ -123,8 +124,8 @@ static void mute(bool is_on) {
     if (is_on == is_muted) return;
     fflush(NULL);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
-        int open = stream == STDIN_FILENO ? keyboard : terminal;
-        if (is_same_file(stream, is_on ? open : nowhere)) syscall(SYS_dup3, is_on ? nowhere : open, stream, 0);
+        int open = stream == STDIN_FILENO ? keyboard : terminal, closed = stream == STDIN_FILENO ? blank_lines : nowhere;
+        if (is_same_file(stream, is_on ? open : closed)) syscall(SYS_dup3, is_on ? closed : open, stream, 0);
     }
     is_muted = is_on;
 }
@@ -202,6 +203,7 @@ void gl_enter(int number) {
         retire();
     }
     for (size_t index = 0; index <= length_of(current->name); index++) shared->entered[index] = current->name[index];
+    is_in_test = true;
     mute(!is_due(current));
     set_timers(is_muted);
     began = microseconds(CLOCK_PROCESS_CPUTIME_ID);
@@ -256,6 +258,7 @@ void gl_end(enum gl_outcome outcome) {
     if (outcome > current->outcome) current->outcome = outcome;
     if (current->outcome == GL_PASSED) current->message = NULL;
     current->rows_ended++;
+    is_in_test = false;
     fflush(NULL);
     mute(true);
     /* A later test may give back what this one took, so blocks are counted when all have run. */
@@ -271,19 +274,28 @@ static void send_listing(void) {
     send_event("]}}");
 }
 
+static void finish(void) {
+    if (is_forked || shared->is_done) return;
+    mute(false);
+    if (job.is_listing) send_listing();
+    else if (!gl_watch_blocks) answer_what_is_due(true);
+    shared->is_done = true;
+    if (job.is_listing) _exit(0);
+}
+
+/* The file's main() may end with exit(). Before the tests, or within one, that is the program's doing. */
+static void finish_at_exit(void) {
+    if (cases && !is_in_test) finish();
+}
+
 int __wrap_main(int count, char **arguments) {
     if (shared) {
         arguments = gl_prepare(arguments[0]);
         for (count = 0; arguments[count];) count++;
     }
     int status = tests_main ? tests_main(count, arguments, environ) : gl_run_all(count, arguments);
-    if (!shared || is_forked) return status;
-    mute(false);
-    if (job.is_listing) send_listing();
-    else if (!gl_watch_blocks) answer_what_is_due(true);
-    shared->is_done = true;
-    if (job.is_listing) _exit(0);
-    return 0;
+    finish();
+    return is_forked ? status : 0;
 }
 
 /* Ends as the process of tests did, so that its crash or exit is seen as the program's own. */
@@ -308,6 +320,16 @@ static bool can_start_anew(int status) {
         left_out = name;
     }
     return is_bystander || shared->is_retired;
+}
+
+/* Input for a main() that waits for Enter once its tests have run. */
+static int open_blank_lines(void) {
+    int ends[2];
+    if (syscall(SYS_pipe2, ends, 0) < 0) return nowhere;
+    syscall(SYS_write, ends[1], "\n\n\n\n", 4);
+    int moved = syscall(SYS_fcntl, ends[0], F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
+    syscall(SYS_close, ends[0]), syscall(SYS_close, ends[1]);
+    return moved;
 }
 
 static void note_fork(void) { is_forked = true; }
@@ -340,7 +362,10 @@ __attribute__((constructor(103))) static void supervise(int count, char **argume
     }
     if (gl_adopt_process) gl_adopt_process();
     if (gl_watch_blocks) gl_watch_blocks(false);
+    atexit(finish_at_exit);
     pthread_atfork(NULL, NULL, note_fork);
     if (job.missing.count) sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK}, &on_crash);
-    if (!job.is_listing) answer_what_is_due(false);
+    blank_lines = open_blank_lines();
+    if (job.is_listing) mute(true);
+    else answer_what_is_due(false);
 }
