@@ -2,19 +2,19 @@
 //!
 //! The class stays that of the last run. Each step takes its turn at the folder, so a `grade` may run in between.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::decisions::{self, Decisions};
-use super::folder::{self, Memory, OutFolder};
+use super::decisions::Decisions;
+use super::folder::{self, DECISIONS, Memory, OutFolder};
 use super::grade::Request;
 use super::last_run::{Inputs, LastRun};
 use super::publisher::Publisher;
 use super::recall::Recall;
+pub use super::run::Affected;
 use super::run::Batch;
 use super::settings::Assignment;
 use super::warnings::Control;
@@ -32,9 +32,6 @@ pub struct Graded {
     pub seat: File,
 }
 
-/// By student, the items that a decision bears on. None stands for all of them.
-pub type Affected = BTreeMap<String, Vec<String>>;
-
 impl Graded {
     pub fn open(root: &Path) -> Result<Self, Error> {
         remembered(root)?;
@@ -44,7 +41,7 @@ impl Graded {
         };
         let _turn = folder::take_turn(root);
         remembered(root)?;
-        OutFolder::open(root)?.claim(&[decisions::NAME])?;
+        OutFolder::open(root)?.claim(&[DECISIONS])?;
         Ok(graded)
     }
 

@@ -27,6 +27,7 @@ mod subject;
 mod unit_tests;
 mod unset_memory;
 
+pub use command::list_reported;
 pub use schedule::{all_pass, run, run_plainly};
 pub use solution::{learn_more, record_solution};
 pub use student_tests::Suite;

@@ -51,10 +51,10 @@ impl Compiler<'_> {
         let correct = version(correct, &Files::new(), at.key("correct"))?;
         // The code under a C++ test file may be a header, or in C.
         let profile = language.profile();
-        let sources = correct.files.keys().filter(|name| {
-            profile.owns(name)
-                || profile.is_compiled && profile.reads(name) && !is_test_framework(name)
-        });
+        let sources = correct
+            .files
+            .keys()
+            .filter(|name| profile.reads(name) && !is_test_framework(name));
         let Some(main) = sources
             .min_by_key(|name| {
                 (
