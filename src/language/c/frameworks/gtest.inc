@@ -17,7 +17,7 @@ static std::string case_name(const testing::TestInfo &test) {
 }
 
 struct Listener : testing::EmptyTestEventListener {
-    bool has_failed_suite = false;
+    bool is_in_test = false, has_failed_suite = false;
 
     // What happens while a suite is set up is the doing of its first test.
     void OnTestCaseStart(const testing::TestCase &suite) override {
@@ -26,15 +26,20 @@ struct Listener : testing::EmptyTestEventListener {
             if (suite.GetTestInfo(index)->should_run()) return gl_enter(numbers[suite.GetTestInfo(index)]);
     }
 
-    void OnTestStart(const testing::TestInfo &test) override { gl_begin(numbers[&test]); }
+    void OnTestStart(const testing::TestInfo &test) override {
+        is_in_test = true;
+        gl_begin(numbers[&test]);
+    }
 
+    // GoogleTest holds its lock meanwhile, so this must not ask it anything.
     void OnTestPartResult(const testing::TestPartResult &part) override {
         if (part.passed()) return;
-        has_failed_suite |= part.failed() && !testing::UnitTest::GetInstance()->current_test_info();
+        has_failed_suite |= part.failed() && !is_in_test;
         gl_note(part.summary(), part.file_name() ? part.file_name() : "", part.line_number());
     }
 
     void OnTestEnd(const testing::TestInfo &test) override {
+        is_in_test = false;
         gl_end(test.result()->Failed() || has_failed_suite ? GL_FAILED : test.result()->Passed() ? GL_PASSED : GL_SKIPPED);
     }
 };
