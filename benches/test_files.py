@@ -28,25 +28,28 @@ public:
 """
 BODY = "{ Pile pile; for (int i = 1; i <= N; i++) pile.push(i); EQUAL(pile.top(), N); EQUAL(pile.size(), N); }"
 GOOGLETEST = "/usr/src/googletest/googletest"
-# Each framework's name, the start of its file, a test's heading, and what else its cold build takes.
-FRAMEWORKS = [
+# Each framework's name, the start of its file, a test's heading, and what else each kind of cold build takes.
+FRAMEWORKS: list[tuple[str, str, str, dict[str, list[str]]]] = [
     (
         "doctest",
         "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n#define EQUAL(a, b) CHECK(a == b)",
         'TEST_CASE("holds N")',
-        [],
+        {"": []},
     ),
     (
         "Catch2 2",
         "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n#define EQUAL(a, b) CHECK(a == b)",
         'TEST_CASE("holds N")',
-        [],
+        {"": []},
     ),
     (
         "GoogleTest",
         "#include <gtest/gtest.h>\n#define EQUAL EXPECT_EQ",
         "TEST(Pile, holds_N)",
-        [f"-I{GOOGLETEST}", f"{GOOGLETEST}/src/gtest-all.cc", f"{GOOGLETEST}/src/gtest_main.cc"],
+        {
+            ", from its sources": [f"-I{GOOGLETEST}", f"{GOOGLETEST}/src/gtest-all.cc", "-lgtest_main"],
+            ", with Debian's library": ["-lgtest_main", "-lgtest"],
+        },
     ),
 ]
 
@@ -80,16 +83,14 @@ def main(folder: Path) -> None:
     print(f"Processor time for each of {CLASS_SIZE} submissions on {TESTS} tests")
     print("| Framework | One cold build | gradeline | Share |\n|---|--:|--:|--:|")
     shares = []
-    for name, start, heading, sources in FRAMEWORKS:
+    for name, start, heading, kinds in FRAMEWORKS:
         tests = [f"{heading} {BODY}".replace("N", str(number + 1)) for number in range(TESTS)]
         (folder / "tests.cpp").write_text("\n".join([start, '#include "pile.h"', *tests, ""]))
-        builds, classes = [], []
-        for _ in range(ROUNDS):
-            builds.append(cpu_seconds("g++", "tests.cpp", *sources, "-pthread", folder=folder))
-            classes.append(grade_seconds(folder) / CLASS_SIZE)
-        cold, each = statistics.median(builds), statistics.median(classes)
-        shares.append(each / cold)
-        print(f"| {name} | {cold:.1f} s | {each:.2f} s | {shares[-1]:.2f} |", flush=True)
+        each = statistics.median(grade_seconds(folder) for _ in range(ROUNDS)) / CLASS_SIZE
+        for kind, more in kinds.items():
+            cold = statistics.median(cpu_seconds("g++", "tests.cpp", *more, folder=folder) for _ in range(ROUNDS))
+            shares.append(each / cold)
+            print(f"| {name}{kind} | {cold:.1f} s | {each:.2f} s | {shares[-1]:.2f} |", flush=True)
     if max(shares) > MOST_SHARE:
         raise SystemExit("a submission costs more than half of a cold build")
 

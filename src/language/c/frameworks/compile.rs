@@ -370,6 +370,9 @@ impl Maker<'_, '_> {
             let problem = "only Unity's Ruby scripts can run a test with parameters; call it from tests without any";
             return Err(unusable(self.wanted, problem));
         }
+        if self.wanted.is_stand_in {
+            confinement.empty_tests();
+        }
         let name = rewrite::reported_name(path);
         let (standard, mut made) = self.best_standard(path, &confinement)?;
         loop {
@@ -394,8 +397,9 @@ impl Maker<'_, '_> {
         let (flavour, main) = (flavour_of(path), self.project.main.clone());
         let needs_newest = self.project.newest_header(&main.path).is_some();
         let standards = self.project.compiler.standards(flavour, needs_newest);
-        if let Ok(object) = self.object(path, confinement, standards[0], true)? {
-            return Ok((standards[0], Ok(object)));
+        let first = self.object(path, confinement, standards[0], true)?;
+        if first.is_ok() || self.wanted.is_stand_in {
+            return Ok((standards[0], first));
         }
         // That shows which standard headers the program's own header lacks.
         if self.project.is_header() {
@@ -408,9 +412,6 @@ impl Maker<'_, '_> {
             match self.object(path, confinement, standard, false)? {
                 Ok(object) => return Ok((standard, Ok(object))),
                 Err(said) => tries.push((standard, said)),
-            }
-            if self.wanted.is_stand_in {
-                break;
             }
         }
         let best = tries

@@ -86,6 +86,18 @@ impl Confinement {
         }
     }
 
+    /// A listing needs no test's body.
+    pub fn empty_tests(&mut self) {
+        let tests = self.items.iter().filter(|item| item.test.is_some());
+        let bodies = tests.flat_map(|test| &test.bodies);
+        self.stubs
+            .extend(bodies.map(|body| ((body.start, body.end), self.errors.len())));
+        self.errors.push(Error {
+            message: String::new(),
+            line: 0,
+        });
+    }
+
     pub fn edits(&self) -> Vec<(Range<usize>, String)> {
         let stubs = (self.stubs.iter()).map(|((from, to), error)| {
             (*from..*to, format!("{{ gl_does_not_compile({error}); }}"))

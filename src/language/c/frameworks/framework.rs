@@ -13,6 +13,16 @@ static UNITY_FILE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+/// GoogleTest's folder also has its own tests and samples, some with a `main`.
+pub fn is_about_itself(path: &str) -> bool {
+    let folders = [
+        "googletest/test/",
+        "googletest/samples/",
+        "googlemock/test/",
+    ];
+    folders.iter().any(|folder| path.contains(folder))
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Framework {
     Doctest,
@@ -49,6 +59,7 @@ impl Framework {
             {
                 Some(Self::GoogleTest)
             }
+            _ if is_about_itself(path) => Some(Self::GoogleTest),
             "gtest.h" | "gmock.h" | "gtest-all.cc" | "gmock-gtest-all.cc" => Some(Self::GoogleTest),
             name => UNITY_FILE.is_match(name).then_some(Self::Unity),
         }

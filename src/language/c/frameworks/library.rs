@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::framework::Framework;
+use super::framework::{Framework, is_about_itself};
 use crate::language::builder::words;
 use crate::language::c::files::Flavour;
 use crate::language::c::windows::included;
@@ -63,9 +63,9 @@ impl Library {
             .iter()
             .find(|(framework, _)| framework.is_among(instructors));
         let framework = provided.or(named.first())?.0;
-        let own = instructors
-            .iter()
-            .filter(|(path, _)| Framework::owning(path) == Some(framework));
+        let own = instructors.iter().filter(|(path, _)| {
+            Framework::owning(path) == Some(framework) && !is_about_itself(path)
+        });
         let mut library = Self {
             framework,
             files: own
