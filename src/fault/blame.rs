@@ -60,6 +60,7 @@ impl Cause {
             | MemoryError { .. }
             | MemoryLeak { .. }
             | UnsetVariable(_)
+            | UnsetMemory { .. }
             | TooSlow(..)
             | WrongFigure(_)
             | FunctionStillWaiting { .. }
@@ -143,6 +144,7 @@ impl Cause {
                 | OwnTestsDoNotLoad
                 | OwnTestsFail(_)
                 | UnsetVariable(_)
+                | UnsetMemory { .. }
         )
     }
 }

@@ -95,7 +95,7 @@ impl Compiler<'_> {
         }
         let programs = program
             .iter()
-            .filter(|name| language.profile().owns(name) && !name.contains('*'));
+            .filter(|name| language.profile().reads(name) && !name.contains('*'));
         let stems = programs.filter_map(|name| Some(name.rsplit_once('.')?.0.to_owned()));
         let file = TestFile {
             name,
