@@ -255,7 +255,8 @@ pub enum Cause {
         bytes: usize,
         is_file: bool,
     },
-    UnsetVariable(String),
+    /// With its name, if the compiler can tell.
+    UnsetVariable(Option<String>),
     /// The fault's place is where the memory is used, unless it is where it was taken.
     UnsetMemory {
         is_taken_here: bool,

@@ -56,9 +56,13 @@ pub fn describe(cause: &Cause) -> Option<Finding> {
             ),
             "Each malloc() needs a free(), and each new a delete, once the memory is no longer used.",
         ),
-        Cause::UnsetVariable(name) => advises(
+        Cause::UnsetVariable(None) => advises(
+            "Your program crashed here because a variable was never set, most likely a pointer.",
+            "That may seem to work at home, where it is often 0 by luck. Give each variable a value where you declare it.",
+        ),
+        Cause::UnsetVariable(Some(name)) => advises(
             format!("Your program uses `{name}` before it has a value."),
-            "A variable does not start at 0 by itself. Give it a value where you declare it.",
+            "A variable does not start at 0 by itself, although it may seem to at home. Give it a value where you declare it.",
         ),
         Cause::UnsetMemory { is_taken_here } => advises(
             match *is_taken_here {

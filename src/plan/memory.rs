@@ -70,7 +70,11 @@ pub fn amend<'j>(
             && std::mem::take(&mut may_explain)
         {
             // An explanation changes no mark, so a replay that goes wrong is passed over.
-            if let Ok(Some(found)) = replayer.find(MemoryFault::Errors) {
+            let crash = judgement.faults.iter().find(|fault| is_crash(fault));
+            let crash = crash.filter(|_| !matches!(check.kind, CheckKind::Tests(_)));
+            let unset = crash.and_then(|crash| replayer.unset_behind(crash));
+            if let Some(found) = unset.or_else(|| replayer.find(MemoryFault::Errors).ok().flatten())
+            {
                 explain(judgement, found);
             }
         }
@@ -155,6 +159,25 @@ impl Replayer<'_> {
         let Some(suspect) = self.subject.program.unset_variable(self.subject.sandbox) else {
             return Ok(None);
         };
+        Ok(self.depends_on_start_values()?.then_some(suspect))
+    }
+
+    /// The program does not crash where variables start as 0, as they often do at home.
+    fn unset_behind(&self, crash: &Fault) -> Option<Fault> {
+        let ends_well = |run: &Replay| matches!(run.ending, None | Some(Ending::Exited(0)));
+        let is_mended = self
+            .replay(Variant::Zeroed, None)
+            .ok()?
+            .iter()
+            .all(ends_well);
+        (is_mended && self.depends_on_start_values().ok()?).then(|| {
+            let suspect = self.subject.program.unset_variable(self.subject.sandbox);
+            suspect
+                .unwrap_or_else(|| Fault::from(Cause::UnsetVariable(None)).at(crash.place.clone()))
+        })
+    }
+
+    fn depends_on_start_values(&self) -> Result<bool, Cause> {
         let behaviour = |variant| {
             Ok::<_, Cause>(Vec::from_iter(
                 self.replay(variant, None)?
@@ -163,10 +186,7 @@ impl Replayer<'_> {
             ))
         };
         let plain = behaviour(Variant::Plain)?;
-        Ok(
-            (plain != behaviour(Variant::Zeroed)? && plain == behaviour(Variant::Plain)?)
-                .then_some(suspect),
-        )
+        Ok(plain != behaviour(Variant::Zeroed)? && plain == behaviour(Variant::Plain)?)
     }
 
     fn replay(&self, variant: Variant, filling: Option<Filling>) -> Result<Vec<Replay>, Cause> {

@@ -116,12 +116,13 @@ impl Folders {
             .unwrap_or_else(|| File::plain([])))
     }
 
-    pub fn collect(&self) -> Result<Files, Error> {
+    /// `disk_bytes` is what the program was allowed to write.
+    pub fn collect(&self, disk_bytes: u64) -> Result<Files, Error> {
         let read = || {
             if !(open_up_folder(&self.root)? && open_up_folder(&self.work)?) {
                 return Ok(Files::new());
             }
-            read_everything(&self.work)
+            read_everything(&self.work, disk_bytes.max(ALL_FILES_BYTES))
         };
         read().doing("read the files that the program left")
     }
@@ -310,14 +311,14 @@ fn read_plain(path: &Path, most_bytes: u64) -> io::Result<Option<File>> {
 }
 
 /// Fails rather than cuts: half of a build's output would look like the program's own fault.
-fn read_everything(work: &Path) -> io::Result<Files> {
+fn read_everything(work: &Path, most_bytes: u64) -> io::Result<Files> {
     let too_much = || {
         io::Error::other(format!(
             "there are over {MOST_ENTRIES} files or {} MB",
-            ALL_FILES_BYTES >> 20
+            most_bytes >> 20
         ))
     };
-    let (mut files, mut room, mut entries) = (Files::new(), ALL_FILES_BYTES, 0);
+    let (mut files, mut room, mut entries) = (Files::new(), most_bytes, 0);
     let mut prefixes = vec![String::new()];
     while let Some(prefix) = prefixes.pop() {
         for entry in fs::read_dir(work.join(&prefix))? {
@@ -371,7 +372,7 @@ mod tests {
         )
         .unwrap();
         let expected = files(&[("a", "new"), ("b/e", "folder"), ("c/d", "kept")]);
-        assert_eq!(folders.collect().unwrap(), expected);
+        assert_eq!(folders.collect(0).unwrap(), expected);
     }
 
     #[test]
@@ -388,7 +389,7 @@ mod tests {
         fs::write(&secret, "x").unwrap();
         symlink(&secret, folders.work.join("file")).unwrap();
         symlink(outside.path(), folders.work.join("folder")).unwrap();
-        assert!(folders.collect().unwrap().is_empty());
+        assert!(folders.collect(0).unwrap().is_empty());
         folders.remove().unwrap();
         assert!(secret.exists() && !folders.root.exists());
     }
@@ -417,6 +418,6 @@ mod tests {
             .unwrap()
             .set_len(ALL_FILES_BYTES + 1)
             .unwrap();
-        assert!(folders.collect().is_err());
+        assert!(folders.collect(0).is_err());
     }
 }

@@ -65,20 +65,21 @@ pub fn check_depth(path: &str) -> Result<(), String> {
 }
 
 /// Saved outputs never count, so a large notebook is kept without them. Of a large broken one, the start is kept.
-fn read_notebook(mut source: impl Read, bytes: &mut Vec<u8>) -> io::Result<()> {
-    if source
+/// Gives whether it is within the limit on a notebook with its outputs.
+fn read_notebook(mut source: impl Read, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    let read = source
         .by_ref()
         .take(MAX_WHOLE_NOTEBOOK)
-        .read_to_end(bytes)? as u64
-        == MAX_WHOLE_NOTEBOOK
-    {
-        let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        if let Some(cells) = notebook::without_outputs(start.chain(source.take(MAX_STREAMED_BYTES)))
-        {
-            *bytes = cells;
-        }
+        .read_to_end(bytes)?;
+    if (read as u64) < MAX_WHOLE_NOTEBOOK {
+        return Ok(true);
     }
-    Ok(())
+    let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let mut rest = source.take(MAX_STREAMED_BYTES - MAX_WHOLE_NOTEBOOK + 1);
+    if let Some(cells) = notebook::without_outputs(start.chain(&mut rest)) {
+        *bytes = cells;
+    }
+    Ok(rest.limit() > 0)
 }
 
 /// The room that is left for one kind of file.
@@ -106,11 +107,16 @@ impl Room {
         let (room, mut bytes) = (self.bytes, Vec::new());
         let result = match is_notebook {
             true => read_notebook(source, &mut bytes),
-            false => source.take(room + 1).read_to_end(&mut bytes).map(drop),
+            false => source.take(room + 1).read_to_end(&mut bytes).map(|_| true),
         };
         self.files -= 1;
         self.bytes = room.saturating_sub(bytes.len() as u64);
-        result?;
+        if !result? {
+            let most = MAX_STREAMED_BYTES >> 20;
+            return Ok(Err(format!(
+                "{path:?} has over {most} MB with its saved outputs; clear those"
+            )));
+        }
         Ok(match bytes.len() as u64 > room {
             true => Err(too_large()),
             false => Ok(bytes),

@@ -380,7 +380,7 @@ pub fn unset_variable(warnings: &str, sources: &Sources) -> Option<Fault> {
         let place = sources.place(&found[1], found[2].parse().ok()?)?;
         Some((
             &found[4] != "is",
-            Fault::from(Cause::UnsetVariable(found[3].to_owned())).at(Some(place)),
+            Fault::from(Cause::UnsetVariable(Some(found[3].to_owned()))).at(Some(place)),
         ))
     });
     found

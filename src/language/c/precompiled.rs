@@ -23,12 +23,16 @@ static STARTS_WITH_IOSTREAM: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\A(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*+[^*/])*\*+/|#\s*include\s*<\w+>)*#\s*include\s*<iostream>").expect("a valid pattern")
 });
 
+const PREFIX: &str = "gradeline-headers-";
+
 /// The flags, and the header's text.
 type Setting = (Vec<String>, String);
 
 pub struct Precompiled {
     /// Compilers can read it.
     folder: TempDir,
+    /// Shows later runs that the folder is in use.
+    _lock: Option<std::fs::File>,
     headers: Mutex<HashMap<Setting, Header>>,
 }
 
@@ -38,18 +42,38 @@ struct Header {
     made: Option<PathBuf>,
 }
 
+/// A run that was killed leaves its folder behind. An empty one may be that of a run which has yet to lock it.
+fn remove_abandoned(temp_folder: &Path) {
+    for entry in temp_folder.read_dir().into_iter().flatten().flatten() {
+        let path = entry.path();
+        let is_ours = entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.file_type().is_ok_and(|it| it.is_dir());
+        let is_abandoned = || {
+            path.read_dir()
+                .is_ok_and(|mut inside| inside.next().is_some())
+                && std::fs::File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok())
+        };
+        if is_ours && is_abandoned() {
+            // Another user's stays.
+            std::fs::remove_dir_all(&path).ok();
+        }
+    }
+}
+
 impl Precompiled {
     pub fn new() -> Option<Self> {
-        let folder = tempfile::Builder::new()
-            .prefix("gradeline-headers-")
-            .tempdir()
-            .ok()?;
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir().ok()?;
+        remove_abandoned(folder.path().parent()?);
+        let lock = std::fs::File::open(&folder)
+            .ok()
+            .filter(|it| it.lock().is_ok());
         // A program may run as another user.
         #[cfg(unix)]
         std::fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o755))
             .ok()?;
         Some(Self {
             folder,
+            _lock: lock,
             headers: Mutex::default(),
         })
     }

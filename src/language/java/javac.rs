@@ -20,7 +20,8 @@ use crate::text::excerpt;
 pub const JVM: &str = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xms32m \
                        -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true \
                        -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Djdk.console=java.base";
-const JAVAC_MEMORY: &str = "-Xmx768m -Xmn96m -Xms160m";
+/// The compiler recurses once for each `else if`, and needs more stack for that before it is warm.
+const JAVAC_MEMORY: &str = "-Xmx768m -Xmn96m -Xms160m -Xss64m";
 /// Joining strings the old way saves each run a good part of its start-up.
 const JAVAC: &str = "-encoding UTF-8 -g -parameters -proc:none -XDstringConcat=inline";
 pub const BETWEEN_PATHS: &str = if cfg!(windows) { ";" } else { ":" };
@@ -149,6 +150,16 @@ impl Javac {
             }
             Err(said) if said.starts_with(&native(&format!("{OUTPUT}/ours/"))) => {
                 Err(self.cannot_compile_ours(&said))
+            }
+            Err(said)
+                if said.starts_with("The system is out of resources")
+                    || said.contains("\nThe system is out of resources") =>
+            {
+                Err(Cause::Toolchain(format!(
+                    "{} ran out of stack or memory on this program; compile it by hand",
+                    self.tool.version
+                ))
+                .into())
             }
             Err(said) => {
                 let renamed = names.iter().zip(task.sources);

@@ -131,6 +131,18 @@ impl Support for JavaScript {
         jest::packages(settings.jest.as_deref()).ok()
     }
 
+    fn test_frameworks(&self, _: &Tool) -> Vec<(&'static str, Result<String, String>)> {
+        let found =
+            jest::packages(None).map(|packages| packages.join("jest").display().to_string());
+        vec![(
+            "Jest",
+            found.map_err(|_| {
+                "not on PATH; a spec may have its own, from `npm install jest` in its folder"
+                    .to_owned()
+            }),
+        )]
+    }
+
     fn crash(&self, output: &str, folder: &str, sources: &Sources) -> Option<Reported> {
         crash::crash(output, folder, sources)
     }

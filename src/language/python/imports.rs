@@ -17,7 +17,7 @@ const SLOW: [&str; 8] = [
 ];
 
 /// Each large library, and the imports that bring it in.
-const LARGE: [(&str, &[&str]); 6] = [
+const LARGE: [(&str, &[&str]); 7] = [
     (
         "numpy",
         &["numpy", "pandas", "matplotlib", "pylab", "seaborn", "scipy"],
@@ -27,7 +27,8 @@ const LARGE: [(&str, &[&str]); 6] = [
         &["numpy", "pandas", "matplotlib", "pylab", "seaborn", "scipy"],
     ),
     ("pandas", &["pandas", "seaborn"]),
-    ("matplotlib.pyplot", &["matplotlib", "pylab", "seaborn"]),
+    ("matplotlib", &["matplotlib"]),
+    ("matplotlib.pyplot", &["pylab", "seaborn"]),
     ("scipy", &["scipy"]),
     ("seaborn", &["seaborn"]),
 ];
@@ -60,8 +61,15 @@ pub fn imported(source: &str) -> Vec<&str> {
 
 pub fn large(source: &str) -> Vec<&'static str> {
     let mut named = imported(source);
-    if named.contains(&"pandas") && PLOTS_OF_PANDAS.iter().any(|sign| source.contains(sign)) {
-        named.push("matplotlib");
+    // `import matplotlib` alone gives no `pyplot`, and importing that beforehand would mend the program.
+    let imports_pyplot = |line: &str| {
+        imported(line).contains(&"matplotlib")
+            && ["pyplot", "pylab"].iter().any(|it| line.contains(it))
+    };
+    let pandas_plots =
+        named.contains(&"pandas") && PLOTS_OF_PANDAS.iter().any(|sign| source.contains(sign));
+    if pandas_plots || source.lines().any(imports_pyplot) {
+        named.push("pylab");
     }
     let wanted = LARGE
         .into_iter()
@@ -70,7 +78,7 @@ pub fn large(source: &str) -> Vec<&'static str> {
 }
 
 pub fn may_draw(source: &str) -> bool {
-    source.contains("turtle") || large(source).contains(&"matplotlib.pyplot")
+    source.contains("turtle") || large(source).iter().any(|it| it.starts_with("matplotlib"))
 }
 
 /// The modules for a warm Python to import, with spaces between. Large libraries bring in the slow modules anyway.

@@ -124,7 +124,7 @@ impl Host for PipeHost {
 
     fn collect(&mut self) -> Result<Files, Error> {
         self.run = None;
-        self.folders.collect()
+        self.folders.collect(self.setup.limits.disk_bytes)
     }
 
     fn is_untouched(&mut self, path: &str) -> Result<bool, Error> {

@@ -1,6 +1,7 @@
 /* Linked into each C and C++ program: a clock and a random device that follow the run's seed, and sleeps that take no time.
    Each function is weak, so that a student's own `time` or `sleep` still counts. */
 #define _GNU_SOURCE
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,8 +17,10 @@
 #define READING (SECOND / 10000)
 /* A person takes this long to answer, so a game that seeds again for its next round gets another seed. */
 #define ANSWER (3 * SECOND)
+#define FIRST_UNUSED_ID (1 << 22)
 
 static uint64_t state, start, elapsed, skipped, longest_sleep, most_skipped;
+static pid_t first_process;
 
 /* SplitMix64. */
 static uint64_t draw(void) {
@@ -31,6 +34,7 @@ static uint64_t draw(void) {
 __attribute__((constructor(101))) static void seed(void) {
     char *settings = getenv("GRADELINE_CHANCE");
     if (!settings) return;
+    first_process = syscall(SYS_getpid);
     state = strtoull(settings, &settings, 10);
     start = strtoull(settings, &settings, 10) * MILLISECOND + draw() % SECOND;
     longest_sleep = strtoull(settings, &settings, 10) * MILLISECOND;
@@ -43,6 +47,7 @@ WEAK void gl_adopt_process(void);
 /* A call skips main(), which is where a program would seed rand(). */
 void gl_seed_call(unsigned index) {
     if (gl_adopt_process) gl_adopt_process();
+    first_process = syscall(SYS_getpid);
     state += index;
     start += index * SECOND;
     srand(draw());
@@ -99,6 +104,16 @@ WEAK int nanosleep(const struct timespec *length, struct timespec *left) {
 WEAK unsigned sleep(unsigned seconds) { return nanosleep(&(struct timespec){seconds, 0}, NULL); }
 
 WEAK int usleep(useconds_t micros) { return nanosleep(&(struct timespec){micros / 1000000, micros % 1000000 * 1000L}, NULL); }
+
+/* Programs seed from their process id, which depends on what the sandbox ran before. Only the first process gets one
+   that follows the seed, as a child's must be what fork() gave. It is above any real one. */
+static pid_t shown(pid_t real) { return start && real == first_process ? FIRST_UNUSED_ID + (pid_t)(start % SECOND % 30000) : real; }
+
+WEAK pid_t getpid(void) { return shown(syscall(SYS_getpid)); }
+
+WEAK pid_t getppid(void) { return shown(syscall(SYS_getppid)); }
+
+WEAK int kill(pid_t process, int signal) { return syscall(SYS_kill, process == shown(first_process) ? first_process : process, signal); }
 
 WEAK uint32_t arc4random(void) { return draw(); }
 

@@ -195,8 +195,10 @@ char *strdup(const char *text) { return duplicate(text, SIZE_MAX, CALLER); }
 char *strndup(const char *text, size_t most) { return duplicate(text, most, CALLER); }
 
 static ssize_t read_until(char **line, size_t *room, int end, FILE *file, uintptr_t caller) {
+    const char *given = *line;
     ssize_t length = __getdelim(line, room, end, file);
-    note(*line, *room, caller, true);
+    /* A block that was only filled stays that of the line which took it. */
+    if (*line != given) note(*line, *room, caller, true);
     return length;
 }
 

@@ -4,11 +4,12 @@
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #define SAY(line) syscall(SYS_write, STDERR_FILENO, line, sizeof(line) - 1)
-enum { FIRST_OWN_DESCRIPTOR = 50 };
+enum { FIRST_OWN_DESCRIPTOR = 50, STACK_BYTES = 96 << 20 };
 
 int __sanitizer_install_malloc_and_free_hooks(void (*)(void *, size_t), void (*)(void *));
 void __sanitizer_print_stack_trace(void);
@@ -49,6 +50,10 @@ static void on_free(void *start) { (void)start; }
 __attribute__((constructor(101))) static void announce(void) {
     errors = syscall(SYS_fcntl, STDERR_FILENO, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
     SAY("gradeline-sanitised\n");
+    /* The sanitiser's frames are several times as large, and a recursion that fits the plain build must fit this one. */
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES && stack.rlim_max >= STACK_BYTES)
+        setrlimit(RLIMIT_STACK, &(struct rlimit){STACK_BYTES, stack.rlim_max});
     char *filled = getenv("GRADELINE_FILLED");
     if (!filled) return;
     blocks_filled = strtoul(filled, &filled, 10);

@@ -153,7 +153,11 @@ impl Supervisor {
             }
             Request::Stop => Ok(Reply::Done),
             Request::Report => self.cell.folders.report().map(Reply::Report),
-            Request::Collect => self.cell.folders.collect().map(Reply::Files),
+            Request::Collect => self
+                .cell
+                .folders
+                .collect(self.setup.limits.disk_bytes)
+                .map(Reply::Files),
             Request::IsUntouched(path) => {
                 Ok(Reply::IsUntouched(self.cell.folders.is_untouched(&path)))
             }
