@@ -6,6 +6,7 @@ import ast
 import json
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -58,6 +59,24 @@ def leads_to_fault(source: str, changed: int, finding: Json) -> bool:
     return function_at(finding["place"]["line"]) == function or bool(carriers & used)
 
 
+def by_language(scratch: Path) -> None:
+    """Makes small faults in one function in each language, as `verify` does in a spec's first solution."""
+    example = REPO / "specs/examples/five-languages"
+    print("\n| Solution | Small faults that give a wrong value | With a line | With values |\n|---|---|---|---|")
+    for solution in sorted(example.glob("?olution.*")):
+        spec, faults = scratch / f"spec-{solution.name}", scratch / f"faults-{solution.name}"
+        shutil.copytree(example, spec)
+        text = (spec / "gradeline.yaml").read_text()
+        (spec / "gradeline.yaml").write_text(re.sub("(?m)^solution: .*", f"solution: {solution.name}", text))
+        os.environ["GRADELINE_KEEP_FAULTS"] = str(faults)
+        run(GRADELINE, "verify", spec)
+        results = graded("examples/five-languages", faults, scratch / f"graded-{solution.name}")
+        firsts = [next(wrong_findings(result), {}) for result in results]
+        wrong = [finding for finding in firsts if finding.get("kind") == "wrong-value"]
+        placed, valued = (sum(key in finding for finding in wrong) for key in ("place", "values"))
+        print(f"| {solution.name} | {len(wrong)} | {placed} | {valued} |")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         print("| Class | Wrong prints, returns and exceptions | With a line |\n|---|---|---|")
@@ -82,6 +101,7 @@ def main() -> None:
                     placed += 1
                     leading += leads_to_fault(source, int(result["submission"].split("-")[0]), first)
             print(f"| {spec} | {caught} | {placed} | {leading} |")
+        by_language(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ pub enum Cause {
         is_exact: bool,
         secret: Option<String>,
         /// How many of the turn's lines stand above `nearest`, or else above the one line in the expected one's place.
-        row: Option<usize>,
+        row: Option<u16>,
     },
     TextTooEarly {
         expected: String,
@@ -462,7 +462,7 @@ impl Cause {
     /// How many of the turn's lines stand above the wrong one, if that is known.
     pub fn row(&self) -> Option<usize> {
         match self {
-            Self::TextMissing { row, .. } => *row,
+            Self::TextMissing { row, .. } => row.map(usize::from),
             _ => None,
         }
     }

@@ -14,8 +14,8 @@ const MOST_INPUT_BYTES: usize = 100;
 const MOST_FILE_BYTES: usize = 4096;
 
 pub fn given(fault: &Fault, runs: &[RunLog], check: &Check, case: &Variables) -> Given {
-    let has_run =
-        fault.moment.is_some() && !matches!(&*fault.cause, Cause::Crash(crash) if crash.is_syntax);
+    let has_run = (fault.moment.is_some() || !runs.is_empty())
+        && !matches!(&*fault.cause, Cause::Crash(crash) if crash.is_syntax);
     let call = match &check.kind {
         CheckKind::Call(call) if has_run => Some(call),
         CheckKind::Dialog(_) if has_run => None,

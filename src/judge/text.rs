@@ -169,7 +169,7 @@ fn missing_among(
         .map(|line| shorten(&line, 600))
         .filter(|line| is_alike(&expected, line));
     let own = own.filter(|_| nearest.is_some()).or(only);
-    let row = own.map(|line| text[..line.start].matches('\n').count());
+    let row = own.and_then(|line| text[..line.start].matches('\n').count().try_into().ok());
     let output = excerpt(output.text()).filter(|_| nearest.is_none());
     let pieces = wanted.pattern.pieces().iter();
     let computed = pieces.filter(|piece| !matches!(piece, Piece::Literal(_)));

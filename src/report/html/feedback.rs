@@ -7,7 +7,7 @@ use super::Code;
 use super::evidence::{Dialog, Shown, SourceFile, source_files};
 use crate::outcome::{
     CheckResult, ExpectedProgram, Finding, ItemResult, Late, LineComment, Outcome, Picture, Points,
-    Status, Transcript,
+    Status, Transcript, Verdict,
 };
 use crate::report::attempts::{self, Explained};
 use crate::report::digest::{self, Digest, Failure};
@@ -266,35 +266,34 @@ impl<'a> Retried<'a> {
     }
 }
 
+/// Checks share runs. A run that some check failed on is named for that one, and not for another that passed.
 fn runs<'a>(outcome: &'a Outcome, listing: &Listing) -> Vec<Run<'a>> {
-    let mut runs: IndexMap<&Transcript, (String, Vec<&str>, Vec<&Finding>)> = IndexMap::new();
+    let mut runs: IndexMap<&Transcript, (&CheckResult, Vec<&str>, Vec<&Finding>)> = IndexMap::new();
+    let has_failed = |check: &CheckResult| check.verdict == Verdict::Failed;
     for (item, check) in outcome
         .items
         .iter()
         .flat_map(|item| digest::smallest_first(&item.checks).map(move |check| (item, check)))
     {
         for (index, run) in check.transcripts.iter().enumerate() {
-            let (name, items, findings) = runs
-                .entry(run)
-                .or_insert_with(|| (check.title_with_case(), vec![], vec![]));
+            let (named, items, findings) = runs.entry(run).or_insert((check, vec![], vec![]));
+            if has_failed(check) && !has_failed(named) {
+                *named = check;
+            }
             items.extend(Some(item.id.as_str()).filter(|id| !items.contains(id)));
             for finding in check
                 .findings
                 .iter()
                 .filter(|finding| finding.turn.is_some_and(|(of, _)| of == index))
             {
-                // Checks share runs, and one that passed must not be named for another's failure.
-                if findings.is_empty() {
-                    *name = check.title_with_case();
-                }
                 findings.extend(Some(finding).filter(|finding| !findings.contains(finding)));
             }
         }
     }
-    let drawn = |(run, (name, items, findings)): (_, (_, _, Vec<_>))| Run {
-        name,
+    let drawn = |(run, (named, items, findings)): (_, (&CheckResult, _, Vec<_>))| Run {
+        name: named.title_with_case(),
         items,
-        failed: !findings.is_empty(),
+        failed: has_failed(named),
         dialog: Dialog::whole(run, &findings, listing),
     };
     runs.into_iter().map(drawn).collect()
