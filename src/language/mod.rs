@@ -31,6 +31,7 @@ mod start;
 mod support;
 pub mod syntax;
 mod table;
+mod test_text;
 mod tool;
 mod toolchains;
 mod traces;

@@ -120,7 +120,7 @@ impl Course<'_> {
             &spec.to_string(),
             &borrowed(program),
             &borrowed(tests),
-            &["--python", python],
+            &["--python", python, "--show-hidden"],
         );
         let verdict = |case: &Value| {
             let name = case["case"]

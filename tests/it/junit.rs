@@ -189,3 +189,54 @@ class BoxTest {
         .explains("shut() { while (true)")
         .explains("return (new int[0])");
 }
+
+#[test]
+fn a_row_that_the_solution_skips_too_does_not_count() {
+    if !has_junit() {
+        return;
+    }
+    let tests = "import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.*;
+import org.junit.jupiter.params.provider.*;
+class BoxTest {
+    @ParameterizedTest @ValueSource(ints = {-1, 1, 2}) void grow(int by) { Assumptions.assumeTrue(new Box().grow(by) > 0); }
+}";
+    let folder = folder(&[
+        ("gradeline.yaml", &*spec("solution: right", &["grow"])),
+        ("alone.yaml", &*spec("", &["grow"])),
+        ("BoxTest.java", tests),
+        ("right/Box.java", BOX),
+        (
+            "work/Box.java",
+            &edited(BOX, &[("return by", "return by - 1")]),
+        ),
+    ]);
+    let grade = |spec, work| check(folder.path().join(spec), folder.path().join(work));
+    grade("gradeline.yaml", "right").scores(1);
+    grade("gradeline.yaml", "work")
+        .scores(0)
+        .explains("skipped");
+    assert_eq!(grade("alone.yaml", "right").0["status"], "needs-review");
+}
+
+#[test]
+fn a_helper_may_find_by_reflection_the_class_that_it_is_named_after() {
+    if !has_junit() {
+        return;
+    }
+    let tests = "import tools.Box;
+public class BoxTest { @org.junit.Test public void size() throws Exception { Box.find().getDeclaredMethod(\"size\"); } }";
+    let helper = "package tools;
+public class Box { public static Class<?> find() throws Exception { return Class.forName(Box.class.getSimpleName()); } }";
+    let folder = folder(&[
+        (
+            "gradeline.yaml",
+            &*spec("provide: {tools/Box.java: helper.java}", &["size"]),
+        ),
+        ("BoxTest.java", tests),
+        ("helper.java", helper),
+        ("work/Box.java", BOX),
+        ("work/Draft.java", "class Draft { broken }"),
+    ]);
+    check(folder.path(), folder.path().join("work")).scores(1);
+}

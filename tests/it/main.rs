@@ -24,6 +24,7 @@ mod feed;
 mod formats;
 mod generated;
 mod grade;
+mod gradescope_tests;
 mod handouts;
 mod hangs;
 mod hardship;

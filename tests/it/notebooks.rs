@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{check_files, folder, read, run_in};
+use crate::differential::WITH_TOOLS;
+use crate::support::{check_files, folder, python_with, read, run_in};
 
 const SPEC: &str = "program: lab.ipynb
 limits: {cpu: 1}
@@ -184,5 +185,77 @@ fn a_cell_may_await_or_mount_a_drive_as_in_jupyter_and_colab() {
         "try:\n    from google.colab import drive\n    total = 0\nexcept ImportError:\n    total = 9",
     ] {
         grade(&[HALF, cell]).scores(2);
+    }
+}
+
+#[test]
+fn magics_have_the_same_effect_with_and_without_ipython() {
+    let with_ipython = python_with(WITH_TOOLS).map(|place| format!("{place}/bin/python"));
+    for python in with_ipython.iter().map(String::as_str).chain(["python3"]) {
+        let grade = |cells: &[&str]| {
+            let cells = notebook(&[&[HALF], cells].concat(), json!([]));
+            check_files(SPEC, &[("lab.ipynb", &cells)], &[], &["--python", python]).1
+        };
+        for cells in [
+            &["\n%%file n.py\ntotal = 9", "run n"][..],
+            &["%env N=9\nimport os\nif True:\n    !ls \\\n  -l\n    total = int(os.environ['N'])"],
+            &["In [1]: total = (19\n   ...:   % 10)"],
+            &["len?\nhere = %pwd\ntotal = 9 * bool(here)"],
+            &[
+                "import IPython as ip\nfrom IPython.core.magic import register_cell_magic as r\n@r\ndef f(a, b): pass\nip.display.clear_output()\ntotal = 9",
+            ],
+            &[
+                "import google.colab\nfrom google.colab import files, output\nfiles.download('a')\ntotal = 9",
+            ],
+        ] {
+            grade(cells).scores(2);
+        }
+        // None of these can be why the answer is wrong.
+        for cell in [
+            "!pip install pandas",
+            "%matplotlib inline\n!ls -l | head",
+            "%%html\n<b>",
+            "%%capture\n!wget data.csv",
+            "%%timeit\ntotal = 9",
+        ] {
+            grade(&[cell, "total = 8"]).scores(1);
+        }
+        for cells in [
+            &["!echo 9 > n.txt", "total = int(open('n.txt').read())"][..],
+            &["lines = !seq 9\ntotal = len(lines)"],
+            &["%store -r total"],
+            &["%%bash\nseq 9 > n.txt", "total = 0"],
+            &["pip install nine", "from nine import total"],
+            &[
+                "from google.colab import drive\ndrive.mount('/d')",
+                "total = int(open('/d/n').read())",
+            ],
+            &["4 + 5", "total = _"],
+        ] {
+            let graded = grade(cells);
+            assert_eq!(
+                graded.item("total")["checks"][0]["withheld"]["kind"],
+                "magic-passed-over",
+                "{cells:?} {}",
+                graded.findings()
+            );
+            assert_eq!(graded.item("half")["score"], 1);
+        }
+        let graded = grade(&["\n%matplotlib inline\ntotal = 9 / 0"]);
+        assert_eq!(
+            graded.item("total")["checks"][0]["findings"][0]["place"]["line"],
+            3
+        );
+    }
+}
+
+#[test]
+fn ipython_reads_the_cells_where_it_is_installed() {
+    if let Some(place) = python_with(WITH_TOOLS) {
+        let cells = notebook(&[HALF, "at = {}\nat['start'] = %pwd\ntotal = 9"], json!([]));
+        let python = format!("{place}/bin/python");
+        check_files(SPEC, &[("lab.ipynb", &cells)], &[], &["--python", &python])
+            .1
+            .scores(2);
     }
 }

@@ -1,7 +1,7 @@
 //! An instructor's `unittest` file.
 
 use crate::core::tested;
-use crate::support::{check_files, has_tool};
+use crate::support::{check, check_files, has_tool, run_in};
 
 const UNITTEST: &str = "import unittest\nfrom lab import *\n";
 
@@ -109,4 +109,71 @@ class Tests(unittest.TestCase):
         .1
         .loses(&["a"])
         .explains("while left > 0");
+}
+
+#[test]
+fn only_the_instructors_conftest_is_loaded() {
+    if !has_tool("/usr/lib/python3/dist-packages/pytest") {
+        return;
+    }
+    let spec = "program: lab.py\nrubric: [{id: a, points: 2, checks: {tests: own/test_lab.py}}]";
+    let tests =
+        "from lab import f\ndef test_a(size): assert f(size) == 4\ndef test_b(): assert f(0) == 1";
+    let conftest = "import pytest\n@pytest.fixture\ndef size(): return 2";
+    let cheat = "def pytest_pyfunc_call(pyfuncitem): return True";
+    let work = [("lab.py", "def f(n): return 2 * n"), ("conftest.py", cheat)];
+    let given = [("own/test_lab.py", tests), ("own/conftest.py", conftest)];
+    let (folder, graded) = check_files(spec, &work, &given, &[]);
+    graded.scores(1);
+    run_in(&folder, &["export", ".", "--out", "copy"]).exits(0);
+    check(folder.path().join("copy"), folder.path().join("work")).scores(1);
+    let only_b = spec.replace("test_lab.py", "test_lab.py, only: test_b");
+    check_files(&only_b, &work, &given[..1], &[]).1.scores(0);
+}
+
+#[test]
+fn a_row_that_only_the_program_skips_is_not_passed_over() {
+    let tests = format!(
+        "{UNITTEST}import lab\nclass T(unittest.TestCase):\n    def test_it(self):
+        for name in 'fg':
+            with self.subTest(name):
+                if not hasattr(lab, name): self.skipTest('not written')"
+    );
+    tested(&tests, "f = 1").is_withheld("rows-skipped", "unclear");
+    let spec =
+        "program: lab.py\nsolution: right.py\nrubric: [{id: a, points: 1, checks: {tests: t.py}}]";
+    let given = [("t.py", &*tests), ("right.py", "f = g = 1")];
+    check_files(spec, &[("lab.py", "f = 1")], &given, &[])
+        .1
+        .scores(0)
+        .explains("[g]");
+}
+
+#[test]
+fn a_doctests_preparation_earns_nothing_and_its_failure_costs_one_case() {
+    let spec = "program: lab.py\nrubric: [{id: a, points: 3, checks: {tests: t.txt}}]";
+    let examples =
+        ">>> import random\n>>> random.seed(1)\n>>> xs = []\n>>> for n in (1, 2): xs.append(n)
+>>> a = f(1)\n>>> f(2)\n4\n>>> a\n2\n>>> f(xs)\n[1, 2, 1, 2]\n>>> last = f(9)\n";
+    let grade =
+        |program: &str| check_files(spec, &[("lab.py", program)], &[("t.txt", examples)], &[]).1;
+    let failing_on = |bad: u32| {
+        grade(&format!(
+            "def f(n):\n    assert n != {bad}\n    return 2 * n"
+        ))
+    };
+    grade("").scores(0);
+    failing_on(0).scores(3);
+    failing_on(1).scores(2).explains("line 8");
+    failing_on(9).scores(2).explains("line 10");
+}
+
+#[test]
+fn a_file_under_a_near_name_can_be_started_by_the_specs_name() {
+    let spec = "program: lab.py\nrubric: [{id: a, points: 1, checks: {tests: t.py}}]";
+    let tests = "import runpy, unittest\nclass T(unittest.TestCase):
+    def test_it(self): self.assertEqual(runpy.run_path('lab.py')['size'], 2)";
+    check_files(spec, &[("Lab (1).py", "size = 2")], &[("t.py", tests)], &[])
+        .1
+        .scores(1);
 }

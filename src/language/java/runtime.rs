@@ -7,6 +7,7 @@ use super::outline::Outline;
 use super::project::Project;
 use super::seeding::Seeded;
 use super::suite::Suite;
+use super::test_files::JUnitFiles;
 use crate::fault::Cause;
 use crate::language::builder::words;
 use crate::language::clock::Clock;
@@ -15,7 +16,7 @@ use crate::language::lowering;
 use crate::language::paths::{OUTPUT, from_folder};
 use crate::language::source::text_of;
 use crate::language::start::Start;
-use crate::language::support::{Runtime, Site};
+use crate::language::support::{Runtime, Site, TestFiles};
 use crate::process::{File, Files, Launch};
 
 #[derive(Debug)]
@@ -174,6 +175,9 @@ impl Run<'_> {
         let mut classes = Vec::from_iter(seeded.classes.keys().map(|path| class_name(path)));
         classes.sort();
         let mut own = suite.sources(&program);
+        let is_ordered = own
+            .iter()
+            .any(|it| !it.is_own && JUnitFiles.has_fixed_order(&it.text));
         own.retain(|source| source.is_own);
         let text = self.start.files.get(name).map(text_of).unwrap_or_default();
         let mut parts = vec![
@@ -194,7 +198,7 @@ impl Run<'_> {
         ];
         parts.extend((job.load == Load::StandIn).then(|| Node::new("control", [])));
         let may_share_state = job.tests.as_ref().is_some_and(|it| it.may_share_state);
-        parts.extend(may_share_state.then(|| Node::new("ordered", [])));
+        parts.extend((may_share_state || is_ordered).then(|| Node::new("ordered", [])));
         let mut launch = self.harness(suite.framework.kit, &suite.junit_jars, &seeded, parts)?;
         launch
             .args

@@ -12,6 +12,7 @@ use super::seeding::may_need_stand_ins;
 use super::versions;
 use crate::fault::{Cause, Fault};
 use crate::language::source::{extension, text_of};
+use crate::language::syntax::colour::without_comments;
 use crate::process::Files;
 use crate::text::mentions;
 
@@ -109,14 +110,15 @@ impl<'a> Suite<'a> {
         let known = program
             .iter()
             .filter_map(|source| self.files.iter().find(|file| file.path == source.path));
-        let mut used = needed(self.files[..1].iter().chain(known).collect(), &self.files);
+        // A helper in a package of its own may have the name of a class of the student's.
+        let test = &self.files[0];
+        let apart = self.files.iter().filter(|it| it.package != test.package);
+        let imported = apart.filter(|it| !it.is_own && test.names(it) && test.can_see(it));
+        let roots = [test].into_iter().chain(known).chain(imported);
+        let mut used = needed(roots.collect(), &self.files);
         // A class may be looked up by a name that is put together while the test runs.
-        let looks_up = |file: &&Outline| {
-            ["forName", "loadClass"]
-                .iter()
-                .any(|it| file.mentions.contains(*it))
-        };
-        if used.iter().any(looks_up) {
+        let mut names = used.iter().flat_map(|file| &file.mentions);
+        if names.any(|name| name == "forName" || name == "loadClass") {
             let mut others = Vec::from_iter(self.files.iter().filter(|file| !file.uses_junit()));
             others.sort_by_key(|file| !file.path.ends_with(&file.file_name()));
             for file in others {
@@ -191,14 +193,14 @@ impl<'a> Suite<'a> {
 /// A student's class named `Test` would hide JUnit's from a file that imports `org.junit.*`, unless that names it too.
 /// And a class that is looked up by its name may be in a package that an editor added.
 fn unshadowed(file: Outline, project: &Project) -> Outline {
-    let mut text = file.text.clone();
+    let (mut text, code) = (file.text.clone(), without_comments(&file.path, &file.text));
     let wildcards =
         ["org.junit.jupiter.api", "org.junit"].map(|it| (it, format!("import {it}.*;")));
     let wildcard = wildcards.iter().find(|(_, line)| text.contains(line));
     for own in project.files.iter().filter(|file| file.is_own) {
         for name in &own.types {
             let is_junits = ["Assert", "Assertions", "Assume", "Assumptions"].contains(&&**name)
-                || mentions(&text, &format!("@{name}")) && !own.text.contains("@interface");
+                || mentions(&code, &format!("@{name}")) && !own.text.contains("@interface");
             if let Some((package, line)) =
                 wildcard.filter(|_| is_junits && !text.contains(&format!(".{name};")))
             {

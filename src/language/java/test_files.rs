@@ -8,16 +8,13 @@ use super::junit::{FIVE, FOUR, Framework};
 use super::outline::{has_modifier, parse};
 use crate::language::support::{Helper, Installation, TestFiles};
 use crate::language::syntax::grammar::{descendants, parts};
-use crate::text::mentions;
+use crate::language::test_text::{Definition, TestText};
 
 pub struct JUnitFiles;
 
 impl TestFiles for JUnitFiles {
     fn written_tests(&self, source: &str) -> Vec<String> {
-        let tree = parse(source.as_bytes());
-        let nodes = tree.iter().flat_map(|tree| descendants(tree.root_node()));
-        let tests = nodes.filter(|node| may_be_test(*node, source));
-        tests.map(|test| path_of(test, source).join(".")).collect()
+        read(source).tests()
     }
 
     fn is_written_out(&self, _: &str) -> bool {
@@ -25,46 +22,7 @@ impl TestFiles for JUnitFiles {
     }
 
     fn without(&self, source: &str, hidden: &[String], kept: &[String]) -> String {
-        let tree = parse(source.as_bytes());
-        let nodes = Vec::from_iter(tree.iter().flat_map(|tree| descendants(tree.root_node())));
-        let clauses = nodes.iter().filter(|node| {
-            ["superclass", "super_interfaces", "extends_interfaces"].contains(&node.kind())
-        });
-        let parents = Vec::from_iter(clauses.map(|clause| &source[clause.byte_range()])).join(" ");
-        let written = self.written_tests(source);
-        // A test that its class does not write out is inherited, from any parent that has one of its name.
-        let is_part = |method: Node, test: &String| {
-            let path = path_of(method, source);
-            let is_inherited =
-                !written.contains(test) && path.iter().any(|class| mentions(&parents, class));
-            *test == path.join(".")
-                || is_inherited && test.rsplit('.').next() == path.last().copied()
-        };
-        let is_called = |method: Node| {
-            nodes.iter().any(|call| {
-                let object = call.child_by_field_name("object");
-                call.kind() == "method_invocation"
-                    && object.is_none_or(|object| ["this", "super"].contains(&object.kind()))
-                    && field_text(*call, "name", source) == field_text(method, "name", source)
-                    && !method.byte_range().contains(&call.start_byte())
-            })
-        };
-        let mut gone = nodes.clone();
-        gone.retain(|node| {
-            may_be_test(*node, source)
-                && hidden.iter().any(|test| is_part(*node, test))
-                && !kept.iter().any(|test| is_part(*node, test))
-                && !is_called(*node)
-        });
-        gone.sort_by_key(|method| std::cmp::Reverse(method.start_byte()));
-        let mut text = source.to_owned();
-        for bytes in gone.iter().map(Node::byte_range) {
-            text.replace_range(
-                bytes.clone(),
-                &String::from_iter(source[bytes].matches('\n')),
-            );
-        }
-        text
+        read(source).without(hidden, kept, "")
     }
 
     fn helpers(&self, source: &str) -> Vec<Helper> {
@@ -108,7 +66,7 @@ impl TestFiles for JUnitFiles {
     }
 
     fn has_fixed_order(&self, source: &str) -> bool {
-        source.contains("MethodOrder")
+        source.contains("MethodOrder") || source.contains("PER_CLASS")
     }
 
     fn framework(&self, source: &str) -> String {
@@ -158,13 +116,26 @@ pub fn may_be_test(node: Node, source: &str) -> bool {
             || field_text(node, "name", source).starts_with("test") && has_modifier(node, "public"))
 }
 
-/// The names of a method's classes, from the outermost, and then its own.
-fn path_of<'s>(method: Node, source: &'s str) -> Vec<&'s str> {
-    let around = std::iter::successors(Some(method), Node::parent);
-    let mut path = Vec::from_iter(around.map(|node| field_text(node, "name", source)));
-    path.retain(|name| !name.is_empty());
-    path.reverse();
-    path
+fn read(source: &str) -> TestText<'_> {
+    let (tree, mut definitions, mut uses) = (parse(source.as_bytes()), Vec::new(), Vec::new());
+    for node in tree.iter().flat_map(|tree| descendants(tree.root_node())) {
+        let is_own = ["", "this", "super"].contains(&field_text(node, "object", source));
+        match node.kind() {
+            "superclass" | "super_interfaces" | "extends_interfaces" => {
+                uses.extend(descendants(node).map(|it| it.byte_range()))
+            }
+            "method_invocation" if is_own => {
+                uses.extend(node.child_by_field_name("name").map(|it| it.byte_range()))
+            }
+            _ if may_be_test(node, source) => definitions.push(Definition::of(node, node, source)),
+            _ => {}
+        }
+    }
+    TestText {
+        source,
+        definitions,
+        uses,
+    }
 }
 
 pub fn field_text<'s>(node: Node, field: &str, source: &'s str) -> &'s str {

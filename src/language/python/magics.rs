@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 /// The cell magics whose body is Python that runs once, with the notebook's variables.
 const RUN_THEIR_BODY: [&str; 3] = ["time", "capture", "prun"];
@@ -19,6 +19,12 @@ static PROMPT: LazyLock<Regex> = LazyLock::new(|| {
 });
 static BARE_MAGIC: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\A\s*((?:pip|conda|cd|run|mkdir) +[\w.].*\s*)\z").expect("a valid pattern")
+});
+
+/// A string or a comment.
+static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)"""(\\.|[^\\])*?"""|'''(\\.|[^\\])*?'''|(?<unclosed>("""|''').*)|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|#[^\n]*"#)
+        .expect("a valid pattern")
 });
 
 /// Each line without its magic, and with it.
@@ -43,10 +49,10 @@ pub fn lines(cell: &str) -> Vec<(String, String)> {
         .find(|line| !line.trim().is_empty())
         .unwrap_or_default();
     let indent = &first[..first.len() - first.trim_start().len()];
-    let (mut statement, mut is_magic_continued) = (Statement::default(), false);
+    let (mut above, mut is_magic_continued) = (String::new(), false);
     let both = |line: &str| {
         let line = line.strip_prefix(indent).unwrap_or(line);
-        let magic = MAGIC.captures(line).filter(|_| !statement.is_open());
+        let magic = MAGIC.captures(line).filter(|_| !is_open(&above));
         let goes_on = (magic.is_some() || is_magic_continued) && line.ends_with('\\');
         let typed = line.trim_end_matches('\\').replacen("%%", "%", 1);
         let (plain, typed) = match magic {
@@ -62,53 +68,20 @@ pub fn lines(cell: &str) -> Vec<(String, String)> {
             Some(_) => (String::new(), Some(typed)),
             None => (line.to_owned(), None),
         };
-        statement.read(&plain);
-        is_magic_continued = goes_on && !statement.is_open();
+        above.extend([&plain, "\n"]);
+        is_magic_continued = goes_on && plain.trim_end_matches("pass").trim().is_empty();
         (plain.clone(), typed.unwrap_or(plain))
     };
     cell.lines().map(both).collect()
 }
 
-/// Tells whether a statement goes on in the next line, where `%` is an operator or text.
-#[derive(Default)]
-struct Statement {
-    brackets: usize,
-    quote: Option<&'static str>,
-    has_backslash: bool,
-}
-
-impl Statement {
-    fn is_open(&self) -> bool {
-        self.brackets > 0 || self.quote.is_some() || self.has_backslash
-    }
-
-    fn read(&mut self, line: &str) {
-        let mut rest = line.as_bytes();
-        while let Some(byte) = rest.first() {
-            let is_next = |quote: &&str| rest.starts_with(quote.as_bytes());
-            let mut length = 1;
-            match (self.quote, byte) {
-                (Some(_), b'\\') => length = 2,
-                (Some(_), _) => {
-                    length = self
-                        .quote
-                        .take_if(|quote| is_next(quote))
-                        .map_or(1, str::len)
-                }
-                (None, b'#') => break,
-                (None, b'(' | b'[' | b'{') => self.brackets += 1,
-                (None, b')' | b']' | b'}') => self.brackets = self.brackets.saturating_sub(1),
-                (None, _) => {
-                    self.quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(is_next);
-                    length = self.quote.map_or(1, str::len);
-                }
-            }
-            rest = rest.get(length..).unwrap_or_default();
-        }
-        self.has_backslash = rest.is_empty() && line.ends_with('\\');
-        self.quote
-            .take_if(|quote| quote.len() == 1 && !self.has_backslash);
-    }
+/// Whether the last statement of this code goes on in the next line, where `%` is an operator or text.
+fn is_open(code: &str) -> bool {
+    let code = LITERAL.replace_all(code, |found: &Captures| {
+        found.name("unclosed").map_or("", |_| "(")
+    });
+    code.ends_with("\\\n")
+        || code.matches(['(', '[', '{']).count() > code.matches([')', ']', '}']).count()
 }
 
 #[cfg(test)]

@@ -92,7 +92,7 @@ impl Hooked {
             .or_insert_with(|| File::plain([]));
         let text = decode(&source.bytes).text;
         let is_notebook = cells::has_cells(&source.bytes);
-        let signs = ["get_ipython().", "\n# In[", "\nfrom google.colab"];
+        let signs = ["get_ipython().", "\n# In[", "IPython", "google.colab"];
         Self {
             uses_ipython: is_notebook || signs.iter().any(|sign| text.contains(sign)),
             magics: input

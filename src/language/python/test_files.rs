@@ -1,83 +1,24 @@
 //! An instructor's `unittest` or pytest file, as far as its text tells.
 
-use std::ops::Range;
-
 use tree_sitter::Node;
 
 use super::dialect::DIALECT;
 use crate::language::support::{Helper, Installation, TestFiles};
 use crate::language::syntax::grammar::{descendants, field, parts};
+use crate::language::test_text::{Definition, TestText};
 
 pub const CONFTEST: &str = "conftest.py";
 const GRADESCOPE: &str = "gradescope_utils";
 
 pub struct PythonTests;
 
-/// A class or a function at the top level, or a method.
-struct Definition<'s> {
-    class: Option<&'s str>,
-    name: &'s str,
-    is_class: bool,
-    /// With its decorators, which may hold test data.
-    bytes: Range<usize>,
-}
-
 impl TestFiles for PythonTests {
     fn written_tests(&self, source: &str) -> Vec<String> {
-        let tests = definitions(source)
-            .into_iter()
-            .filter(|found| !found.is_class && found.name.starts_with("test"));
-        let names = tests.map(|test| {
-            test.class.map_or(test.name.to_owned(), |class| {
-                format!("{class}.{}", test.name)
-            })
-        });
-        Vec::from_iter(names.collect::<indexmap::IndexSet<_>>())
+        read(source).tests()
     }
 
     fn without(&self, source: &str, hidden: &[String], kept: &[String]) -> String {
-        let all = definitions(source);
-        let defines = |class: &str, name: &str| {
-            all.iter()
-                .any(|found| found.class == Some(class) && found.name == name)
-        };
-        // A test that its class does not define itself is inherited, from any class that has one of its name.
-        let is_part = |found: &Definition, test: &String| match test.rsplit_once('.') {
-            Some((class, _)) if found.is_class => class.split('.').any(|class| class == found.name),
-            Some((class, name)) => {
-                found.name == name
-                    && found
-                        .class
-                        .is_some_and(|own| own == class || !defines(class, name))
-            }
-            None => found.class.is_none() && found.name == test,
-        };
-        let tree = DIALECT.parse(source);
-        let nodes = tree.iter().flat_map(|tree| descendants(tree.root_node()));
-        let is_use = |node: &Node| {
-            node.kind() == "identifier"
-                && node
-                    .parent()
-                    .is_none_or(|parent| parent.kind() != "function_definition")
-        };
-        let uses = Vec::from_iter(nodes.filter(is_use).map(|name| name.byte_range()));
-        let is_used_elsewhere = |found: &Definition| {
-            uses.iter().any(|name| {
-                source[name.clone()] == *found.name && !found.bytes.contains(&name.start)
-            })
-        };
-        let (mut text, mut copied) = (String::new(), 0);
-        for found in &all {
-            let is_only_hidden = hidden.iter().any(|test| is_part(found, test))
-                && !kept.iter().any(|test| is_part(found, test));
-            if is_only_hidden && found.bytes.start >= copied && !is_used_elsewhere(found) {
-                text += &source[copied..found.bytes.start];
-                text += "pass";
-                text.extend(source[found.bytes.clone()].matches('\n'));
-                copied = found.bytes.end;
-            }
-        }
-        text + &source[copied..]
+        read(source).without(hidden, kept, "pass")
     }
 
     fn helpers(&self, source: &str) -> Vec<Helper> {
@@ -155,34 +96,30 @@ impl TestFiles for PythonTests {
     }
 }
 
-/// In the order of the text.
-fn definitions(source: &str) -> Vec<Definition<'_>> {
-    let Some(tree) = DIALECT.parse(source) else {
-        return Vec::new();
-    };
-    let mut found = Vec::new();
-    let mut open: Vec<(Node, Option<&str>)> = vec![(tree.root_node(), None)];
-    while let Some((whole, mut class)) = open.pop() {
-        let node = field(whole, &["definition"]).unwrap_or(whole);
-        let is_class = node.kind() == "class_definition";
-        if let Some(name) =
-            field(node, &["name"]).filter(|_| is_class || node.kind() == "function_definition")
+fn read(source: &str) -> TestText<'_> {
+    let (tree, mut definitions, mut uses) = (DIALECT.parse(source), Vec::new(), Vec::new());
+    for node in tree.iter().flat_map(|tree| descendants(tree.root_node())) {
+        let is_within = |kind: &str| node.parent().filter(|parent| parent.kind() == kind);
+        let name = field(node, &["name"]).map_or("", |name| &source[name.byte_range()]);
+        let mut around = std::iter::successors(node.parent(), Node::parent);
+        let is_test = node.kind() == "function_definition" && name.starts_with("test");
+        if node.kind() == "class_definition" || is_test && around.all(|it| it.kind() != node.kind())
         {
-            let name = &source[name.byte_range()];
-            found.push(Definition {
-                class,
-                name,
-                is_class,
-                bytes: whole.byte_range(),
-            });
-            if !is_class {
-                continue;
-            }
-            class = Some(name);
+            let whole = is_within("decorated_definition").unwrap_or(node);
+            definitions.push(Definition::of(node, whole, source));
+        } else if node.kind() == "identifier"
+            && is_within("function_definition")
+                .or(is_within("class_definition"))
+                .is_none()
+        {
+            uses.push(node.byte_range());
         }
-        open.extend(parts(node).into_iter().rev().map(|part| (part, class)));
     }
-    found
+    TestText {
+        source,
+        definitions,
+        uses,
+    }
 }
 
 #[cfg(test)]

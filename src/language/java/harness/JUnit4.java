@@ -27,20 +27,6 @@ public final class JUnit4 extends Tests {
     }
 
     @Override
-    boolean isMistakeInTest(Throwable error) {
-        return error instanceof InvalidTest;
-    }
-
-    /** JUnit found the class unfit before it started any test. */
-    private static final class InvalidTest extends Exception {
-        private static final long serialVersionUID = 1;
-
-        InvalidTest(Throwable cause) {
-            super(cause.getMessage(), cause);
-        }
-    }
-
-    @Override
     void list(Class<?> root, Map<String, String> tests) {
         for (Description leaf : leaves(Request.aClass(root).getRunner().getDescription())) {
             if (!standsForClass(leaf) && !leaf.getClassName().startsWith("junit.")) {
@@ -139,9 +125,8 @@ public final class JUnit4 extends Tests {
         @Override
         public void testFailure(Failure failure) {
             String row = failure.getDescription().getMethodName();
-            if ("initializationError".equals(row)) {
-                result.fail(new InvalidTest(failure.getException()), null);
-            } else if (concerns(failure.getDescription())) {
+            if (concerns(failure.getDescription())) {
+                result.isRefused |= "initializationError".equals(row);
                 result.fail(failure.getException(), test.endsWith("." + row) ? null : row);
             }
         }

@@ -37,11 +37,6 @@ public final class JUnit5 extends Tests {
     }
 
     @Override
-    boolean isMistakeInTest(Throwable error) {
-        return error instanceof JUnitException;
-    }
-
-    @Override
     void list(Class<?> root, Map<String, String> tests) {
         visit(root, (name, test) -> {
             String shown = test.getDisplayName();
@@ -140,6 +135,7 @@ public final class JUnit5 extends Tests {
             }
             if (outcome.getStatus() == TestExecutionResult.Status.FAILED) {
                 boolean isRow = part.getUniqueId().matches(".*:#\\d+]");
+                result.isRefused |= result.failure == null && error instanceof JUnitException;
                 result.fail(error, isRow ? part.getDisplayName() : null);
             } else if (outcome.getStatus() == TestExecutionResult.Status.ABORTED) {
                 result.assume(error, part.getLegacyReportingName());

@@ -1,7 +1,6 @@
 package gradeline;
 
 import java.io.IOException;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URLClassLoader;
@@ -20,6 +19,8 @@ abstract class Tests extends Harness {
         Throwable failure;
         /** The name of the row that failed, in a test that has several. */
         String row;
+        /** JUnit refused the test itself. */
+        boolean isRefused;
         /** The reason for each row that did not run. */
         final Map<String, String> skipped = new LinkedHashMap<>();
 
@@ -40,9 +41,6 @@ abstract class Tests extends Harness {
         }
     }
 
-    /** Whether the class of the last test fixes the order of its tests, so that one may build on any other. */
-    private boolean isOrdered;
-
     Tests(String jobFile) throws IOException {
         super(jobFile);
     }
@@ -52,9 +50,6 @@ abstract class Tests extends Harness {
 
     /** Runs the test after those of the earlier ones that are wanted. False if the class has no such test. */
     abstract boolean run(Class<?> root, String test, Predicate<String> isWanted, Result result);
-
-    /** Whether JUnit refused the test itself, whatever the program is. */
-    abstract boolean isMistakeInTest(Throwable error);
 
     static String nameOf(String className) {
         return className.substring(className.lastIndexOf('.') + 1).replace('$', '.');
@@ -74,6 +69,7 @@ abstract class Tests extends Harness {
             return doesNotCompile(misfit.value(), misfit.part(1).text);
         }
         String test = request.value();
+        boolean isOrdered = job.part("ordered") != null;
         Misfit.first = null;
         Result result = attempt(test, earlier -> false);
         if (Misfit.first == null && result.failure != null && (isOrdered || hasState())) {
@@ -105,7 +101,6 @@ abstract class Tests extends Harness {
             List<Class<?>> roots = roots(loader);
             roots.sort(Comparator.comparing(root -> !test.startsWith(nameOf(root.getName()) + ".")));
             for (Class<?> root : roots) {
-                isOrdered = job.part("ordered") != null || fixesOrder(root);
                 if (run(root, test, isWanted, result)) {
                     break;
                 }
@@ -131,29 +126,16 @@ abstract class Tests extends Harness {
         return roots;
     }
 
-    private static boolean fixesOrder(Class<?> type) {
-        for (Annotation annotation : type.getAnnotations()) {
-            if (annotation.annotationType().getName().endsWith("Order")) {
-                return true;
-            }
-        }
-        return List.of(type.getDeclaredClasses()).stream().anyMatch(Tests::fixesOrder);
-    }
-
-    /** Whether one test can leave anything for the next: in a static field, or in an object that a class's tests share. */
+    /** Whether one test can leave anything for the next in a static field. */
     private boolean hasState() throws Exception {
         try (URLClassLoader loader = newTestLoader()) {
             for (String name : job.part("classes").texts()) {
-                Class<?> type = loader.loadClass(name);
-                for (Field field : type.getDeclaredFields()) {
+                for (Field field : loader.loadClass(name).getDeclaredFields()) {
                     boolean isPlain = field.getType().isPrimitive() || field.getType() == String.class;
                     boolean isConstant = Modifier.isFinal(field.getModifiers()) && isPlain || field.isEnumConstant();
                     if (Modifier.isStatic(field.getModifiers()) && !isConstant && !field.isSynthetic()) {
                         return true;
                     }
-                }
-                if (List.of(type.getAnnotations()).toString().contains("PER_CLASS")) {
-                    return true;
                 }
             }
         }
@@ -201,8 +183,7 @@ abstract class Tests extends Harness {
             frame = frame == null ? frameIn("tests", cause) : frame;
         }
         if (!isInProgram
-                && (isMistakeInTest(error)
-                        || error instanceof NoClassDefFoundError && error.getCause() instanceof ClassNotFoundException)) {
+                && (result.isRefused || error instanceof NoClassDefFoundError && error.getCause() instanceof ClassNotFoundException)) {
             return Json.fault("bad-request", error.getClass().getSimpleName() + ": " + messageOf(error));
         }
         Node lines = job.part("lines");

@@ -7,6 +7,7 @@ import builtins
 import doctest
 import sys
 
+from gradeline_load import ASSIGNMENTS, DEFINITIONS, IMPORTS
 from gradeline_test_file import BrokenTest
 
 TYPE_CHECKING = False
@@ -16,17 +17,9 @@ if TYPE_CHECKING:
     from gradeline_test_file import Results, TestFile
 
 MOST_TEXT = 2_000
-IMPORTS = (ast.Import, ast.ImportFrom)
-PREPARATIONS = (
-    *IMPORTS,
-    ast.Assign,
-    ast.AnnAssign,
-    ast.AugAssign,
-    ast.Delete,
-    ast.FunctionDef,
-    ast.AsyncFunctionDef,
-    ast.ClassDef,
-)
+# What may lead to the program without naming it.
+GATEWAYS = {"_", "__import__", "open", "exec", "eval", "importlib", "runpy", "subprocess", "os"}
+PREPARATIONS = (*DEFINITIONS, *ASSIGNMENTS, ast.AugAssign, ast.Delete)
 
 
 class Checker(doctest.OutputChecker):
@@ -59,7 +52,7 @@ class Example(doctest.Example):
         self.is_import = any(isinstance(statement, IMPORTS) for statement in body)
         imported = {getattr(node, "module", None) or node.names[0].name for node in body if isinstance(node, IMPORTS)}
         local = {getattr(node.target, "id", "") for node in nodes if isinstance(node, (ast.For, ast.comprehension))}
-        is_own = self.reads - local <= own and imported <= set(getattr(sys, "stdlib_module_names", ()))
+        is_own = self.reads - local <= own and imported <= set(getattr(sys, "stdlib_module_names", ())) - GATEWAYS
         (own.update if is_own else own.difference_update)(self.makes)
         tries = (isinstance(it, ast.Assert) or not (is_own or isinstance(it, PREPARATIONS)) for it in body)
         self.is_case = bool(self.want) or any(tries)
@@ -73,7 +66,7 @@ def read(file: TestFile) -> list[Example]:
         parsed = doctest.DocTestParser().get_examples("\n".join(lines) + "\n", "it")
     except ValueError as error:
         raise BrokenTest(str(error)) from None
-    own = set(vars(builtins)) - {"_"}
+    own = set(vars(builtins)) - GATEWAYS
     examples = [Example(example, own) for example in parsed if not example.options.get(doctest.SKIP)]
     if not any(example.is_case for example in examples):
         raise BrokenTest("no example in it tests anything")

@@ -65,7 +65,9 @@ class Session:
     def __init__(self, settings: dict, has_conftest: bool, folder: str) -> None:
         self.modules: list[str] = settings["modules"]
         self.file = TestFile(settings["name"], folder, self.modules)
-        self.helpers = [TestFile(CONFTEST, folder, [])] if has_conftest else []
+        # A provided file lies beside the program, which may run in another folder.
+        conftest = CONFTEST if os.path.exists(CONFTEST) else os.path.join(os.path.dirname(sys.argv[0]), CONFTEST)
+        self.helpers = [TestFile(conftest, folder, [])] if has_conftest else []
         self.paths = [file.path for file in [self.file, *self.helpers]]
         self.has_pytest = importlib.util.find_spec("pytest") is not None
         self.asks_for_pytest = bool(re.search(r"^\s*(import|from) .*\bpytest\b", self.file.source, re.M))
@@ -85,7 +87,7 @@ class Session:
     def answer(self, job: dict, program: Any, loads_whole: bool, send: Callable[[dict], None]) -> None:
         """`program` is None if the tests are to get a stand-in."""
         self.guard.look_after_loading()
-        for file in [self.file, *self.helpers]:
+        for file in [*self.helpers, self.file]:
             file.restore()
         for name in self.modules:
             vars(sys)["modules"][name] = program or StandIn()
