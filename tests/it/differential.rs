@@ -165,13 +165,17 @@ const IN_PYTHON: Course = Course {
 
 #[test]
 fn unittest() {
-    Course {
+    let without_pytest =
+        python_with("numpy pandas matplotlib").map(|it| format!("{it}/bin/python"));
+    let course = Course {
         name: "unittest",
         tool: "unittest",
         file: "test_unit.py",
         ..IN_PYTHON
+    };
+    for python in without_pytest.as_deref().into_iter().chain(["python3"]) {
+        course.agrees(python);
     }
-    .agrees("python3");
 }
 
 #[test]

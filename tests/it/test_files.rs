@@ -153,7 +153,7 @@ fn a_row_that_only_the_program_skips_is_not_passed_over() {
 fn a_doctests_preparation_earns_nothing_and_its_failure_costs_one_case() {
     let spec = "program: lab.py\nrubric: [{id: a, points: 3, checks: {tests: t.txt}}]";
     let examples =
-        ">>> import random\n>>> random.seed(1)\n>>> xs = []\n>>> for n in (1, 2): xs.append(n)
+        ">>> import random\n>>> with open('seed', 'w') as file: random.seed(file.write('1'))\n>>> xs = []\n>>> for n in (1, 2): xs.append(n)
 >>> a = f(1)\n>>> f(2)\n4\n>>> a\n2\n>>> f(xs)\n[1, 2, 1, 2]\n>>> last = f(9)\n";
     let grade =
         |program: &str| check_files(spec, &[("lab.py", program)], &[("t.txt", examples)], &[]).1;

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MOST_TEXT = 2_000
 # What may lead to the program without naming it.
-GATEWAYS = {"_", "__import__", "open", "exec", "eval", "importlib", "runpy", "subprocess", "os"}
+GATEWAYS = {"_", "__import__", "exec", "eval", "importlib", "runpy", "subprocess"}
 PREPARATIONS = (*DEFINITIONS, *ASSIGNMENTS, ast.AugAssign, ast.Delete)
 
 
@@ -51,7 +51,8 @@ class Example(doctest.Example):
         self.makes = {getattr(node, "id", None) or getattr(node, "name", "") for node in nodes} - {"", *vars(builtins)}
         self.is_import = any(isinstance(statement, IMPORTS) for statement in body)
         imported = {getattr(node, "module", None) or node.names[0].name for node in body if isinstance(node, IMPORTS)}
-        local = {getattr(node.target, "id", "") for node in nodes if isinstance(node, (ast.For, ast.comprehension))}
+        local = {getattr(it.target, "id", "") for it in nodes if isinstance(it, (ast.For, ast.comprehension))}
+        local |= {getattr(it.optional_vars, "id", "") for it in nodes if isinstance(it, ast.withitem)}
         is_own = self.reads - local <= own and imported <= set(getattr(sys, "stdlib_module_names", ())) - GATEWAYS
         (own.update if is_own else own.difference_update)(self.makes)
         tries = (isinstance(it, ast.Assert) or not (is_own or isinstance(it, PREPARATIONS)) for it in body)

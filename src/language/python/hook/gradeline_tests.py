@@ -10,6 +10,7 @@ import os
 import re
 import sys
 import unittest
+import warnings
 
 import gradeline_imports
 import gradeline_pytest
@@ -82,6 +83,8 @@ class Session:
         # It would look for the student's files where Gradescope has them.
         here = (os.path.dirname(self.file.path),)
         gradeline_imports.adapt(FILE_CHECKS, lambda module: setattr(module.check_submitted_files, "__defaults__", here))
+        # Both frameworks do this by themselves, unless the environment has a filter.
+        warnings.simplefilter("default")
         self.guard = Guard(folder)
 
     def answer(self, job: dict, program: Any, loads_whole: bool, send: Callable[[dict], None]) -> None:
@@ -144,7 +147,9 @@ class Session:
         }
         is_for_pytest = self.asks_for_pytest or self.helpers or not tests
         if not self.has_pytest:
-            return "unittest", {**tests, **others}
+            # Beside a TestCase, a function that the file calls is a helper.
+            uncalled = {name: it for name, it in others.items() if self.file.source.count(f"{name}(") < 2}
+            return "unittest", {**tests, **(uncalled if tests else others)}
         items = gradeline_pytest.collect(self.file, self.helpers) if is_for_pytest or others else {}
         more = (item for name, item in items.items() if name.partition(".")[0] in others)
         if items and (is_for_pytest or any(map(gradeline_pytest.has_its_fixtures, more))):
