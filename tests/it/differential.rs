@@ -120,7 +120,7 @@ impl Course<'_> {
             &spec.to_string(),
             &borrowed(program),
             &borrowed(tests),
-            &["--python", python],
+            &["--python", python, "--show-hidden"],
         );
         let verdict = |case: &Value| {
             let name = case["case"]
@@ -165,13 +165,17 @@ const IN_PYTHON: Course = Course {
 
 #[test]
 fn unittest() {
-    Course {
+    let without_pytest =
+        python_with("numpy pandas matplotlib").map(|it| format!("{it}/bin/python"));
+    let course = Course {
         name: "unittest",
         tool: "unittest",
         file: "test_unit.py",
         ..IN_PYTHON
+    };
+    for python in without_pytest.as_deref().into_iter().chain(["python3"]) {
+        course.agrees(python);
     }
-    .agrees("python3");
 }
 
 #[test]

@@ -10,6 +10,7 @@ import os
 import re
 import sys
 import unittest
+import warnings
 
 import gradeline_imports
 import gradeline_pytest
@@ -65,7 +66,9 @@ class Session:
     def __init__(self, settings: dict, has_conftest: bool, folder: str) -> None:
         self.modules: list[str] = settings["modules"]
         self.file = TestFile(settings["name"], folder, self.modules)
-        self.helpers = [TestFile(CONFTEST, folder, [])] if has_conftest else []
+        # A provided file lies beside the program, which may run in another folder.
+        conftest = CONFTEST if os.path.exists(CONFTEST) else os.path.join(os.path.dirname(sys.argv[0]), CONFTEST)
+        self.helpers = [TestFile(conftest, folder, [])] if has_conftest else []
         self.paths = [file.path for file in [self.file, *self.helpers]]
         self.has_pytest = importlib.util.find_spec("pytest") is not None
         self.asks_for_pytest = bool(re.search(r"^\s*(import|from) .*\bpytest\b", self.file.source, re.M))
@@ -80,12 +83,14 @@ class Session:
         # It would look for the student's files where Gradescope has them.
         here = (os.path.dirname(self.file.path),)
         gradeline_imports.adapt(FILE_CHECKS, lambda module: setattr(module.check_submitted_files, "__defaults__", here))
+        # Both frameworks do this by themselves, unless the environment has a filter.
+        warnings.simplefilter("default")
         self.guard = Guard(folder)
 
     def answer(self, job: dict, program: Any, loads_whole: bool, send: Callable[[dict], None]) -> None:
         """`program` is None if the tests are to get a stand-in."""
         self.guard.look_after_loading()
-        for file in [self.file, *self.helpers]:
+        for file in [*self.helpers, self.file]:
             file.restore()
         for name in self.modules:
             vars(sys)["modules"][name] = program or StandIn()
@@ -142,7 +147,9 @@ class Session:
         }
         is_for_pytest = self.asks_for_pytest or self.helpers or not tests
         if not self.has_pytest:
-            return "unittest", {**tests, **others}
+            # Beside a TestCase, a function that the file calls is a helper.
+            uncalled = {name: it for name, it in others.items() if self.file.source.count(f"{name}(") < 2}
+            return "unittest", {**tests, **(uncalled if tests else others)}
         items = gradeline_pytest.collect(self.file, self.helpers) if is_for_pytest or others else {}
         more = (item for name, item in items.items() if name.partition(".")[0] in others)
         if items and (is_for_pytest or any(map(gradeline_pytest.has_its_fixtures, more))):
