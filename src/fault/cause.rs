@@ -69,11 +69,11 @@ pub enum Cause {
     TextMissing {
         expected: String,
         /// The texts of its values and wildcards.
-        computed: Vec<String>,
+        computed: Box<[String]>,
         nearest: Option<String>,
         output: Option<String>,
         is_exact: bool,
-        secret: Option<String>,
+        secret: Option<Box<str>>,
         /// How many of the turn's lines stand above `nearest`, or else above the one line in the expected one's place.
         row: Option<u16>,
     },
@@ -92,7 +92,7 @@ pub enum Cause {
     /// As `TextMissing`, where only the words differ.
     Wording {
         expected: String,
-        computed: Vec<String>,
+        computed: Box<[String]>,
         nearest: Option<String>,
         output: Option<String>,
         is_exact: bool,

@@ -209,7 +209,7 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
             };
             Finding {
                 expected: Some(expected.clone()),
-                computed: computed.clone(),
+                computed: computed.to_vec(),
                 actual: nearest.clone(),
                 exact: *is_exact,
                 ..says(message).quoting(output.as_ref())
@@ -267,7 +267,7 @@ fn describe(cause: &Cause, (print, printed): Verb) -> Finding {
             is_answer_right,
         } => Finding {
             expected: Some(expected.clone()),
-            computed: computed.clone(),
+            computed: computed.to_vec(),
             actual: nearest.clone(),
             exact: *is_exact,
             ..says(answers::wording(*is_answer_right, nearest.is_some())).quoting(output.as_ref())

@@ -179,7 +179,7 @@ fn missing_among(
         nearest,
         output,
         is_exact: wanted.strictness.matching.exact,
-        secret,
+        secret: secret.map(String::into_boxed_str),
         row,
     }
 }

@@ -1,12 +1,18 @@
 //! Changes a list or adds a key in a spec's text, and leaves every other line and comment as it is.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use saphyr_parser::{Event, Parser, Span};
 use serde_json::Value;
 
 use super::node::Node;
 use super::yaml;
+
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)^(?:'(?:[^']|'')*'|"(?:[^"\\]|\\.)*")"#).expect("a valid pattern")
+});
 
 /// A step on the way from the top of a spec to a list.
 #[derive(Clone, Copy)]
@@ -212,7 +218,14 @@ impl Written {
                         ..new(Shape::Null, "")
                     }
                 }
-                Event::Scalar(spelling, ..) => new(Shape::Scalar, &spelling),
+                Event::Scalar(spelling, ..) => {
+                    let mut scalar = new(Shape::Scalar, &spelling);
+                    // The parser's span of a quoted text takes in a comment after it.
+                    if let Some(quoted) = QUOTED.find(&text[span.clone()]) {
+                        scalar.span.end = span.start + quoted.end();
+                    }
+                    scalar
+                }
                 Event::Alias(_) => new(Shape::Scalar, ""),
                 _ => continue,
             };
