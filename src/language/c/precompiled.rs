@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use flate2::read::GzDecoder;
 use regex::bytes::Regex;
 use tempfile::TempDir;
 
@@ -73,17 +74,17 @@ impl Precompiled {
         }
         let ours = ours.map(|ours| format!("#include \"{ours}\"\n"));
         let text = ours.unwrap_or_default() + "#include <iostream>\n";
-        self.of_text(&text, command, builder, students, &Files::new())
+        self.of_text(&text, command, builder, students, None)
     }
 
-    /// What to give `-include` in place of a header with this text, which may include those of `more`.
+    /// What to give `-include` in place of a header with this text. One of a test framework may include those `framework` files.
     pub fn of_text(
         &self,
         text: &str,
         command: &[String],
         builder: &mut Builder,
         students: &[String],
-        more: &Files,
+        framework: Option<&Files>,
     ) -> Option<String> {
         if process::starts_cold() {
             return None;
@@ -96,7 +97,7 @@ impl Precompiled {
             .or_default();
         header.uses += 1;
         if header.uses == USES_BEFORE_MAKING && count < MOST_HEADERS {
-            header.made = make(&path, command, text, builder, students, more).map(|()| path);
+            header.made = make(&path, command, text, builder, students, framework).map(|()| path);
         }
         header.made.as_ref().map(|path| path.display().to_string())
     }
@@ -108,23 +109,32 @@ fn make(
     text: &str,
     builder: &mut Builder,
     students: &[String],
-    more: &Files,
+    framework: Option<&Files>,
 ) -> Option<()> {
-    let (source, made) = ("precompiled.h", format!("{OUTPUT}/precompiled.gch"));
-    let command = [command, &words(["-o", &made, "-x", "c++-header", source])].concat();
-    let mut more = more.clone();
+    let (source, mut made) = ("precompiled.h", format!("{OUTPUT}/precompiled.gch"));
+    let mut command = [command, &words(["-o", &made, "-x", "c++-header", source])].concat();
+    // A framework's is larger than what can be taken out of the sandbox.
+    if framework.is_some() {
+        command.splice(
+            ..0,
+            words(["/bin/sh", "-c", r#""$@" && gzip -1 "$0""#, &made]),
+        );
+        made += ".gz";
+    }
+    let mut more = framework.cloned().unwrap_or_default();
     more.insert(source.to_owned(), File::plain(text.as_bytes()));
     builder
         .run_without(students, &command, "", &more)
         .ok()
         .filter(|step| step.status == 0)?;
+    let made = builder.files().ok()?.remove(&made)?.bytes;
+    let mut file = std::fs::File::create(path.with_extension("h.gch")).ok()?;
+    match framework {
+        Some(_) => std::io::copy(&mut GzDecoder::new(&made[..]), &mut file).ok()?,
+        None => std::io::copy(&mut &made[..], &mut file).ok()?,
+    };
     // A compiler that cannot use what was made reads the text.
-    std::fs::write(path, text).ok()?;
-    std::fs::write(
-        path.with_extension("h.gch"),
-        builder.files().ok()?.remove(&made)?.bytes,
-    )
-    .ok()
+    std::fs::write(path, text).ok()
 }
 
 #[cfg(test)]

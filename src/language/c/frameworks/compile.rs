@@ -1,17 +1,20 @@
 //! Compiles a test file with one program's headers, and its framework once for the class.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::confine::{Complaint, Confinement, complaints};
 use super::framework::Framework;
-use super::library::{ABSENT, Library};
+use super::implementation::{self, key_of};
+use super::library::Library;
 use super::outline;
 use super::rewrite::{self, Surroundings};
 use crate::fault::{Cause, Fault};
 use crate::language::builder::{Builder, words};
 use crate::language::c::build::Build;
-use crate::language::c::compiler::{Compiler, Purpose};
+use crate::language::c::compiler::Purpose;
 use crate::language::c::files::{self, Flavour};
 use crate::language::c::precompiled::Precompiled;
 use crate::language::c::project::{Made, Project, Standard, make, object_name};
@@ -28,6 +31,13 @@ const MAIN_TAG: usize = 999;
 /// A student's Makefile has no say in how the framework works.
 const FRAMEWORKS_MACROS: [&str; 5] = ["-DDOCTEST_", "-DCATCH_", "-DGTEST_", "-DGMOCK_", "-DUNITY_"];
 
+/// Follows the framework's name in a listing that was made without a solution.
+pub const WITHOUT_PROGRAM: &str = ", without a program";
+
+static ABSENT_HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^'?([^':]+)(?:: No such file|' file not found)").expect("a valid pattern")
+});
+
 /// All that a build of a test file depends on, beside the program.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Wanted {
@@ -37,6 +47,8 @@ pub struct Wanted {
     pub variant: Variant,
     /// There is no program, and the tests are only to be listed.
     pub is_stand_in: bool,
+    /// The file compiles with the solution, so a header that is not found is one that the student was to write.
+    pub is_proved: bool,
 }
 
 #[derive(Debug)]
@@ -90,6 +102,7 @@ pub fn compile(
             "it includes none of doctest, Catch2, GoogleTest and Unity",
         ));
     };
+    let framework = implementation::object(project, builder, &library)?;
     let mut maker = Maker {
         project,
         builder,
@@ -100,7 +113,6 @@ pub fn compile(
         given,
         instructors,
     };
-    let framework = maker.framework()?;
     let (confinement, object) = maker.tests(&path)?;
     let mut objects = vec![object];
     objects.extend(maker.helpers(&path, &confinement)?);
@@ -132,12 +144,6 @@ fn flavour_of(path: &str) -> Flavour {
     }
 }
 
-fn key_of(parts: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    parts.hash(&mut hasher);
-    hasher.finish().to_string()
-}
-
 struct Maker<'m, 'b> {
     project: &'m mut Project,
     builder: &'m mut Builder<'b>,
@@ -152,67 +158,6 @@ struct Maker<'m, 'b> {
 }
 
 impl Maker<'_, '_> {
-    /// The framework's own code with our adapter, unless the test file has to hold that.
-    fn framework(&mut self) -> Result<Option<File>, Fault> {
-        let (library, flavour) = (&self.library, self.library.flavour());
-        let mut compiler: Compiler = self.project.compiler.clone();
-        (compiler.build_file, compiler.allowances) = Default::default();
-        let standard = compiler.standards(flavour, false)[0];
-        let mut command = compiler.compile(flavour, standard, Purpose::Ours(Variant::Plain));
-        // Every student's link reads this object, which is quicker without sections and lines.
-        command.retain(|flag| !flag.ends_with("-sections"));
-        command.extend(library.compiler_flags());
-        let (source, object) = (format!("{OUTPUT}/framework"), object_name(0));
-        let kind: &[_] = if flavour == Flavour::C {
-            &["-std=gnu17", "-x", "c"]
-        } else {
-            &["-x", "c++"]
-        };
-        // Of a framework that goes into the test file, this only shows that it is there.
-        let step = if library.is_inline { "-E" } else { "-g0" };
-        command.extend(words(
-            [step, "-o", &object]
-                .into_iter()
-                .chain(kind.iter().copied())
-                .chain([&*source]),
-        ));
-        let students = self.project.students_files();
-        let once = || {
-            let more = library.laid_with(&source, &library.implementation());
-            let step = self.builder.run_without(&students, &command, "", &more)?;
-            let mut made = if step.status == 0 {
-                self.builder.files()?
-            } else {
-                Files::new()
-            };
-            let made = made.remove_entry(&object);
-            Ok::<_, Fault>(Files::from([
-                made.unwrap_or((String::new(), File::plain(step.said.into_bytes())))
-            ]))
-        };
-        let made = compiler
-            .tool
-            .make_once(&key_of((&command, library)), once)?;
-        if let Some(object) = made.get(&object) {
-            return Ok(Some(object.clone()).filter(|_| !library.is_inline));
-        }
-        let (said, framework) = (text_of(&made[""]), library.framework);
-        let (name, fix) = (framework.name(), framework.how_to_get());
-        let problem = match said
-            .find("error")
-            .and_then(|at| excerpt(said[at..].lines().next()?))
-        {
-            _ if said.contains(ABSENT) => {
-                format!("the tests need {name}, which is not installed; {fix}")
-            }
-            error => format!(
-                "{name} does not build here ({}); {fix}",
-                error.unwrap_or_default()
-            ),
-        };
-        Err(Cause::Toolchain(problem).into())
-    }
-
     /// The files that differ from those that the builder has, with the one at `path` as the compiler is to get it.
     fn overlay(&self, path: &str, confinement: &Confinement) -> Files {
         let surroundings = Surroundings {
@@ -347,7 +292,7 @@ impl Maker<'_, '_> {
                     &command,
                     self.builder,
                     &students,
-                    &self.library.files,
+                    Some(&self.library.files),
                 )
             });
         make(
@@ -455,13 +400,17 @@ impl Maker<'_, '_> {
             return build.failed(&main, said[start..].split(name).next().unwrap_or_default());
         }
         let line = confinement.code_at(if file == name { *line } else { 0 });
-        let is_programs = windows::included(&line)
-            .any(|header| self.wanted.file.modules.iter().any(|it| it == stem(header)));
-        if line.starts_with('#') && line.contains('<') && line.contains("include") && !is_programs {
-            return unusable(
-                self.wanted,
-                &format!("`{line}` names a header that is not installed"),
+        let modules = &self.wanted.file.modules;
+        let absent = ABSENT_HEADER
+            .captures(message)
+            .map(|it| it.extract::<1>().1[0]);
+        if let Some(header) =
+            absent.filter(|it| !self.wanted.is_proved && !modules.iter().any(|own| own == stem(it)))
+        {
+            let problem = format!(
+                "it includes {header}, which is not there; install it, name it in `provide`, or give a `solution` that has it"
             );
+            return unusable(self.wanted, &problem);
         }
         Cause::TestDoesNotCompile {
             error: message.clone(),

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::compile::Compiled;
+use super::compile::{Compiled, WITHOUT_PROGRAM};
 use super::link::Linked;
 use super::outline::{self, line_at};
 use super::rewrite::reported_name;
@@ -91,7 +91,12 @@ pub fn text(
     });
 
     let mut fields = Fields::default();
-    fields.add(compiled.library.framework.name());
+    let doubt = if job.load == Load::StandIn {
+        WITHOUT_PROGRAM
+    } else {
+        ""
+    };
+    fields.add(format!("{}{doubt}", compiled.library.framework.name()));
     fields.add(reported_name(&file.name));
     fields.add(unrun);
     fields.add(limits.cpu.as_micros());

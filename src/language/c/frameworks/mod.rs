@@ -7,6 +7,7 @@
 mod compile;
 mod confine;
 mod framework;
+mod implementation;
 mod installed;
 mod job;
 mod library;
@@ -26,7 +27,7 @@ use crate::language::harness::{Job, Load, TestFile};
 use crate::language::start::Variant;
 use crate::language::support::Site;
 use crate::process::{File, Files, Limits};
-use compile::{Compiled, Wanted};
+use compile::{Compiled, WITHOUT_PROGRAM, Wanted};
 pub use framework::Framework;
 pub use installed::{installed, packages};
 use link::Linked;
@@ -76,6 +77,8 @@ impl Suites {
                 ..file.clone()
             },
             given: given.clone(),
+            is_proved: file.may_share_state
+                || (file.framework.as_ref()).is_some_and(|it| !it.ends_with(WITHOUT_PROGRAM)),
             // Counting blocks is a matter of linking alone.
             variant: if variant == Variant::CountingBlocks {
                 Variant::Plain
