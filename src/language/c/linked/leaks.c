@@ -28,6 +28,8 @@ void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(voi
 FILE *_IO_fopen(const char *, const char *);
 ssize_t __getdelim(char **, size_t *, int, FILE *);
 extern char __executable_start[], __etext[], *__libc_stack_end, __libc_single_threaded __attribute__((weak));
+/* The size of the C library's record of a thread, which newer releases tell. */
+extern const uint32_t _thread_db_sizeof_pthread __attribute__((weak));
 /* lines.c */
 void gl_print_lines(char *heading, const uintptr_t *addresses, int count);
 
@@ -330,6 +332,7 @@ static bool mark_all_reached(void) {
     if (!is_alone || !sort_blocks()) return false;
     dl_iterate_phdr(scan_globals, NULL);
     for (pthread_key_t key = 0; key < 1024; key++) follow(pthread_getspecific(key));
+    scan(pthread_self(), &_thread_db_sizeof_pthread ? _thread_db_sizeof_pthread : 0);
     int changes = 0;
     __builtin_unwind_init();
     _Unwind_Backtrace(count_entries, &changes);
