@@ -53,6 +53,7 @@ impl Cause {
             | SchemaMismatch { .. }
             | TestFailed { .. }
             | TestSkipped { .. }
+            | TestScored { .. }
             | TestDoesNotCompile { .. }
             | SourceCount { .. }
             | WrongSignature { .. }
@@ -92,6 +93,8 @@ impl Cause {
             | FigureTooLarge
             | FigureWithoutLines
             | TestHelperIgnored(_)
+            | RowsSkipped(_)
+            | MagicPassedOver(_)
             | RealDate
             | NotLoaded(_) => Blame::Unclear,
             Expression { .. }

@@ -74,6 +74,8 @@ pub enum Cause {
         output: Option<String>,
         is_exact: bool,
         secret: Option<String>,
+        /// How many of the turn's lines stand above `nearest`, or else above the one line in the expected one's place.
+        row: Option<usize>,
     },
     TextTooEarly {
         expected: String,
@@ -215,6 +217,11 @@ pub enum Cause {
     TestSkipped {
         reason: String,
     },
+    /// The test gave the program only this part of its score.
+    TestScored {
+        score: f64,
+        most: f64,
+    },
     /// `line` is the code that the compiler refuses.
     TestDoesNotCompile {
         error: String,
@@ -248,7 +255,8 @@ pub enum Cause {
         bytes: usize,
         is_file: bool,
     },
-    UnsetVariable(String),
+    /// With its name, if the compiler can tell.
+    UnsetVariable(Option<String>),
     /// The fault's place is where the memory is used, unless it is where it was taken.
     UnsetMemory {
         is_taken_here: bool,
@@ -309,6 +317,10 @@ pub enum Cause {
     FigureWithoutLines,
     /// The student's tests fail, and may have needed this file, which their framework would load by itself.
     TestHelperIgnored(String),
+    /// These rows of a test were skipped, and nothing shows whether the program is the reason.
+    RowsSkipped(Vec<String>),
+    /// A notebook failed after this magic, which we did not carry out.
+    MagicPassedOver(String),
     /// The program may have read the machine's date in place of the spec's `today`.
     RealDate,
 
@@ -443,5 +455,15 @@ impl From<process::Error> for Cause {
 impl From<Crash> for Cause {
     fn from(crash: Crash) -> Self {
         Self::Crash(Box::new(crash))
+    }
+}
+
+impl Cause {
+    /// How many of the turn's lines stand above the wrong one, if that is known.
+    pub fn row(&self) -> Option<usize> {
+        match self {
+            Self::TextMissing { row, .. } => *row,
+            _ => None,
+        }
     }
 }

@@ -56,9 +56,13 @@ pub fn describe(cause: &Cause) -> Option<Finding> {
             ),
             "Each malloc() needs a free(), and each new a delete, once the memory is no longer used.",
         ),
-        Cause::UnsetVariable(name) => advises(
+        Cause::UnsetVariable(None) => advises(
+            "Your program crashed here because a variable was never set, most likely a pointer.",
+            "That may seem to work at home, where it is often 0 by luck. Give each variable a value where you declare it.",
+        ),
+        Cause::UnsetVariable(Some(name)) => advises(
             format!("Your program uses `{name}` before it has a value."),
-            "A variable does not start at 0 by itself. Give it a value where you declare it.",
+            "A variable does not start at 0 by itself, although it may seem to at home. Give it a value where you declare it.",
         ),
         Cause::UnsetMemory { is_taken_here } => advises(
             match *is_taken_here {
@@ -132,6 +136,14 @@ pub fn describe(cause: &Cause) -> Option<Finding> {
             "Add a test that this bug would fail.",
         ),
         Cause::TestFailed { summary, line } => says(summary).quoting(line.as_ref()),
+        Cause::TestScored { score, most } => {
+            let short = |points: &f64| (points * 100.0).round() / 100.0;
+            says(format!(
+                "This test gave your program {} out of {}.",
+                short(score),
+                short(most)
+            ))
+        }
         Cause::TestDoesNotCompile { error, line } => advises(
             format!("This test does not compile with your code: {error}"),
             "Compare the names, parameters and return types in your class with the assignment's.",

@@ -38,7 +38,7 @@ mod well_known;
 mod whereabouts;
 
 pub use build::BuildOptions;
-pub use c::{is_header, is_test_framework};
+pub use c::{is_header, is_test_framework, is_with_tests};
 pub use call_text::other_spelling;
 pub use command::has_failed_to_start;
 pub use control::{Trial, import_time, prove, trial};
@@ -46,7 +46,7 @@ pub use definitions::{definitions, namesake};
 #[cfg(any(fuzzing, test))]
 pub use java::seed_java_class;
 pub use mutants::Mutant;
-pub use paths::beside;
+pub use paths::{beside, join};
 pub use printed::Printed;
 pub use program::Program;
 pub use python::notebook;

@@ -12,8 +12,8 @@ mod warning;
 use serde::{Deserialize, Serialize};
 
 pub use evidence::{
-    AS_WRITTEN, AttemptResult, Blame, CheckResult, Exchange, Finding, Picture, Place, Transcript,
-    Typed, Variable, Verdict, Withheld,
+    AS_WRITTEN, AttemptResult, Blame, CheckResult, Exchange, Finding, Given, Picture, Place,
+    Transcript, Typed, Variable, Verdict, Withheld,
 };
 pub use likeness::{Common, Findings, Group, Likeness, Match, Pair, Spot};
 pub use points::Points;
@@ -210,12 +210,16 @@ impl Outcome {
                     .for_each(|problem| *problem = "A hidden check could not be run.".to_owned());
             }
             let CheckResult {
-                verdict, weight, ..
+                verdict,
+                weight,
+                credit,
+                ..
             } = *check;
             *check = CheckResult {
                 name: CONCEALED.to_owned(),
                 verdict,
                 weight,
+                credit,
                 hidden: true,
                 findings: Vec::from_iter(failed),
                 ..CheckResult::default()

@@ -145,7 +145,7 @@ fn a_header_that_only_the_students_machine_has_is_no_zero() {
     };
     with(
         APP,
-        "#include <sys/_types.h>\n#include <sys/pear.h>\n#include <pear/peel.h>",
+        "#include <sys/_types.h>\n#include <pear.h>\n#include <pear/peel.h>",
     )
     .loses(&[]);
     let needs = [
@@ -161,7 +161,14 @@ fn a_header_that_only_the_students_machine_has_is_no_zero() {
     let header = ("include/app.h", "#include <pear/peel.h>\nPear *pear;");
     let result = graded(APP, &[("app.c", &app), header, HALF, QUARTER]);
     assert_eq!(result.0["status"], "not-graded");
-    for mistake in ["<stdoi.h>", "<sys/tpyes.h>", "\"pear/peel.h\""] {
+    for mistake in [
+        "<stdoi.h>",
+        "<studio.h>",
+        "<iostream.h>",
+        "<pear>",
+        "<sys/tpyes.h>",
+        "\"pear/peel.h\"",
+    ] {
         with(APP, &format!("#include {mistake}")).loses(&["runs"]);
     }
     with(
@@ -259,4 +266,69 @@ fn a_header_in_another_folder_is_still_the_students_own() {
         "n / 2",
     )
     .explains("unused variable");
+}
+
+#[test]
+fn the_topmost_makefile_says_which_main_is_the_program() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let extra = MAIN.replace("Share", "Extra");
+    let files = [
+        ("Makefile", "app: src/start.c half.c quarter.c\n\tcc $^\n"),
+        ("src/start.c", MAIN),
+        ("bonus/Makefile", "app: more.c\n\tcc $^\n"),
+        ("bonus/more.c", &extra),
+        HALF,
+        QUARTER,
+    ];
+    graded(APP, &files).loses(&[]);
+}
+
+#[test]
+fn source_rules_pass_over_tests_and_what_the_makefile_leaves_out() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let spec =
+        "program: app.c\nrubric:\n  - {id: loops, points: 1, checks: {source: loop, at_most: 0}}\n";
+    let looping = "int half(int n) { int h = 0; while (n > 1) n -= 2, h++; return h; }";
+    let with = |more: &[(&str, &str)]| graded(spec, &[&[("app.c", MAIN), QUARTER], more].concat());
+    let makefile = ("Makefile", "app: app.c half.c quarter.c\n\tcc $^\n");
+    with(&[HALF, ("tests/slow.c", looping)]).loses(&[]);
+    with(&[HALF, makefile, ("old.c", looping)]).loses(&[]);
+    with(&[("tests/slow.c", looping)]).loses(&["loops"]);
+}
+
+#[test]
+fn a_provided_driver_includes_the_header_that_was_taken_for_the_program() {
+    if !has_tool("g++") {
+        return;
+    }
+    let spec = "program: Slot.h\nprovide: driver.cpp\nrubric: [{id: runs, points: 1, checks: {steps: {ends: 7}}}]";
+    let driver = "#include \"Slot.h\"\nint main() { return Slot<int>{7}.item; }";
+    let spec = folder(&[("gradeline.yaml", spec), ("driver.cpp", driver)]);
+    for name in ["Slot.hpp", "include/Solt.h"] {
+        let work = folder(&[(name, "template <class T> struct Slot { T item; };")]);
+        let work = work.path().to_str().unwrap();
+        let result = run_in(&spec, &["check", work, "--format", "json"]);
+        result.graded().loses(&[]);
+    }
+}
+
+#[test]
+fn neither_another_exercise_nor_a_test_is_a_version_of_the_program() {
+    let spec = "rubric:
+  - {id: half, points: 1, program: lab3a.py, checks: {call: half(12), returns: 6}}
+  - {id: twice, points: 1, program: lab3b.js, checks: {source: function}}";
+    let files = [
+        ("lab2a.py", "def third(n): return n // 3"),
+        ("lab3b.js", "function twice(n) { return 2 * n; }"),
+        ("spec/lab3b.spec.js", "describe('twice', () => {});"),
+    ];
+    if has_tool("node") {
+        let result = graded(spec, &files);
+        result.loses(&["half"]).explains("There is no lab3a.py");
+        assert_eq!(result.0["notes"], serde_json::json!([]));
+    }
 }

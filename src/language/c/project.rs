@@ -71,6 +71,7 @@ impl Project {
         let mut files = files.clone();
         // A test framework names much of Windows, and needs none of it here.
         let apart = Files::from_iter(files.extract_if(.., |it, _| Framework::owning(it).is_some()));
+        includer::forward_headers(&mut files, sources);
         compiler.allowances = Allowances::make(&mut files, compiler.is_strict());
         files.extend(apart);
         // A header is compiled through a file that includes it.

@@ -66,6 +66,11 @@ const PROFILE: Profile = Profile {
             placement: Placement::After,
             prefix: "gradeline_",
         },
+        tracing: Some(Probing {
+            runtime: include_str!("traces.cjs"),
+            placement: Placement::After,
+            prefix: "gradeline_",
+        }),
         declares_types: false,
         privacy: Privacy::Hash,
         names_function_values: true,
@@ -124,6 +129,18 @@ impl Support for JavaScript {
 
     fn more_readable(&self, settings: &BuildSettings) -> Option<PathBuf> {
         jest::packages(settings.jest.as_deref()).ok()
+    }
+
+    fn test_frameworks(&self, _: &Tool) -> Vec<(&'static str, Result<String, String>)> {
+        let found =
+            jest::packages(None).map(|packages| packages.join("jest").display().to_string());
+        vec![(
+            "Jest",
+            found.map_err(|_| {
+                "not on PATH; a spec may have its own, from `npm install jest` in its folder"
+                    .to_owned()
+            }),
+        )]
     }
 
     fn crash(&self, output: &str, folder: &str, sources: &Sources) -> Option<Reported> {
