@@ -1,20 +1,24 @@
 //! Replays a case on builds that watch memory. The case itself always runs on the plain build.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::subject::{Case, Subject};
 use super::unset_memory::{self, Outcome};
 use super::{calls, harness, replay};
 use crate::fault::{Cause, Fault, Moment};
 use crate::judge::{self, Judgement};
 use crate::language::harness::{Event, Job, TestResult};
-use crate::language::{Filling, MemoryReport, Start, Variant};
+use crate::language::{FileChanges, Filling, MemoryReport, Start, Variant};
 use crate::outcome::Verdict;
 use crate::process::Ending;
 use crate::record::{Answer, Reply};
-use crate::spec::{Check, CheckKind, MemoryFault, UnitTests};
+use crate::spec::{Action, Check, CheckKind, MemoryFault, UnitTests};
 
 /// One run of a replay.
 struct Replay {
     shown: String,
+    /// The files that it wrote, if its check reads any.
+    written: FileChanges,
     /// What its harness reported.
     events: Vec<Event>,
     /// Whether its call or its test passed.
@@ -135,7 +139,7 @@ impl Replayer<'_> {
     }
 
     fn outcome(&self, variant: Variant, filling: Option<Filling>) -> Result<Outcome, Cause> {
-        let mut behaviour = String::new();
+        let mut behaviour = DefaultHasher::new();
         for replay in self.replay(variant, filling)? {
             match (replay.report, replay.ending) {
                 (Some(MemoryReport::Found(fault)), _) => return Ok(Outcome::Faulty(fault)),
@@ -143,7 +147,8 @@ impl Replayer<'_> {
                     return Ok(Outcome::Stopped(Cause::MemoryReplayStopped(limit)));
                 }
                 (Some(MemoryReport::Clean), ending) => {
-                    behaviour += &format!("{} {ending:?} {}", replay.shown, replay.is_right);
+                    let ending = format!("{ending:?}");
+                    (replay.shown, replay.written, ending, replay.is_right).hash(&mut behaviour);
                 }
                 (None, _) if variant == Variant::CountingBlocks => return Err(Cause::LeaksUnknown),
                 (None, _) => {
@@ -151,7 +156,7 @@ impl Replayer<'_> {
                 }
             }
         }
-        Ok(Outcome::Ran(behaviour))
+        Ok(Outcome::Ran(behaviour.finish()))
     }
 
     /// The compiler only suspects that a variable is read before it is set. It counts if other start values change the run.
@@ -191,6 +196,13 @@ impl Replayer<'_> {
 
     fn replay(&self, variant: Variant, filling: Option<Filling>) -> Result<Vec<Replay>, Cause> {
         let mut runner = replay::runner(self.subject);
+        let mut actions = self
+            .case
+            .check
+            .dialog()
+            .into_iter()
+            .flat_map(|it| it.actions());
+        let reads_files = actions.any(|action| matches!(action, Action::File(..)));
         let play = |(start, typed): (Start, Vec<_>)| {
             let start = Start { filling, ..start };
             let replies = replay::play(&mut runner, self.subject, &start, &typed)?;
@@ -198,11 +210,16 @@ impl Replayer<'_> {
             if start.job.is_some() {
                 events.extend(runner.events()?.into_iter().map(|(_, event)| event));
             }
+            let written = match reads_files {
+                true => runner.leftovers()?.changes,
+                false => FileChanges::new(),
+            };
             let answer = start.job.as_ref().zip(events.last());
             Ok(Replay {
                 shown: replies.iter().map(|reply| &*reply.printed.shown).collect(),
                 is_right: answer.is_some_and(|(job, event)| self.is_right(job, event, &replies)),
                 events,
+                written,
                 ending: replies.last().and_then(|reply| reply.ending),
                 report: (replies.into_iter().rev()).find_map(|reply| reply.printed.memory),
             })

@@ -13,8 +13,8 @@ const MOST_BLOCKS: u32 = 1 << 16;
 /// What came of a case on the build that watches memory.
 #[derive(PartialEq)]
 pub enum Outcome {
-    /// All that it printed, and whether its result was right.
-    Ran(String),
+    /// A hash of all that it printed and wrote, and of whether its result was right.
+    Ran(u64),
     Faulty(Fault),
     /// The cause tells which limit it reached.
     Stopped(Cause),

@@ -20,6 +20,8 @@ const SANITISER_OPTIONS: [(&str, &str); 2] = [
     ),
     ("UBSAN_OPTIONS", "color=never:print_stacktrace=1"),
 ];
+/// Of one block. A program may ask for far more than it will touch.
+const MOST_FILLED: usize = 64 << 20;
 const LEAKS: &str = "\ngradeline-leaks:";
 /// What `watched.c` prints before a sanitiser's report, and before the stack of a block that was not set.
 const FAULT: &str = "\ngradeline-fault\n";
@@ -100,8 +102,7 @@ pub fn sanitiser_settings(start: &Start) -> Vec<(String, String)> {
     if let Some(filling) = start.filling {
         settings[0].1 += &format!(
             ":malloc_fill_byte={}:max_malloc_fill_size={}",
-            filling.byte,
-            i32::MAX
+            filling.byte, MOST_FILLED
         );
         settings.extend(filling.blocks.map(|blocks| {
             let value = format!("{blocks} {}", u8::from(filling.reports_last));

@@ -16,7 +16,7 @@ pub const OWN_CODE: &[(&str, &str)] = own_code!(
     "frameworks/catch2.inc",
     "frameworks/doctest.inc",
     "frameworks/gtest.inc",
-    "frameworks/job.h",
+    "frameworks/job.inc",
     "frameworks/runner.c",
     "frameworks/runner.h",
     "frameworks/unity.inc",

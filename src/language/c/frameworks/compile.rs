@@ -330,6 +330,9 @@ impl Maker<'_, '_> {
                 return Err(self.failed(&said, complaints.first(), &confinement, &name));
             }
             made = self.object(path, &confinement, standard, true)?;
+            if made.is_err() {
+                made = self.object(path, &confinement, standard, false)?;
+            }
         }
     }
 

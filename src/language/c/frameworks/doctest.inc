@@ -50,7 +50,10 @@ struct Listener : doctest::IReporter {
 
 char **gl_prepare(char *program) {
     doctest::registerReporter<gradeline::Listener>("gradeline", 0, false);
-    for (const auto &test : doctest::detail::getRegisteredTests()) {
+    // Releases keep their tests in either namespace.
+    using namespace doctest;
+    using namespace doctest::detail;
+    for (const auto &test : getRegisteredTests()) {
         int number = test.m_skip ? -1 : gl_announce(test.m_name, doctest::String(test.m_file).c_str(), test.m_line);
         gradeline::numbers[&test] = number;
         const_cast<doctest::detail::TestCase &>(test).m_skip = number < 0;

@@ -1,4 +1,4 @@
-//! The job as `job.h` reads it: fields that each end with a zero byte.
+//! The job as `job.inc` reads it: fields that each end with a zero byte.
 
 use std::fmt::Display;
 

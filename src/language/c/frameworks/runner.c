@@ -12,7 +12,7 @@
 #include <sys/time.h>
 #include <sys/wait.h>
 
-#include "job.h"
+#include "job.inc"
 #include "runner.h"
 
 #define WEAK __attribute__((weak))

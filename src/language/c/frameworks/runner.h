@@ -1,5 +1,6 @@
 /* Between the runner, which speaks gradeline's protocol, and the adapter of one framework. */
-#pragma once
+#ifndef GL_RUNNER_H
+#define GL_RUNNER_H
 #include <stdbool.h>
 
 #ifdef __cplusplus
@@ -25,4 +26,6 @@ int gl_run_all(int count, char **arguments);
 
 #ifdef __cplusplus
 }
+#endif
+
 #endif

@@ -162,11 +162,13 @@ static void *or_throw(void *start) {
 }
 
 /* operator new or new[]: plain, nothrow, aligned, and both. The library's `delete` ends in free(). */
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration can have none.
 #define OPERATORS(name) \
     void *name(size_t size) { return or_throw(take(1, size, CALLER, false)); } \
     void *name##RKSt9nothrow_t(size_t size) { return take(1, size, CALLER, false); } \
     void *name##St11align_val_t(size_t size, size_t alignment) { return or_throw(take(alignment, size, CALLER, false)); } \
     void *name##St11align_val_tRKSt9nothrow_t(size_t size, size_t alignment) { return take(alignment, size, CALLER, false); }
+// NOLINTEND(bugprone-macro-parentheses)
 OPERATORS(_Znwm)
 OPERATORS(_Znam)
 

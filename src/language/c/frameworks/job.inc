@@ -1,5 +1,4 @@
-/* Reads the job that job.rs writes, and writes events. A program may have its own strlen() or write(), so this uses neither. */
-#pragma once
+/* A part of runner.c. Reads the job that job.rs writes, and writes events. A program may have its own strlen() or write(), so this uses neither. */
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
