@@ -28,6 +28,8 @@ void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(voi
 FILE *_IO_fopen(const char *, const char *);
 ssize_t __getdelim(char **, size_t *, int, FILE *);
 extern char __executable_start[], __etext[], *__libc_stack_end, __libc_single_threaded __attribute__((weak));
+/* The size of the C library's record of a thread, which newer releases tell. */
+extern const uint32_t _thread_db_sizeof_pthread __attribute__((weak));
 /* lines.c */
 void gl_print_lines(char *heading, const uintptr_t *addresses, int count);
 
@@ -160,11 +162,13 @@ static void *or_throw(void *start) {
 }
 
 /* operator new or new[]: plain, nothrow, aligned, and both. The library's `delete` ends in free(). */
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration can have none.
 #define OPERATORS(name) \
     void *name(size_t size) { return or_throw(take(1, size, CALLER, false)); } \
     void *name##RKSt9nothrow_t(size_t size) { return take(1, size, CALLER, false); } \
     void *name##St11align_val_t(size_t size, size_t alignment) { return or_throw(take(alignment, size, CALLER, false)); } \
     void *name##St11align_val_tRKSt9nothrow_t(size_t size, size_t alignment) { return take(alignment, size, CALLER, false); }
+// NOLINTEND(bugprone-macro-parentheses)
 OPERATORS(_Znwm)
 OPERATORS(_Znam)
 
@@ -332,6 +336,7 @@ static bool mark_all_reached(void) {
     if (!is_alone || !sort_blocks()) return false;
     dl_iterate_phdr(scan_globals, NULL);
     for (pthread_key_t key = 0; key < 1024; key++) follow(pthread_getspecific(key));
+    scan(pthread_self(), &_thread_db_sizeof_pthread ? _thread_db_sizeof_pthread : 0);
     int changes = 0;
     __builtin_unwind_init();
     _Unwind_Backtrace(count_entries, &changes);
