@@ -120,7 +120,7 @@ pub fn describe(cause: &Cause) -> Option<Finding> {
         }
         Cause::NoOwnTests => advises(
             "We found no tests in your test file.",
-            "In Python, a test is a function whose name starts with `test_`. In Java, it is a method with `@Test`. In C and C++, it is a `TEST` or `TEST_CASE` of the course's framework.",
+            "In Python, a test is a function whose name starts with `test_`. In Java, it is a method with `@Test`. In JavaScript, it is a call of `test` or `it`. In C and C++, it is a `TEST` or `TEST_CASE` of the course's framework.",
         ),
         Cause::OwnTestsDoNotLoad => advises(
             "Your test file cannot be loaded, so it catches no bugs.",

@@ -395,7 +395,7 @@ pub struct CallKeys {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TestKeys {
-    /// Your `unittest`, pytest, doctest or JUnit file. Each test is a case.
+    /// Your test file, in Python, Java, C, C++ or JavaScript. Each test is a case.
     pub tests: String,
     /// Run only these tests or classes, or judge only the lines of a transcript that hold one of these.
     pub only: Vec<String>,
@@ -434,7 +434,7 @@ pub struct CommandKeys {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct StudentTestKeys {
-    /// The name of the student's own `unittest`, pytest or JUnit file.
+    /// The name of the student's own test file.
     pub student_tests: String,
     /// The folder with the code that those tests must pass on.
     pub correct: Option<String>,

@@ -70,6 +70,7 @@ mod reported_tests;
 mod restart;
 mod review;
 mod review_server;
+mod review_wording;
 mod sandbox;
 mod semester;
 mod several_programs;

@@ -24,7 +24,7 @@ impl Compiler<'_> {
             self.complain(
                 at.key("student_tests"),
                 format!("gradeline cannot run the tests of `{file}`"),
-                "name a unittest, pytest or JUnit file",
+                "name a test file in Python, Java, C, C++ or JavaScript",
             );
             return None;
         };

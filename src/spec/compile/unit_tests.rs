@@ -27,7 +27,7 @@ impl Compiler<'_> {
             self.complain(
                 at.key("tests"),
                 format!("gradeline cannot run the tests of `{path}`"),
-                "name a unittest, pytest, doctest or JUnit file",
+                "name a test file in Python, Java, C, C++ or JavaScript; for another language, use a `command` with a `report`",
             );
             return None;
         };
