@@ -61,7 +61,10 @@ impl Collector {
         for depth in self.archive_depth.. {
             let archives: Vec<_> = self
                 .files
-                .extract_if(.., |name, file| is_packed(name, file))
+                // tar packs its own output while that is empty. Only an upload may be empty by mishap.
+                .extract_if(.., |name, file| {
+                    is_packed(name, file) && (depth == 0 || !file.bytes.is_empty())
+                })
                 .collect();
             if archives.is_empty() {
                 break;

@@ -114,6 +114,18 @@ put("data/main.py", b"import gzip; exec(gzip.open('code.txt.gz').read())")
 }
 
 #[test]
+fn an_archive_that_holds_itself_while_empty_withholds_nothing() {
+    let (_, verdicts) = graded(
+        r#"
+put("packed.tgz", tar({"main.py": wrong, "packed.tgz": b""}, "gz"))
+put("plain.tgz", tar({"main.py": wrong}, "gz"))
+"#,
+    );
+    assert!(verdicts[1].1.parse::<f64>().is_ok(), "{verdicts:?}");
+    assert_eq!(verdicts[0].1, verdicts[1].1);
+}
+
+#[test]
 fn data_past_the_limits_matters_only_where_a_point_is_lost() {
     let (_, verdicts) = graded(
         r#"
