@@ -279,6 +279,8 @@ impl<'s> Search<'s> {
             (Found::None, None, Some(_)) => self.own.programs(),
             _ => Vec::new(),
         };
+        let used_instead = |path| self.own.included_in_place_of(path, &self.unit().program);
+        rivals.extend(path.into_iter().flat_map(used_instead));
         rivals.extend(self.stubs.iter().cloned());
         rivals.retain(|other| Some(&**other) != path && self.may_serve(other));
         rivals.truncate(MOST_RIVALS);

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Submission;
-use super::names::split_extension;
+use super::find::misspelt_name;
+use super::names::{is_compiled_name, split_extension};
+use super::roles::imports;
 use crate::language::Language;
 use crate::language::{definitions, is_header, is_test_framework, is_with_tests};
 use crate::text::{base_name, decode, mentions};
@@ -61,6 +63,18 @@ impl Submission {
             .into_iter()
             .min_by_key(rank)
             .map(|(folder, _)| folder.to_owned())
+    }
+
+    /// If no file includes the header at `path`, the headers with nearly one of these `names` that the project does include.
+    pub fn included_in_place_of(&self, path: &str, names: &[String]) -> Vec<String> {
+        let mut others = Vec::from_iter(self.files.keys().filter(|other| *other != path));
+        others.retain(|other| is_header(path) && is_compiled_name(other));
+        let text = |other: &&String| decode(&self.files[*other].bytes).text;
+        let texts = Vec::from_iter(others.iter().map(text));
+        let is_included = |header: &str| texts.iter().any(|it| imports(it, base_name(header)));
+        let is_alike = |other: &str| is_header(other) && misspelt_name(other, names).is_some();
+        others.retain(|other| is_alike(other) && is_included(other) && !is_included(path));
+        others.into_iter().cloned().collect()
     }
 
     /// Whether it is a test framework's header: by its name, or as it lies with the tests while the work does not.
