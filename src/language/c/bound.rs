@@ -45,6 +45,7 @@ impl Project {
             &source,
             &self.sites.names(),
             &self.copies_in(unit),
+            &calls::macros(&self.files, &unit.path),
         );
         self.make_bound(builder, command, unit, "bindings.h", bindings)
     }
@@ -70,16 +71,18 @@ impl Project {
         variant: Variant,
         first: Standard,
     ) -> Result<(Standard, Made), Fault> {
+        let mut made = self.make_cpp(builder, unit, variant, first, &self.broken)?;
+        while let Err(said) = &made
+            && self.lean_for_templates(builder, unit, said)?
+        {
+            made = self.make_cpp(builder, unit, variant, first, &self.broken)?;
+        }
         let mut make = |standard, broken: &calls::Broken| {
-            let command = self
-                .compiler
-                .compile(unit.flavour, standard, Purpose::Ours(variant));
-            let bindings = calls::cpp_bindings(&self.files, &unit.path, &self.sites, broken);
-            self.make_bound(builder, command, unit, "instances.hpp", bindings)
+            self.make_cpp(builder, unit, variant, standard, broken)
         };
         let standards = self.compiler.standards(unit.flavour, false).into_iter();
         let mut newer = standards.skip_while(|one| *one != first).skip(1);
-        let (mut broken, mut made) = (self.broken.clone(), make(first, &self.broken)?);
+        let mut broken = self.broken.clone();
         while let Err(said) = &made
             && broken.learn(said, |path| self.files.contains_key(path))
         {
@@ -94,6 +97,21 @@ impl Project {
             self.broken = broken;
         }
         Ok((first, made))
+    }
+
+    fn make_cpp(
+        &self,
+        builder: &mut Builder,
+        unit: &Unit,
+        variant: Variant,
+        standard: Standard,
+        broken: &calls::Broken,
+    ) -> Result<Made, Fault> {
+        let command = self
+            .compiler
+            .compile(unit.flavour, standard, Purpose::Ours(variant));
+        let bindings = calls::cpp_bindings(&self.files, &unit.path, &self.sites, broken);
+        self.make_bound(builder, command, unit, "instances.hpp", bindings)
     }
 
     fn make_bound(

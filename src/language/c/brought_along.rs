@@ -34,6 +34,7 @@ const HEADERS: &[(&str, &str)] = &[
          min_element none_of remove_if replace reverse rotate shuffle sort stable_sort transform unique upper_bound",
     ),
     ("array", "array"),
+    ("cassert", "assert"),
     (
         "cctype",
         "isalnum isalpha isdigit islower ispunct isspace isupper tolower toupper",

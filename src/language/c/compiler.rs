@@ -91,7 +91,8 @@ impl Compiler {
             {
                 return vec![None];
             }
-            Flavour::C => &["-std=gnu17", "-std=gnu2x"],
+            // Without the extensions, names such as `index` and `getline` are the program's to define.
+            Flavour::C => &["-std=gnu17", "-std=gnu2x", "-std=c17"],
             Flavour::Cpp if needs_newest => &["-std=gnu++2b"],
             Flavour::Cpp if self.major >= if self.is_clang { 17 } else { 13 } => {
                 &["-std=gnu++17", "-std=gnu++20", "-std=gnu++2b"]

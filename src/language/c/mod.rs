@@ -11,6 +11,7 @@ mod crash;
 mod extensions;
 mod files;
 mod includer;
+mod leaning;
 mod makefile;
 mod memory;
 mod own_code;

@@ -28,14 +28,16 @@ pub type Made = Result<File, String>;
 /// Its flag, unless the spec's own flags name it.
 pub type Standard = Option<&'static str>;
 
-/// Each of them costs one more run of the compiler.
-const MOST_INCLUDERS: usize = 2;
-
 static NEWEST_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"(?m)^\s*#\s*include\s*<(print|format|expected|flat_map|flat_set|generator|mdspan)>",
     )
     .expect("a valid pattern")
+});
+
+static CLASH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s)error: [^\n]*(conflicting types|different kind of symbol).*/usr/include/")
+        .expect("a valid pattern")
 });
 
 #[derive(Debug)]
@@ -49,7 +51,9 @@ pub struct Project {
     pub sites: calls::Sites,
     pub broken: calls::Broken,
     pub absent: AbsentHeaders,
-    brought_along: BroughtAlong,
+    pub(super) brought_along: BroughtAlong,
+    /// The header is compiled after what a file of the program has before it, or that has been tried.
+    pub(super) has_leant: bool,
     /// The files that joined the program and the harness when they were last linked, which the next variant starts with.
     pub joined: HashMap<bool, Vec<String>>,
     header_flags: Vec<String>,
@@ -93,6 +97,7 @@ impl Project {
             broken: calls::Broken::default(),
             absent: AbsentHeaders::default(),
             brought_along: BroughtAlong::default(),
+            has_leant: false,
             joined: HashMap::new(),
             standards: HashMap::new(),
             objects: HashMap::new(),
@@ -192,26 +197,20 @@ impl Project {
             {
                 return self.compile(builder, unit, variant);
             }
-            first = first.or(Some(made));
+            // A clash with one of the system's names may be gone by the last standard, and then hides the real error.
+            first = first
+                .filter(|it| !matches!(it, Err(said) if CLASH.is_match(said)))
+                .or(Some(made));
         }
         let made = first.expect("there is a standard to try");
         Ok(self.objects.entry(key).or_insert(made).clone())
     }
 
-    /// A header that does not compile alone is compiled as the program's own files include it. Its error is kept for the calls.
-    pub fn compile_header(&mut self, builder: &mut Builder) -> Result<(), Fault> {
-        let main = self.main.clone();
-        let texts = includer::as_included(&self.files, &self.sources.main, self.others());
-        let mut texts = texts.into_iter().take(MOST_INCLUDERS);
-        while self.compile(builder, &main, Variant::Plain)?.is_err()
-            && let Some(text) = texts.next()
-        {
-            let file = File::plain(text.into_bytes());
-            self.files.insert(main.path.clone(), file);
-            self.objects.clear();
-            self.brought_along = BroughtAlong::default();
-        }
-        Ok(())
+    /// Changes the file through which the header is compiled.
+    pub(super) fn include_header_with(&mut self, file: File) {
+        self.files.insert(self.main.path.clone(), file);
+        self.objects.clear();
+        self.brought_along = BroughtAlong::default();
     }
 
     /// The unit, followed by the code that describes it to the harness.

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use gimli::constants as dwarf;
 
 use super::debug_info::{DebugInfo, Entry};
+use super::macros::Macro;
 use super::spelling::{heading, literal, unit_name};
 
 const QUALIFIERS: [gimli::DwTag; 5] = [
@@ -50,6 +51,7 @@ pub fn bindings(
     source: &str,
     called: &BTreeSet<String>,
     copies: &BTreeSet<String>,
+    macros: &[Macro],
 ) -> String {
     let mut binder = Binder {
         info,
@@ -59,16 +61,28 @@ pub fn bindings(
         definitions: String::new(),
         statements: String::new(),
     };
+    let macros = || macros.iter().filter(|one| called.contains(&one.name));
     for &offset in &info.top_level {
         let entry = &info.entries[&offset];
         match entry.tag {
             dwarf::DW_TAG_subprogram
                 if entry.name.as_ref().is_some_and(|it| copies.contains(it)) => {}
-            dwarf::DW_TAG_subprogram => binder.function(entry, path, source),
+            dwarf::DW_TAG_subprogram => {
+                let renaming = macros().filter(|one| entry.name.as_ref() == Some(&one.stands_for));
+                for known_as in entry.name.iter().chain(renaming.map(|one| &one.name)) {
+                    binder.function(entry, known_as, path, source);
+                }
+            }
             dwarf::DW_TAG_variable => binder.variable(entry),
             dwarf::DW_TAG_enumeration_type => binder.enumerators(offset),
             _ => {}
         }
+    }
+    // A macro has no types to give a call's literals, so any other that is called goes to review.
+    for one in macros().filter(|one| one.has_parameters) {
+        let heading = literal(&format!("#define {}(...)", one.name));
+        let rest = format!(".heading = {heading}, {}, 1", literal(path));
+        binder.bind("GL_UNSUPPORTED", &one.name, &rest);
     }
     let types: String = binder.types.iter().map(Type::row).collect();
     let (count, unit) = (binder.types.len() + 1, unit_name(path));
@@ -129,7 +143,7 @@ impl Binder<'_> {
         }
     }
 
-    fn function(&mut self, entry: &Entry, path: &str, source: &str) {
+    fn function(&mut self, entry: &Entry, known_as: &str, path: &str, source: &str) {
         let (Some(name), None) = (&entry.name, entry.number(dwarf::DW_AT_declaration)) else {
             return;
         };
@@ -140,14 +154,14 @@ impl Binder<'_> {
         let written = from_line.split('{').next();
         let written = written.filter(|text| text.contains(name)).unwrap_or(name);
         let place = format!("{}, {}, {line}", literal(&heading(written)), literal(path));
-        if !self.called.contains(name) {
-            return self.bind("GL_UNCALLABLE", name, &format!(".heading = {place}"));
+        if !self.called.contains(known_as) {
+            return self.bind("GL_UNCALLABLE", known_as, &format!(".heading = {place}"));
         }
         let (info, mut arguments, mut types) = (self.info, Vec::new(), String::new());
         for parameter in info.children(entry, dwarf::DW_TAG_formal_parameter) {
             let of = self.type_of(parameter.type_at);
             let Some(spelling) = &self.types[of].spelling else {
-                return self.bind("GL_UNSUPPORTED", name, &format!(".heading = {place}"));
+                return self.bind("GL_UNSUPPORTED", known_as, &format!(".heading = {place}"));
             };
             arguments.push(format!("*({spelling} *)gl_arguments[{}]", arguments.len()));
             types += &format!("&gl_types[{of}], ");
@@ -155,7 +169,7 @@ impl Binder<'_> {
         let mut dots = info.children(entry, dwarf::DW_TAG_unspecified_parameters);
         let takes_more = !arguments.is_empty() && dots.next().is_some();
         if takes_more && !KEEPS_REALS_APART {
-            return self.bind("GL_UNSUPPORTED", name, &format!(".heading = {place}"));
+            return self.bind("GL_UNSUPPORTED", known_as, &format!(".heading = {place}"));
         } else if takes_more {
             let more = format!("((struct gl_more *)gl_arguments[{}])", arguments.len());
             arguments.extend((0..MOST_WORDS).map(|at| format!("{more}->words[{at}]")));
@@ -177,7 +191,7 @@ impl Binder<'_> {
             "0, &gl_types[{result}], gl_call{id}, (void *)&{name}, gl_parameters{id}, {place}, 0, {}",
             u8::from(takes_more)
         );
-        self.bind("GL_FUNCTION", name, &rest);
+        self.bind("GL_FUNCTION", known_as, &rest);
     }
 
     /// The index in `types` of the type at this offset; `None` is `void`.

@@ -8,7 +8,7 @@ use super::declarations::{
     Declaration, Declarations, Function, Kind, declarations, inherits_from_library,
     is_from_library, plain_name,
 };
-use super::instances::{Broken, Declared, Generic, Instances, marked};
+use super::instances::{Broken, Conversion, Declared, Generic, Instances, marked};
 use super::sites::{Shape, Site, Sites};
 use super::spelling::{PASSED, heading, literal, unit_name};
 use crate::language::c::files::{is_test_framework, with_included};
@@ -283,7 +283,7 @@ impl Binder {
                 call: format!("gradeline::OnFirst<{probe}>"),
                 receiver: Some(owner.clone()),
                 place: place.clone(),
-                objects: None,
+                conversions: None,
             });
         }
     }
@@ -317,6 +317,20 @@ impl Binder {
         let name = format!("GlScope{id}");
         code += &scope.define(&name, &format!("struct {name}{base} {{ {members} }};"));
         self.definitions += &marked(key, &code);
+    }
+
+    fn conversions(&self, owner: &str, function: &Function) -> Vec<Conversion> {
+        let of = |parameter: &String| {
+            let mut words = parameter.split([' ', '\t', '&', ':']);
+            let is_object =
+                !parameter.contains(['*', '[']) && words.any(|word| self.classes.contains(word));
+            let mut own = self.member_types.get(owner).into_iter().flatten();
+            Conversion {
+                of_literal: is_object,
+                of_result: is_object || own.any(|name| mentions(parameter, name)),
+            }
+        };
+        function.parameters.iter().map(of).collect()
     }
 
     fn function(
@@ -378,10 +392,6 @@ impl Binder {
         let around = if class.is_some() { &owner } else { "void" };
         // A friend may be found only through its arguments' types.
         let is_generic = function.is_generic || function.is_friend;
-        let is_object = |parameter: &String| {
-            let mut words = parameter.split([' ', '\t', '&', ':']);
-            !parameter.contains(['*', '[']) && words.any(|word| self.classes.contains(word))
-        };
         let generic = Generic {
             known_as: known_as.clone(),
             call: match has_receiver {
@@ -390,7 +400,7 @@ impl Binder {
             },
             receiver: has_receiver.then(|| owner.clone()),
             place: place.clone(),
-            objects: (!is_generic).then(|| function.parameters.iter().map(is_object).collect()),
+            conversions: (!is_generic).then(|| self.conversions(&owner, function)),
             made_at: scope.made_at.clone().filter(|_| role == "GL_CONSTRUCTOR"),
         };
         let generics = self.declared.generics.entry(name.clone());

@@ -1,4 +1,5 @@
 /* Runs one request: its setup, its call, and the expressions of `after`. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,9 @@ static Value *named(const Syntax *names) {
     static const Type pointer = {.kind = GL_POINTER, .name = "void *", .size = sizeof(void *), .element = &code};
     void *function = function_address(names);
     if (function) return gl_object(&pointer, gl_copy(gl_allocate(sizeof function), &function, sizeof function));
+    static const Type nothing = {.kind = GL_VOID, .name = "void"};
+    static const Type stream = {.kind = GL_POINTER, .name = "void *", .size = sizeof(void *), .element = &nothing};
+    if (gl_is_named("stdout", names)) return gl_object(&stream, (void *)&stdout);
     if (gl_has_function(names)) gl_obstacle("function-value", FIRST(names));
     gl_undefined(FIRST(names));
 }
@@ -138,8 +142,13 @@ static Value *method(const Syntax *syntax) {
     if (is_class(owner)) return gl_call(qualified, syntax->text, NULL, evaluate_each(arguments, false));
     Value *self = gl_followed(evaluate(owner));
     if (self->kind == NONE || self->kind == ABSENT) gl_thrown((const char *[]){"nullptr", NULL}, FIRST(names));
-    if (self->kind != OBJECT || self->type->kind != GL_STRUCT) gl_obstacle("library-method", FIRST(names));
-    return gl_call(names, syntax->text, self, evaluate_each(arguments, false));
+    if (self->kind != OBJECT) gl_obstacle("library-method", FIRST(names));
+    Value *given = evaluate_each(arguments, false);
+    if (self->type->kind == GL_STRUCT) return gl_call(names, syntax->text, self, given);
+    /* The members of any other class are not known, but an alias may name one of its operators. */
+    Value *result = gl_try_call(names, syntax->text, self, given);
+    if (!result) gl_obstacle("library-method", FIRST(names));
+    return result;
 }
 
 static Value *evaluate(const Syntax *syntax) {

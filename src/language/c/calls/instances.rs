@@ -70,11 +70,19 @@ pub struct Generic {
     pub receiver: Option<String>,
     /// Its file and line, as arguments in C++.
     pub place: String,
-    /// Of an ordinary function, which parameters are objects. It needs an instance only where one of those gets a
-    /// literal, which a constructor may convert.
-    pub objects: Option<Vec<bool>>,
+    /// Of an ordinary function, what each parameter converts. It needs an instance only where one gets that.
+    pub conversions: Option<Vec<Conversion>>,
     /// Of a constructor of a class template's instance, the calls that make that instance.
     pub made_at: Option<Vec<Site>>,
+}
+
+/// The arguments that only the compiler can turn into a parameter's type.
+#[derive(Clone, Copy)]
+pub struct Conversion {
+    /// The parameter is an object, whose constructor may take one.
+    pub of_literal: bool,
+    /// It is an object or has a member type, such as `const_iterator`, and a method may give another.
+    pub of_result: bool,
 }
 
 /// What the declarations of a program tell, by name.
@@ -225,21 +233,18 @@ impl<'a> Instances<'a> {
         for name in names {
             for generic in declared.generics.get(name).into_iter().flatten() {
                 let is_member = generic.receiver.is_some() || generic.known_as != *name;
-                let converts = |objects: &Vec<bool>| {
-                    let shapes = arguments
-                        .iter()
-                        .map(|argument| &self.sites.shapes[argument]);
-                    let is_literal =
-                        |shape| matches!(shape, &Shape::Scalar(_) | &Shape::Text { .. });
-                    shapes
-                        .zip(objects)
-                        .any(|(shape, is_object)| *is_object && is_literal(shape))
+                let converts = |conversions: &Vec<Conversion>| {
+                    let mut each = arguments.iter().zip(conversions);
+                    each.any(|(argument, conversion)| match self.sites.shapes[argument] {
+                        Shape::Scalar(_) | Shape::Text { .. } => conversion.of_literal,
+                        _ => conversion.of_result && self.sites.comes_from_method(*argument),
+                    })
                 };
                 let is_for_others =
                     (generic.made_at.as_ref()).is_some_and(|it| !it.contains(&site));
                 if is_for_others
                     || is_member != owner.is_some()
-                    || !generic.objects.as_ref().is_none_or(converts)
+                    || !generic.conversions.as_ref().is_none_or(converts)
                 {
                     continue;
                 }
@@ -325,7 +330,7 @@ impl<'a> Instances<'a> {
             known_as: name.to_owned(),
             call,
             receiver: None,
-            objects: None,
+            conversions: None,
             made_at: None,
             place: place.map_or("\"\", 0", String::as_str).to_owned(),
         })

@@ -12,6 +12,7 @@ mod debug_info;
 mod declarations;
 mod instances;
 mod job;
+mod macros;
 mod operands;
 mod sites;
 mod spelling;
@@ -27,6 +28,7 @@ pub use bind_cpp::bindings as cpp_bindings;
 pub use debug_info::DebugInfo;
 pub use instances::Broken;
 pub use job::{job_text, sites};
+pub use macros::macros;
 pub use sites::Sites;
 
 static UNDEFINED: LazyLock<Regex> =

@@ -119,6 +119,18 @@ impl Sites {
         names.cloned().collect()
     }
 
+    /// Whether it is a method's result, as `list.begin()` and `list.begin() + 1` are.
+    pub fn comes_from_method(&self, site: Site) -> bool {
+        match &self.shapes[&site] {
+            Shape::Call { owner, .. } => owner.is_some(),
+            Shape::Variable { value, .. } => self.comes_from_method(*value),
+            Shape::Operation { operands, .. } => {
+                operands.iter().any(|it| self.comes_from_method(*it))
+            }
+            _ => false,
+        }
+    }
+
     /// A call with methods is read twice, as a constructor comes before the methods that tell its types.
     pub fn read_call<T>(&mut self, read: impl Fn(&mut Self) -> T) -> T {
         (self.variables, self.methods, self.methods_seen) = Default::default();
