@@ -32,7 +32,7 @@ const ADVICE: &[(&str, &str)] = &[
     ),
     (
         "NoSuchElementException",
-        "There was nothing left to read. Use one Scanner for System.in, and do not close it early.",
+        "There was nothing left to read or take. For input, use one Scanner for System.in, and do not close it early.",
     ),
     (
         "Scanner closed",

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::class_templates::instantiate;
 use super::declarations::{
-    Declaration, Declarations, Function, Kind, declarations, inherits_from_library,
+    Declaration, Declarations, Function, Kind, Scope, declarations, inherits_from_library,
     is_from_library, plain_name,
 };
 use super::instances::{Broken, Conversion, Declared, Generic, Instances, marked};
@@ -14,7 +14,7 @@ use super::spelling::{PASSED, heading, literal, unit_name};
 use crate::language::c::files::{is_test_framework, with_included};
 use crate::language::source::text_of;
 use crate::process::Files;
-use crate::text::mentions;
+use crate::text::{base_name, mentions};
 
 /// A spec may call a method by one of these, for another language's sake.
 const KEYWORDS: &str = "auto bool case catch char const default delete do double enum explicit export float friend goto int long \
@@ -37,14 +37,22 @@ struct Binder {
 
 /// Binds the classes of the file and its headers, and those of their functions and globals that the calls name.
 pub fn bindings(files: &Files, path: &str, sites: &Sites, broken: &Broken) -> String {
-    let (mut all, mut copies) = (Vec::new(), true);
+    let (mut all, mut copies) = (Declarations::new(), true);
     for path in with_included(files, path)
         .into_iter()
         .filter(|it| !is_test_framework(it))
     {
         let source = text_of(&files[path]);
         copies &= !source.contains("unique_ptr");
-        all.extend(declarations(&source).into_iter().map(|one| (path, one)));
+        let in_class = all.iter().find_map(|(_, one)| match one.kind {
+            Kind::Included { is_public } if one.name == base_name(path) => {
+                Some((one.scope.clone(), is_public))
+            }
+            _ => None,
+        });
+        let (scope, is_public) = in_class.unwrap_or((Scope::default(), true));
+        let found = declarations(&source, &scope, is_public);
+        all.extend(found.into_iter().map(|one| (path, one)));
     }
     instantiate(&mut all, sites);
     let is_class = |(_, one): &&(_, Declaration)| matches!(one.kind, Kind::Class { .. });
@@ -162,7 +170,7 @@ impl Binder {
                 "bind_heading<void>(GL_UNSUPPORTED, \"{name}\", \"template <...> class {name}\", \"\", 0)"
             )),
             _ if scope.is_template => {}
-            Kind::Alias(_) => {}
+            Kind::Alias(_) | Kind::Included { .. } => {}
             Kind::Enum => self.declared.own_types.push(format!("enum{full}")),
             Kind::Field { has_address: false } => self.bind(&format!("bind_field<{owner}, void>(\"{name}\")")),
             Kind::Field { .. } => {

@@ -8,6 +8,7 @@ use tree_sitter::Node;
 use super::sites::Site;
 use crate::language::syntax::Dialect;
 use crate::language::syntax::grammar::{descendants, field, parts};
+use crate::text::base_name;
 
 const MOST_NESTING: usize = 20;
 const NAMES: [&str; 3] = ["identifier", "field_identifier", "operator_name"];
@@ -55,6 +56,10 @@ pub enum Kind {
     },
     /// A type's other name, with that type as written. Also a class or an enum that is not public, with no text.
     Alias(String),
+    /// An `#include` in a class's body, by the file's name. What that file declares are members.
+    Included {
+        is_public: bool,
+    },
     Enum,
     /// Of the enum with this name.
     Enumerator(String),
@@ -161,7 +166,8 @@ pub fn plain_name(name: &str) -> &str {
     name.split('<').next().unwrap_or(name).trim()
 }
 
-pub fn declarations(source: &str) -> Vec<Declaration> {
+/// Of a file that is included in this scope, where `is_public` is the access.
+pub fn declarations(source: &str, scope: &Scope, is_public: bool) -> Vec<Declaration> {
     // Up to C++17 a constructor may be written as `Array<T>()`, and the grammar loses the rest of the class at that.
     static WITH_PARAMETERS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)((?:^|[;{}]|\bexplicit|\bvirtual|public:)[ \t]*~?\w+) *<[\w, ]+> *\(")
@@ -173,7 +179,7 @@ pub fn declarations(source: &str) -> Vec<Declaration> {
         found: Vec::new(),
     };
     if let Some(tree) = Dialect::with_braces(|| tree_sitter_cpp::LANGUAGE.into()).parse(source) {
-        reader.read(tree.root_node(), &Scope::default(), true, 0);
+        reader.read(tree.root_node(), scope, is_public, 0);
     }
     reader.found
 }
@@ -215,6 +221,17 @@ impl<'s> Reader<'s> {
                 "namespace_definition" if let Some(body) = field(node, &["body"]) => {
                     let inner = self.inside(scope, field(node, &["name"]), false);
                     self.read(body, &inner, true, depth + 1);
+                }
+                "preproc_call" | "preproc_include"
+                    if scope.is_class && self.text(node).contains("include") =>
+                {
+                    let name = self.text(node).split(['"', '<', '>']).nth(1);
+                    self.found.extend(name.map(|name| Declaration {
+                        scope: scope.clone(),
+                        name: base_name(name).to_owned(),
+                        line: node.start_position().row + 1,
+                        kind: Kind::Included { is_public },
+                    }));
                 }
                 "preproc_if"
                     if field(node, &["condition"])

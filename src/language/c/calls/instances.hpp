@@ -20,9 +20,7 @@ template <class Owner, class Access>
 using FieldOf = Operand<typename std::conditional_t<std::is_invocable_v<Access, Owner &>, std::invoke_result<Access, Owner &>, Is<Nothing>>::type>;
 
 // An explicit instantiation may name a private type, and so can lend it a name that any code may use.
-template <unsigned long long Key> struct Secret {
-    friend auto revealed(Secret);
-};
+template <unsigned long long Key> struct Secret { friend auto revealed(Secret); };
 template <unsigned long long Key, class T> struct Reveal {
     friend auto revealed(Secret<Key>) { return Is<T>(); }
 };
