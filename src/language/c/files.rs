@@ -44,7 +44,7 @@ pub struct Unit {
     pub path: String,
     pub flavour: Flavour,
     pub has_main: bool,
-    /// A header of its name is included.
+    /// It belongs to a header that is included.
     pub is_named: bool,
     pub listing: Listing,
 }
@@ -75,13 +75,23 @@ pub fn others(files: &Files, main: &str, flavour: Flavour) -> Vec<Unit> {
     }
     let build_files = build_file::texts(files);
     let built = build_file::BuildFile::read(files, main).sources;
+    let included = with_included(files, main);
+    let sources = Vec::from_iter(files.keys().filter(|path| Flavour::of(path).is_some()));
     let other = |(path, file): (&String, &File)| {
         let own = Flavour::of(path)
             .filter(|own| (*own == flavour || *own == Flavour::C) && path != main)?;
-        // Of two files with a header's name, the header is the one's that is built.
-        let is_copy =
-            !built.contains(path) && built.iter().any(|it| it != main && stem(it) == stem(path));
-        let is_named = named.contains(&stem(path).to_lowercase()) && !is_copy;
+        // Of two files with a header's name, the header is the one's that is built, or else the nearer one's.
+        let is_before = |it: &&String| {
+            built.contains(*it) && *it != main || distance(main, it) < distance(main, path)
+        };
+        let is_copy = || {
+            !built.contains(path)
+                && (sources.iter()).any(|it| stem(it) == stem(path) && is_before(it))
+        };
+        // A template's header often includes its `.cpp` file, which then does not compile alone.
+        let is_named = named.contains(&stem(path).to_lowercase())
+            && !included.contains(&&**path)
+            && !is_copy();
         let is_mentioned = (build_files.iter())
             .any(|(folder, text)| path.starts_with(folder) && mentions(text, stem(path)));
         Some(Unit {
