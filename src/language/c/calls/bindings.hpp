@@ -234,7 +234,7 @@ template <class Self, class Call, class... Parameters, unsigned long... Index> v
 template <class Self, class Call, unsigned long Count, class... Parameters>
 void bind_function(void (*)(Parameters...), gl_role role, const char *name, const char *heading, const char *file, int line, const char *site) {
     const gl_type *owner = role == GL_METHOD ? type_of<Self>() : nullptr;
-    gl_binding binding{role, name, owner, {}, {}, {}, {}, heading, file, line, site};
+    gl_binding binding{role, name, owner, {}, {}, {}, {}, heading, file, line, site, {}};
     bind_first<Self, Call, Parameters...>(binding, std::make_index_sequence<Count>());
 }
 
