@@ -12,6 +12,7 @@ mod extensions;
 mod files;
 mod frameworks;
 mod includer;
+mod leaning;
 mod makefile;
 mod memory;
 mod own_code;

@@ -5,16 +5,16 @@ use std::fmt::Write;
 
 use super::class_templates::instantiate;
 use super::declarations::{
-    Declaration, Declarations, Function, Kind, declarations, inherits_from_library,
+    Declaration, Declarations, Function, Kind, Scope, declarations, inherits_from_library,
     is_from_library, plain_name,
 };
-use super::instances::{Broken, Declared, Generic, Instances, marked};
+use super::instances::{Broken, Conversion, Declared, Generic, Instances, marked};
 use super::sites::{Shape, Site, Sites};
 use super::spelling::{PASSED, heading, literal, unit_name};
 use crate::language::c::files::{is_test_framework, with_included};
 use crate::language::source::text_of;
 use crate::process::Files;
-use crate::text::mentions;
+use crate::text::{base_name, mentions};
 
 /// A spec may call a method by one of these, for another language's sake.
 const KEYWORDS: &str = "auto bool case catch char const default delete do double enum explicit export float friend goto int long \
@@ -37,14 +37,22 @@ struct Binder {
 
 /// Binds the classes of the file and its headers, and those of their functions and globals that the calls name.
 pub fn bindings(files: &Files, path: &str, sites: &Sites, broken: &Broken) -> String {
-    let (mut all, mut copies) = (Vec::new(), true);
+    let (mut all, mut copies) = (Declarations::new(), true);
     for path in with_included(files, path)
         .into_iter()
         .filter(|it| !is_test_framework(it))
     {
         let source = text_of(&files[path]);
         copies &= !source.contains("unique_ptr");
-        all.extend(declarations(&source).into_iter().map(|one| (path, one)));
+        let in_class = all.iter().find_map(|(_, one)| match one.kind {
+            Kind::Included { is_public } if one.name == base_name(path) => {
+                Some((one.scope.clone(), is_public))
+            }
+            _ => None,
+        });
+        let (scope, is_public) = in_class.unwrap_or((Scope::default(), true));
+        let found = declarations(&source, &scope, is_public);
+        all.extend(found.into_iter().map(|one| (path, one)));
     }
     instantiate(&mut all, sites);
     let is_class = |(_, one): &&(_, Declaration)| matches!(one.kind, Kind::Class { .. });
@@ -162,7 +170,7 @@ impl Binder {
                 "bind_heading<void>(GL_UNSUPPORTED, \"{name}\", \"template <...> class {name}\", \"\", 0)"
             )),
             _ if scope.is_template => {}
-            Kind::Alias(_) => {}
+            Kind::Alias(_) | Kind::Included { .. } => {}
             Kind::Enum => self.declared.own_types.push(format!("enum{full}")),
             Kind::Field { has_address: false } => self.bind(&format!("bind_field<{owner}, void>(\"{name}\")")),
             Kind::Field { .. } => {
@@ -283,7 +291,7 @@ impl Binder {
                 call: format!("gradeline::OnFirst<{probe}>"),
                 receiver: Some(owner.clone()),
                 place: place.clone(),
-                objects: None,
+                conversions: None,
             });
         }
     }
@@ -317,6 +325,20 @@ impl Binder {
         let name = format!("GlScope{id}");
         code += &scope.define(&name, &format!("struct {name}{base} {{ {members} }};"));
         self.definitions += &marked(key, &code);
+    }
+
+    fn conversions(&self, owner: &str, function: &Function) -> Vec<Conversion> {
+        let of = |parameter: &String| {
+            let mut words = parameter.split([' ', '\t', '&', ':']);
+            let is_object =
+                !parameter.contains(['*', '[']) && words.any(|word| self.classes.contains(word));
+            let mut own = self.member_types.get(owner).into_iter().flatten();
+            Conversion {
+                of_literal: is_object,
+                of_result: is_object || own.any(|name| mentions(parameter, name)),
+            }
+        };
+        function.parameters.iter().map(of).collect()
     }
 
     fn function(
@@ -378,10 +400,6 @@ impl Binder {
         let around = if class.is_some() { &owner } else { "void" };
         // A friend may be found only through its arguments' types.
         let is_generic = function.is_generic || function.is_friend;
-        let is_object = |parameter: &String| {
-            let mut words = parameter.split([' ', '\t', '&', ':']);
-            !parameter.contains(['*', '[']) && words.any(|word| self.classes.contains(word))
-        };
         let generic = Generic {
             known_as: known_as.clone(),
             call: match has_receiver {
@@ -390,7 +408,7 @@ impl Binder {
             },
             receiver: has_receiver.then(|| owner.clone()),
             place: place.clone(),
-            objects: (!is_generic).then(|| function.parameters.iter().map(is_object).collect()),
+            conversions: (!is_generic).then(|| self.conversions(&owner, function)),
             made_at: scope.made_at.clone().filter(|_| role == "GL_CONSTRUCTOR"),
         };
         let generics = self.declared.generics.entry(name.clone());
