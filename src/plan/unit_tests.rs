@@ -7,7 +7,7 @@ use super::subject::{Case, Subject};
 use crate::fault::Cause;
 use crate::judge;
 use crate::language::Start;
-use crate::language::harness::{Event, HarnessFault, Job, Load, Request, TestDetails};
+use crate::language::harness::{Event, HarnessFault, Job, Load, Request, TestDetails, TestResult};
 use crate::record::Answer;
 use crate::spec::{Check, UnitTests};
 
@@ -77,6 +77,7 @@ pub fn list_tests(
         }
         Event::Listed { .. } => "its framework finds no test in it".to_owned(),
         Event::Fault(HarnessFault::BadRequest(problem)) => problem,
+        Event::Tested(TestResult::Failed { error, .. }) => error.summary(),
         _ => "its framework cannot read it".to_owned(),
     };
     let test = tests.file.name.clone();

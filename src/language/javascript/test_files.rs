@@ -47,6 +47,15 @@ impl TestFiles for JavaScriptTests {
         tests.map(name).collect()
     }
 
+    /// A title that a run fills in names no test.
+    fn is_written_out(&self, source: &str) -> bool {
+        let is_plain = |title: &Option<&str>| title.is_some_and(|title| !BLANK.is_match(title));
+        DIALECT.parse(source).is_some_and(|tree| {
+            let tests = written(tree.root_node(), source);
+            tests.iter().flat_map(|test| &test.titles).all(is_plain)
+        })
+    }
+
     fn without(&self, source: &str, hidden: &[String], kept: &[String]) -> String {
         let mut shown = source.to_owned();
         let Some(tree) = DIALECT.parse(source) else {
@@ -195,6 +204,8 @@ test("is secret", (t) => { test("inner", check); });
         let names = JavaScriptTests.written_tests(SOURCE);
         assert_eq!(names[..2], ["sum > is 0 for none", "sum > is secret"]);
         assert_eq!(names[4..], ["is secret"]);
+        assert!(!JavaScriptTests.is_written_out(SOURCE));
+        assert!(JavaScriptTests.is_written_out("it('adds', check);"));
     }
 
     #[test]
