@@ -295,11 +295,12 @@ fn a_students_own_tests_catch_bugs() {
 
 #[test]
 fn jest_on_path_runs_modules_through_babel_and_an_export_asks_for_it() {
-    let binaries = repo("target/case-tools/npm-jest-29/node_modules/.bin");
-    let Some(key) = npm_jest().filter(|_| or_skip(binaries.is_dir(), "Jest 29 is not installed"))
-    else {
+    let folder = repo("target/case-tools/npm-jest-29");
+    let binaries = folder.join("node_modules/.bin");
+    if !has_tool("node") || !or_skip(binaries.is_dir(), "Jest 29 is not installed") {
         return;
-    };
+    }
+    let key = format!("jest: {}\n", folder.display());
     let import = "import { Account, interest } from \"./bank\";\njest.useRealTimers();";
     let tests = edited(
         JEST_TESTS,
