@@ -24,7 +24,7 @@ const CALLS: &[Source] = sources![
     "Scope",
     "Types"
 ];
-const TESTS: &[Source] = sources!["Misfit", "Tests"];
+const TESTS: &[Source] = sources!["Load", "Misfit", "Tests"];
 const JUNIT_4: &[Source] = sources!["JUnit4"];
 const JUNIT_5: &[Source] = sources!["JUnit5"];
 

@@ -71,7 +71,11 @@ abstract class Tests extends Harness {
         String test = request.value();
         boolean isOrdered = job.part("ordered") != null;
         Misfit.first = null;
+        Load load = job.part("lines").texts().stream().anyMatch(line -> line.contains("imeout")) ? new Load() : null;
         Result result = attempt(test, earlier -> false);
+        if (load != null && result.failure != null && load.explains(result.failure)) {
+            return Json.fault("bad-request", "the machine was too busy for its timeout; grade it again when the load is lower");
+        }
         if (Misfit.first == null && result.failure != null && (isOrdered || hasState())) {
             Predicate<String> isPicked = earlier -> isOrdered || job.part("picked").part(earlier) != null;
             Result again = attempt(test, isPicked.and(earlier -> job.part("stuck").part(earlier) == null));
