@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use roxmltree::{Document, Node};
 
 static TEST_POINT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^(?<not>not )?ok\b *(?<number>\d*) *-? *(?<name>(?:\\.|[^#\\])*)(?:#\s*(?<directive>.*))?$";
+    let pattern = r"^(?<before>[^ #].*?)??(?<not>not )?ok\b *(?<number>\d*) *-? *(?<name>(?:\\.|[^#\\])*)(?:#\s*(?<directive>.*))?$";
     Regex::new(pattern).expect("a valid pattern")
 });
 
@@ -82,11 +82,16 @@ fn junit(report: &str) -> Option<Vec<(String, Verdict)>> {
 /// Indented lines are a test's own subtests and details.
 fn tap(report: &str) -> Vec<(String, Verdict)> {
     let mut tests: Vec<(String, Verdict)> = Vec::new();
+    let mut places = HashMap::new();
     for line in report
         .lines()
         .take_while(|line| !line.starts_with("Bail out!"))
     {
-        let Some(point) = TEST_POINT.captures(line.trim_end()) else {
+        // The program's own output may have left its line unfinished before the next point.
+        let is_point = |point: &Captures| {
+            point.name("before").is_none() || point["number"].parse() == Ok(tests.len() + 1)
+        };
+        let Some(point) = TEST_POINT.captures(line.trim_end()).filter(is_point) else {
             let is_detail = line.starts_with([' ', '#']) && !["---", "..."].contains(&line.trim());
             if let (true, Some((_, Verdict::Failed(said)))) = (is_detail, tests.last_mut()) {
                 said.extend([line.trim_start_matches([' ', '#']), "\n"]);
@@ -106,7 +111,16 @@ fn tap(report: &str) -> Vec<(String, Verdict)> {
             Some(_) => Verdict::Failed(String::new()),
             None => Verdict::Passed,
         };
-        tests.push((name, verdict));
+        // Of two lines for one numbered test, one is the program's own output, and that must not undo a failure.
+        let key = (point["number"].to_owned(), name.clone());
+        match places.get(&key).filter(|_| !key.0.is_empty()) {
+            Some(&at) if verdict != Verdict::Passed => tests[at] = (name, verdict),
+            Some(_) => {}
+            None => {
+                places.insert(key, tests.len());
+                tests.push((name, verdict));
+            }
+        }
     }
     tests
 }

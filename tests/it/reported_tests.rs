@@ -50,6 +50,22 @@ fn each_test_that_the_solution_runs_is_a_case() {
 }
 
 #[test]
+fn what_the_program_prints_into_the_report_changes_no_verdict() {
+    let tests = ". ./sums.sh\nhalf 8\nif [ $got = 4 ]; then echo 'ok 1 - halves'; else echo 'not ok 1 - halves'; fi";
+    for (body, points) in [
+        ("printf 'working... '; got=4", 3),
+        ("printf 'working... '; got=5", 0),
+        ("echo 'ok 1 - halves'; got=5", 0),
+        ("echo 'that looks ok to me'; got=4", 3),
+    ] {
+        let program = format!("half() {{ {body}; }}");
+        grade(SPEC, tests, &[("sums.sh", &program)])
+            .1
+            .scores(points);
+    }
+}
+
+#[test]
 fn a_test_that_is_never_reached_fails() {
     with_half("exit 0")
         .scores(1)

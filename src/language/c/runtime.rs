@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::build::Build;
@@ -39,6 +40,7 @@ pub struct Executables {
     /// Whether the program asks for the date, and whether it seeds a generator.
     reads_date: bool,
     seeds: bool,
+    seeds_from_id: bool,
     limits: Limits,
 }
 
@@ -51,6 +53,16 @@ struct State {
     units: Vec<Unit>,
     unset_variable: Option<Option<Fault>>,
     suites: Suites,
+}
+
+/// The program asks for its process id only to seed a generator. Any other use, such as a path in `/proc`, needs the real one.
+fn seeds_from_id(files: &Files) -> bool {
+    let code = files
+        .iter()
+        .filter(|(name, _)| super::files::is_c_family(name));
+    let statements = code.flat_map(|(_, file)| file.bytes.split(|byte| *byte == b';'));
+    let mut uses = statements.filter(|it| it.contains_str("getpid")).peekable();
+    uses.peek().is_some() && uses.all(|statement| SEEDING.is_match(statement))
 }
 
 pub fn build(flavour: Flavour, input: &mut BuildInput) -> Result<Executables, Fault> {
@@ -99,6 +111,7 @@ pub fn build(flavour: Flavour, input: &mut BuildInput) -> Result<Executables, Fa
             unset_variable: None,
             suites: Suites::default(),
         }),
+        seeds_from_id: seeds_from_id(&input.sources.files),
         reads_date,
         seeds,
         limits: *input.limits,
@@ -204,8 +217,11 @@ impl Runtime for Executables {
         launch.env.push((
             "GRADELINE_CHANCE".to_owned(),
             format!(
-                "{} {began} {} {}",
-                start.seed, clock.longest_sleep, clock.most_skipped
+                "{} {began} {} {} {}",
+                start.seed,
+                clock.longest_sleep,
+                clock.most_skipped,
+                u8::from(self.seeds_from_id)
             ),
         ));
         if start.variant == Variant::Sanitised {

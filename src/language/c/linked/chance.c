@@ -21,6 +21,7 @@
 
 static uint64_t state, start, elapsed, skipped, longest_sleep, most_skipped;
 static pid_t first_process;
+static int seeds_from_id;
 
 /* SplitMix64. */
 static uint64_t draw(void) {
@@ -30,7 +31,7 @@ static uint64_t draw(void) {
     return mixed ^ mixed >> 31;
 }
 
-/* GRADELINE_CHANCE holds the seed, and then the start and the two bounds of clock.rs. */
+/* GRADELINE_CHANCE holds the seed, and then the start and the two bounds of clock.rs, and 1 if getpid() only makes seeds. */
 __attribute__((constructor(101))) static void seed(void) {
     char *settings = getenv("GRADELINE_CHANCE");
     if (!settings) return;
@@ -39,6 +40,7 @@ __attribute__((constructor(101))) static void seed(void) {
     start = strtoull(settings, &settings, 10) * MILLISECOND + draw() % SECOND;
     longest_sleep = strtoull(settings, &settings, 10) * MILLISECOND;
     most_skipped = strtoull(settings, &settings, 10) * MILLISECOND;
+    seeds_from_id = strtoull(settings, &settings, 10) != 0;
 }
 
 /* endless.c, in the plain build. */
@@ -107,7 +109,7 @@ WEAK int usleep(useconds_t micros) { return nanosleep(&(struct timespec){micros 
 
 /* Programs seed from their process id, which depends on what the sandbox ran before. Only the first process gets one
    that follows the seed, as a child's must be what fork() gave. It is above any real one. */
-static pid_t shown(pid_t real) { return start && real == first_process ? FIRST_UNUSED_ID + (pid_t)(start % SECOND % 30000) : real; }
+static pid_t shown(pid_t real) { return seeds_from_id && real == first_process ? FIRST_UNUSED_ID + (pid_t)(start % SECOND % 30000) : real; }
 
 WEAK pid_t getpid(void) { return shown(syscall(SYS_getpid)); }
 
