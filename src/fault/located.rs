@@ -70,6 +70,14 @@ impl Fault {
         }
     }
 
+    /// It showed in a turn whose input was given all at once.
+    pub fn is_fed(&self) -> bool {
+        matches!(
+            self.moment.as_deref(),
+            Some(Moment::Turn { fed: Some(_), .. })
+        )
+    }
+
     /// Where it stands in the transcripts, if it showed in a turn of a dialog.
     pub fn position(&self) -> Option<(usize, usize)> {
         match self.moment.as_deref() {

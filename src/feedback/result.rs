@@ -2,7 +2,7 @@
 
 use super::finding::{finding, note};
 use super::limits::ending;
-use crate::fault::{Cause, Fault, Moment};
+use crate::fault::{Cause, Fault};
 use crate::judge::{Judgement, Tried};
 use crate::outcome::{AttemptResult, CheckResult, Finding, Transcript, Withheld};
 use crate::process::Ending;
@@ -125,10 +125,7 @@ fn with_context(fault: &Fault, runs: &[RunLog], check: &Check, case: &Variables)
     else {
         return finding;
     };
-    let is_fed = matches!(
-        fault.moment.as_deref(),
-        Some(Moment::Turn { fed: Some(_), .. })
-    );
+    let is_fed = fault.is_fed();
     let turn = run
         .exchanges
         .get(if is_fed { 0 } else { at }..=at)

@@ -124,7 +124,10 @@ pub fn prepare(
                 (None, Some(Err(fault))) => return Err(fault.clone().into()),
                 (recorded, _) => Ok(recorded.iter().flat_map(|it| it.tests.clone()).collect()),
             };
-            reported.insert(check.number, tests.and_then(|tests| picked(tests, command)));
+            reported.insert(
+                check.number,
+                tests.and_then(|tests| picked(&tests, command)),
+            );
         } else if let CheckKind::Tests(tests) = &check.kind
             && tests.file.framework.is_none()
         {
@@ -178,17 +181,14 @@ fn note_first_tests(spec: &mut Spec) {
 }
 
 /// A case for each of a report's tests that `only` picks.
-fn picked(mut tests: Vec<String>, Command { only, .. }: &Command) -> Result<Vec<Variables>, Cause> {
+fn picked(tests: &[String], Command { only, .. }: &Command) -> Result<Vec<Variables>, Cause> {
     let is_absent = |wanted: &&String| !tests.iter().any(|test| UnitTests::is_named(test, wanted));
     if let Some(test) = only.iter().find(is_absent).cloned() {
         let help = suggestion(&test, tests.iter().map(String::as_str));
         let problem = format!("the solution's report has no such test; {help}");
         return Err(Cause::TestBroken { test, problem });
     }
-    tests.retain(|test| {
-        only.is_empty() || only.iter().any(|wanted| UnitTests::is_named(test, wanted))
-    });
-    Ok(tests.iter().map(|test| UnitTests::case_of(test)).collect())
+    Ok(UnitTests::cases_among(tests, only))
 }
 
 /// Those in which the solution is given the wrong number of arguments.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::fault::{Cause, Detail, Fault, Insight, Moment, Site};
+use crate::fault::{Cause, Detail, Fault, Insight, Site};
 use crate::language::harness::{Taken, Trace, TracePoint};
 use crate::language::{Printed, Program};
 use crate::outcome::Typed;
@@ -129,10 +129,7 @@ pub fn site(fault: &Fault, replay: &Replay, program: &Program) -> Option<Site> {
             .find(|trace| trace.at == point)
             .cloned()
     };
-    let is_fed = matches!(
-        fault.moment.as_deref(),
-        Some(Moment::Turn { fed: Some(_), .. })
-    );
+    let is_fed = fault.is_fed();
     let (before, from) = replies.split_at(if is_fed {
         0
     } else {
@@ -253,11 +250,8 @@ fn returner<'r>(fault: &Fault, replay: &Replay<'r>) -> Option<&'r Trace> {
         .peekable();
     returns.peek().filter(|last| last.line > 0)?;
     let is_called_in = |trace: &Trace, text: &str| {
-        let mut before = text
-            .match_indices(&format!("{}(", trace.function))
-            .map(|(at, _)| &text[..at])
-            .collect::<Vec<_>>()
-            .into_iter();
+        let call = format!("{}(", trace.function);
+        let mut before = text.match_indices(&call).map(|(at, _)| &text[..at]);
         before.any(|text| !text.ends_with(|letter: char| letter.is_alphanumeric() || letter == '_'))
     };
     match (&*fault.cause, &replay.callee) {

@@ -192,6 +192,11 @@ impl Given {
         files.chain(arguments).chain(call).collect()
     }
 
+    pub fn in_words(&self) -> Vec<String> {
+        let start = self.start_in_words().into_iter();
+        start.chain(self.inputs_in_words()).collect()
+    }
+
     pub fn inputs_in_words(&self) -> Option<String> {
         (!self.inputs.is_empty()).then(|| format!("We typed {}.", self.inputs.join(", ")))
     }

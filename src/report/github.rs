@@ -58,11 +58,7 @@ pub fn annotations(outcome: &Outcome, locate: impl Fn(&str) -> String) -> String
             .into_iter()
             .filter_map(|(label, text)| Some(format!("{label}: {}", text?)));
         let in_cell = finding.place.as_ref().filter(|place| place.cell.is_some());
-        let given = finding
-            .given
-            .start_in_words()
-            .into_iter()
-            .chain(finding.given.inputs_in_words());
+        let given = finding.given.in_words().into_iter();
         let lines: Vec<_> = given
             .chain(finding.when.clone())
             .chain(in_cell.map(|place| format!("{}: {}", place.label(), place.code)))

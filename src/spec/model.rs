@@ -360,18 +360,16 @@ impl UnitTests {
 
     /// A case for each of these tests that `only` picks.
     pub fn cases(&self, tests: &[String]) -> Vec<Variables> {
-        let is_picked = |test: &&String| {
-            self.only.is_empty() || self.only.iter().any(|wanted| Self::is_named(test, wanted))
-        };
-        tests
-            .iter()
-            .filter(is_picked)
-            .map(|test| Self::case_of(test))
-            .collect()
+        Self::cases_among(tests, &self.only)
     }
 
-    pub fn case_of(test: &str) -> Variables {
-        Variables::from([("test".to_owned(), Variable::new(test))])
+    pub fn cases_among(tests: &[String], only: &[String]) -> Vec<Variables> {
+        let is_picked = |test: &&String| {
+            only.is_empty() || only.iter().any(|wanted| Self::is_named(test, wanted))
+        };
+        let case =
+            |test: &String| Variables::from([("test".to_owned(), Variable::new(test.as_str()))]);
+        tests.iter().filter(is_picked).map(case).collect()
     }
 
     pub fn points_of(&self, case: &Variables) -> f64 {

@@ -40,6 +40,11 @@ pub fn descendants(node: Node) -> impl Iterator<Item = Node> {
     })
 }
 
+/// Empty for a node that has none.
+pub fn operator(node: Node) -> &'static str {
+    field(node, &["operator"]).map_or("", |it| it.kind())
+}
+
 pub fn is_comment(node: Node) -> bool {
     node.kind().ends_with("comment")
 }

@@ -18,7 +18,8 @@ use super::construct_kind::ConstructKind;
 use super::dialect::{Placement, Probing};
 use super::facts::{Reader, is_block, is_function_value};
 use super::grammar::{
-    ancestors, bare, descendants, field, fields, is_lone_string, is_number, is_string, parts,
+    ancestors, bare, descendants, field, fields, is_lone_string, is_number, is_string, operator,
+    parts,
 };
 use super::literals::Constants;
 use super::outline::ParsedFile;
@@ -270,7 +271,6 @@ impl Rewriter<'_> {
 
     /// Such a division splits a number into units, as 3,600 does seconds, so small numbers leave a part of it untried.
     fn division<'n>(&self, node: Node<'n>) -> Option<(Node<'n>, i64)> {
-        let operator = |node: Node| field(node, &["operator"]).map_or("", |it| it.kind());
         let (left, right) = (field(node, &["left"])?, field(node, &["right"])?);
         let factors = descendants(right)
             .filter(|it| it.child_count() == 0 && !["(", ")", "*"].contains(&it.kind()));
@@ -439,14 +439,13 @@ fn operands(node: Node) -> Option<Vec<Node>> {
 
 /// It only joins, negates or brackets conditions.
 fn is_connective(node: Node) -> bool {
-    let operator = field(node, &["operator"]).map_or("", |it| it.kind());
     [
         "parenthesized_expression",
         "condition_clause",
         "not_operator",
     ]
     .contains(&node.kind())
-        || ["&&", "||", "!", "and", "or", "not"].contains(&operator)
+        || ["&&", "||", "!", "and", "or", "not"].contains(&operator(node))
 }
 
 fn is_condition(node: Node) -> bool {

@@ -6,7 +6,8 @@ use tree_sitter::Node;
 
 use super::facts::{Reader, is_block, is_function_value};
 use super::grammar::{
-    ancestors, bare, descendants, field, fields, function_declarator, is_number, is_string, parts,
+    ancestors, bare, descendants, field, fields, function_declarator, is_number, is_string,
+    operator, parts,
 };
 use super::outline::ParsedFile;
 
@@ -177,10 +178,6 @@ impl Variables {
                 && !sides.iter().any(is_null)
         })
     }
-}
-
-fn operator(node: Node) -> &'static str {
-    field(node, &["operator"]).map_or("", |it| it.kind())
 }
 
 fn is_choice(node: Node) -> bool {

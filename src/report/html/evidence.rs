@@ -52,12 +52,7 @@ impl<'a> Shown<'a> {
             ))
         };
         Self {
-            given: finding
-                .given
-                .start_in_words()
-                .into_iter()
-                .chain(finding.given.inputs_in_words())
-                .collect(),
+            given: finding.given.in_words(),
             when: finding.when.as_deref(),
             message: finding.text(),
             place: finding.place.as_ref(),
